@@ -3,6 +3,7 @@ version: 2
 
 macros:
   - {name: _add, docs: {show: false}}
+  - {name: _aliased, docs: {show: false}}
   - {name: _array_distinct, docs: {show: false}}
   - {name: _array_without, docs: {show: false}}
   - {name: _as_count, docs: {show: false}}
@@ -31,6 +32,7 @@ macros:
   - {name: _categorical_unseen, docs: {show: false}}
   - {name: _category_grid, docs: {show: false}}
   - {name: _cell, docs: {show: false}}
+  - {name: _chain, docs: {show: false}}
   - {name: _character_ngrams, docs: {show: false}}
   - {name: _choice, docs: {show: false}}
   - {name: _class_columns, docs: {show: false}}
@@ -68,6 +70,7 @@ macros:
   - {name: _extreme, docs: {show: false}}
   - {name: _fail, docs: {show: false}}
   - {name: _feature_column, docs: {show: false}}
+  - {name: _fill, docs: {show: false}}
   - {name: _find_column, docs: {show: false}}
   - {name: _fingerprint, docs: {show: false}}
   - {name: _flag, docs: {show: false}}
@@ -105,14 +108,15 @@ macros:
   - {name: _index_of_class, docs: {show: false}}
   - {name: _integers, docs: {show: false}}
   - {name: _integrated_information, docs: {show: false}}
+  - {name: _is_filtered, docs: {show: false}}
   - {name: _is_finite, docs: {show: false}}
   - {name: _is_fractional, docs: {show: false}}
+  - {name: _is_numeric, docs: {show: false}}
   - {name: _is_pooled, docs: {show: false}}
   - {name: _is_present, docs: {show: false}}
   - {name: _is_relation, docs: {show: false}}
   - {name: _is_running, docs: {show: false}}
   - {name: _java_double_text, docs: {show: false}}
-  - {name: _join_columns, docs: {show: false}}
   - {name: _joined_key, docs: {show: false}}
   - {name: _judged, docs: {show: false}}
   - {name: _judging, docs: {show: false}}
@@ -137,10 +141,10 @@ macros:
   - {name: _moment_problem, docs: {show: false}}
   - {name: _moment_statistics, docs: {show: false}}
   - {name: _name, docs: {show: false}}
-  - {name: _named_segments, docs: {show: false}}
   - {name: _names, docs: {show: false}}
   - {name: _narrow_choices, docs: {show: false}}
   - {name: _narrow_scores, docs: {show: false}}
+  - {name: _narrow_softmax, docs: {show: false}}
   - {name: _narrow_terms, docs: {show: false}}
   - {name: _negative_count, docs: {show: false}}
   - {name: _newton, docs: {show: false}}
@@ -157,7 +161,7 @@ macros:
   - {name: _parameter_table, docs: {show: false}}
   - {name: _parameters_and_rows, docs: {show: false}}
   - {name: _partition_by, docs: {show: false}}
-  - {name: _pivot, docs: {show: false}}
+  - {name: _pivoted, docs: {show: false}}
   - {name: _plan, docs: {show: false}}
   - {name: _poisson, docs: {show: false}}
   - {name: _poisson_columns, docs: {show: false}}
@@ -184,12 +188,13 @@ macros:
   - {name: _report_columns, docs: {show: false}}
   - {name: _result_columns, docs: {show: false}}
   - {name: _rounded, docs: {show: false}}
+  - {name: _row, docs: {show: false}}
+  - {name: _row_identity, docs: {show: false}}
   - {name: _scaled_square, docs: {show: false}}
   - {name: _segment_columns, docs: {show: false}}
   - {name: _segment_key, docs: {show: false}}
   - {name: _settings, docs: {show: false}}
   - {name: _settings_part, docs: {show: false}}
-  - {name: _shallow_sum, docs: {show: false}}
   - {name: _show_categories, docs: {show: false}}
   - {name: _show_newlines, docs: {show: false}}
   - {name: _smoothed, docs: {show: false}}
@@ -206,7 +211,8 @@ macros:
   - {name: _stored_model, docs: {show: false}}
   - {name: _structure_check, docs: {show: false}}
   - {name: _suggestion, docs: {show: false}}
-  - {name: _summand, docs: {show: false}}
+  - {name: _sum_of_present, docs: {show: false}}
+  - {name: _summed_over_tokens, docs: {show: false}}
   - {name: _text, docs: {show: false}}
   - {name: _text_bernoulli, docs: {show: false}}
   - {name: _text_columns, docs: {show: false}}
@@ -228,12 +234,15 @@ macros:
   - {name: _unsupported, docs: {show: false}}
   - {name: _usable_weight, docs: {show: false}}
   - {name: _weight_of, docs: {show: false}}
+  - {name: _weighted, docs: {show: false}}
   - {name: _whole, docs: {show: false}}
   - {name: _wide_choices, docs: {show: false}}
   - {name: _wide_class_rows, docs: {show: false}}
   - {name: _wide_scores, docs: {show: false}}
   - {name: _wide_softmax, docs: {show: false}}
-  - {name: _wide_token_sums, docs: {show: false}}
+  - {name: _wide_tables, docs: {show: false}}
+  - {name: _wide_terms, docs: {show: false}}
+  - {name: _wide_unseen, docs: {show: false}}
   - {name: _with_likelihoods, docs: {show: false}}
   - {name: _word_ngrams, docs: {show: false}}
   - {name: _word_pattern, docs: {show: false}}
@@ -276,6 +285,7 @@ macros:
   - {name: default__sqlbayes_lower, docs: {show: false}}
   - {name: default__sqlbayes_pack_row, docs: {show: false}}
   - {name: default__sqlbayes_quote, docs: {show: false}}
+  - {name: default__sqlbayes_row_identity, docs: {show: false}}
   - {name: default__sqlbayes_scaled_square, docs: {show: false}}
   - {name: default__sqlbayes_sorted_array, docs: {show: false}}
   - {name: default__sqlbayes_split_on_spaces, docs: {show: false}}
@@ -294,6 +304,7 @@ macros:
   - {name: duckdb__sqlbayes_is_finite, docs: {show: false}}
   - {name: duckdb__sqlbayes_is_fractional, docs: {show: false}}
   - {name: duckdb__sqlbayes_lower, docs: {show: false}}
+  - {name: duckdb__sqlbayes_row_identity, docs: {show: false}}
   - {name: duckdb__sqlbayes_scaled_square, docs: {show: false}}
   - {name: duckdb__sqlbayes_squeeze_spaces, docs: {show: false}}
   - {name: duckdb__sqlbayes_unpivot, docs: {show: false}}

@@ -1,7 +1,7 @@
 {% macro duckdb__sqlbayes_engine() %}
     {% do return({
         'double': 'double', 'materialized': 'materialized ', 'inlined': 'not materialized ',
-        'numbers_rows': true, 'packs_rows': true, 'cheap_scans': true,
+        'numbers_rows': true, 'packs_rows': true, 'cheap_scans': true, 'optimistic': true,
         'default_strategy': 'delete+insert', 'max_joins': 100, 'max_terms': 1000,
     }) %}
 {% endmacro %}
@@ -53,6 +53,19 @@
 {% macro duckdb__sqlbayes_explode(relation, carried, array, name) %}
     select {{ (carried + ['unnest(' ~ array ~ ') as ' ~ name]) | join(', ') }}
     from {{ relation }}
+{% endmacro %}
+
+{% macro duckdb__sqlbayes_row_identity(relation) %}
+    {% set place = sqlbayes._literals([relation.database, relation.schema, relation.identifier]) %}
+    {# Views, files and the tables of other systems have no rowid, and a column of that name hides it. #}
+    {% set query %}
+        select count(*) > 0 and count(*) filter (lower(column_name) = 'rowid') = 0
+        from duckdb_columns()
+        where table_oid in (select table_oid from duckdb_tables())
+            and database_oid in (select database_oid from duckdb_databases() where type = 'duckdb')
+            and [database_name, schema_name, table_name] = [{{ place | join(', ') }}]
+    {% endset %}
+    {% do return('rowid' if not relation.external and run_query(sqlbayes._show_newlines(query)).rows[0][0] else none) %}
 {% endmacro %}
 
 {% macro duckdb__sqlbayes_count_at_most(array, number, unrolled) %}

@@ -8,16 +8,18 @@
                             otherwise rows are identified by a hash of their features
     packs_rows              true if `_pack_row` and `_unpack_row` work
     cheap_scans             true if a scan per column beats one scan with GROUPING SETS
+    optimistic              true if NULL checks cost more than arithmetic, so that a sum is first tried without them
     analyzes                true if a new table needs ANALYZE before it is planned well
     default_strategy        what dbt does on an incremental run with a unique_key and no incremental_strategy
-    max_joins, max_terms    the largest wide scoring query: lookup joins, and features x classes
+    max_joins, max_terms    the largest wide scoring query that is quick: lookup joins, and features x classes
+    max_columns             the features x classes beyond which a wide query cannot be written, even on request
 #}
 {% macro _engine() %}
     {% set engine = {
         'double': 'double precision', 'integer': 'bigint', 'text': 'varchar',
         'materialized': '', 'inlined': '', 'fence': '',
-        'numbers_rows': false, 'packs_rows': false, 'cheap_scans': false, 'analyzes': false,
-        'default_strategy': 'append', 'max_joins': 40, 'max_terms': 300,
+        'numbers_rows': false, 'packs_rows': false, 'cheap_scans': false, 'optimistic': false, 'analyzes': false,
+        'default_strategy': 'append', 'max_joins': 40, 'max_terms': 300, 'max_columns': 1000000,
     } %}
     {% do engine.update(adapter.dispatch('sqlbayes_engine', 'sqlbayes')()) %}
     {% do return(engine) %}

@@ -2,6 +2,7 @@
     {% do return({
         'text': 'text', 'materialized': 'materialized ', 'inlined': 'not materialized ', 'fence': 'offset 0',
         'numbers_rows': true, 'packs_rows': true, 'analyzes': true, 'default_strategy': 'delete+insert',
+        'max_columns': 1000,
     }) %}
 {% endmacro %}
 

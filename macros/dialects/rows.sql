@@ -52,6 +52,16 @@
 {% endmacro %}
 
 
+{# The hidden column that numbers the rows of `relation` alike in every scan of one query, or none. #}
+{% macro _row_identity(relation) %}
+    {% do return(adapter.dispatch('sqlbayes_row_identity', 'sqlbayes')(relation)) %}
+{% endmacro %}
+
+{% macro default__sqlbayes_row_identity(relation) %}
+    {% do return(none) %}
+{% endmacro %}
+
+
 {#
     A key that is equal for two rows only if all of `expressions` (text, doubles and integers, NULLs included)
     are. Needed by engines without `numbers_rows`.

@@ -7,7 +7,7 @@
     {% set label = sqlbayes._column(source, model.label, "the model's label") %}
     {% set families = [] %}
     {% for family in [label.family, model.label_family] %}
-        {% do families.append('number' if family in ['integer', 'double', 'fraction'] else family) %}
+        {% do families.append('number' if sqlbayes._is_numeric(family) else family) %}
     {% endfor %}
     {% if families[0] != families[1] and 'unknown' not in families and 'other' not in families %}
         {% do sqlbayes._error(
@@ -76,19 +76,4 @@ sqlbayes_confusion as (
     where is_leader
     group by {{ (plan.parts + ['actual', 'class_label', 'hit']) | join(', ') }}
 ),
-{% endmacro %}
-
-
-{# The select list of a result: the group_by columns of `alias`, then `columns` ({name: expression}). #}
-{% macro _report_columns(model, alias, columns) %}
-    {% set items = sqlbayes._named_segments(model, alias, columns) %}
-    {% for name, expression in columns.items() %}
-        {% do items.append(name if expression == name else expression ~ ' as ' ~ name) %}
-    {% endfor %}
-    {% do return(sqlbayes._list(items, 4)) %}
-{% endmacro %}
-
-
-{% macro _partition_by(columns) %}
-    {% do return('partition by ' ~ columns | join(', ') if columns else '') %}
 {% endmacro %}

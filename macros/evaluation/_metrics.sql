@@ -39,7 +39,7 @@ sqlbayes_standings as (
 sqlbayes_class_metrics as (
     select
         {{ per_class | join(', ') }}, max(prior) as prior,
-        row_number() over ({{ sqlbayes._partition_by(parts) }} order by {{ sqlbayes._rounded('least(max(prior_gap), 1e290)') }}, class_index) as prior_rank,
+        row_number() over ({{ sqlbayes._partition_by(parts) }} order by {{ sqlbayes._rounded('max(prior_gap)') }}, class_index) as prior_rank,
         sum(positives) as support,
         sum(predicted) as predicted,
         sum(correct) as correct,

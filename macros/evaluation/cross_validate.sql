@@ -40,11 +40,3 @@ cross join sqlbayes_check
     {% endcall %}{% endset %}
     {% do return(query) %}
 {% endmacro %}
-
-
-{# A condition on the source: its label is one of the model's classes. #}
-{% macro _has_known_label(model, source) %}
-    {% set label = sqlbayes._column(source, model.label, "the model's label") %}
-    {% set classes = sqlbayes._literals(model.classes) | join(', ') %}
-    {% do return(sqlbayes._text_of(label.sql, label.family) ~ ' in (' ~ classes ~ ')' if classes else 'false') %}
-{% endmacro %}

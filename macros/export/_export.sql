@@ -61,7 +61,7 @@
                     }) %}
                 {% endfor %}
                 {% set weight = sqlbayes._frozen_double(frozen.weights.get(feature.name)) if model.tuned else none %}
-                {% do terms[k].append(sqlbayes._summand(group.likelihood.term(group, x, by_feature, by_category), weight)) %}
+                {% do terms[k].append('coalesce(' ~ sqlbayes._weighted(group.likelihood.term(group, x, by_feature, by_category), weight) ~ ', 0)') %}
             {% endfor %}
             {% if group.likelihood.unseen %}
                 {% set match = 'case when ' ~ sqlbayes._frozen_is_known(frozen, own.by_category, x, keys) ~ ' then 1 end' %}
@@ -70,9 +70,9 @@
         {% endfor %}
     {% endfor %}
 
-    {% set scores = carried + [sqlbayes._shallow_sum(unseen or ['0']) ~ ' as unseen'] %}
+    {% set scores = carried + [sqlbayes._chain(unseen or ['0'], '+') ~ ' as unseen'] %}
     {% for k in classes %}
-        {% set score = sqlbayes._shallow_sum(terms[k]) %}
+        {% set score = sqlbayes._chain(terms[k], '+') %}
         {% do scores.append(sqlbayes._frozen_number(frozen, frozen.priors, 'prior_gap', k) ~ ' as prior_gap_' ~ k) %}
         {% do scores.append(sqlbayes._cast(
             'coalesce(' ~ score ~ ', ' ~ sqlbayes._bounds().log_zero ~ ')' if model.segments else score, 'double',
@@ -114,14 +114,4 @@ select {{ sqlbayes._frozen_results(model, kept, classes) }} from sqlbayes_totals
     {% do return(sqlbayes._result_columns(
         {'kept': selected, 'kept_names': kept, 'source': {'name': 'the table'}}, added, 'List the others with --keep.',
     )) %}
-{% endmacro %}
-
-
-{# Brackets keep a sum of a thousand terms within every engine's limit on the depth of an expression. #}
-{% macro _shallow_sum(terms) %}
-    {% set chunks = [] %}
-    {% for chunk in terms | batch(30) %}
-        {% do chunks.append(chunk | join(' + ')) %}
-    {% endfor %}
-    {% do return(chunks[0] if chunks | length == 1 else '(' ~ chunks | join(') + (') ~ ')') %}
 {% endmacro %}

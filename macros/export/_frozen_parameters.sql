@@ -18,7 +18,7 @@
         {% for column in model.segments %}
             {% do texts.append(sqlbayes._text_of(column.sql, column.family)) %}
         {% endfor %}
-        {% for row in sqlbayes._read_parameters(model, '', 'segment, ' ~ texts | join(', ') ~ ' from sqlbayes_segments order by 1') %}
+        {% for row in sqlbayes._read_parameters(model, '', 'segment, ' ~ texts | join(', ') ~ ' from sqlbayes_segments', ' order by 1') %}
             {% do frozen.segments.append({'key': row[0], 'texts': row.values()[1:]}) %}
         {% endfor %}
     {% endif %}
@@ -35,7 +35,7 @@
             {% set category = 'category' if part == 'by_category' else '0 as category' %}
             {% set rows = sqlbayes._read_parameters(
                 model, group.likelihood.parameters(model, group),
-                'feature, ' ~ category ~ ', segment, class_index, ' ~ names | join(', ') ~ ' from ' ~ group.cte ~ '_' ~ part ~ ' limit 200001',
+                'feature, ' ~ category ~ ', segment, class_index, ' ~ names | join(', ') ~ ' from ' ~ group.cte ~ '_' ~ part, ' limit 200001',
             ) %}
             {% set size.rows = size.rows + rows | length %}
             {% if size.rows > 200000 %}
@@ -53,9 +53,13 @@
 {% endmacro %}
 
 
-{% macro _read_parameters(model, ctes, selection) %}
-    {% set opening = (sqlbayes._open_model(model) ~ ctes).rstrip().rstrip(',') %}
-    {% do return(run_query(sqlbayes._show_newlines('with ' ~ opening ~ '\nselect ' ~ selection)).rows) %}
+{% macro _read_parameters(model, ctes, selection, ending='') %}
+    {% set query %}{% call sqlbayes._query('parameters') %}
+{{ sqlbayes._open_model(model) }}
+{{ ctes }}
+select {{ selection }}
+    {% endcall %}{% endset %}
+    {% do return(run_query(query ~ ending).rows) %}
 {% endmacro %}
 
 

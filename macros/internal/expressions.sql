@@ -81,16 +81,9 @@
 
 {# One text, never NULL, that differs whenever any of the text expressions does. #}
 {% macro _joined_key(texts) %}
-    {% set chunks = [] %}
-    {# Brackets keep the expression tree shallow for a thousand columns. #}
-    {% for chunk in texts | batch(30) %}
-        {% set parts = [] %}
-        {% for text in chunk %}
-            {% do parts.append(
-                'coalesce(' ~ sqlbayes._cast('length(' ~ text ~ ')', 'text') ~ " || ':' || " ~ text ~ ", '-')"
-            ) %}
-        {% endfor %}
-        {% do chunks.append('(' ~ parts | join(' || ') ~ ')') %}
+    {% set parts, length = [], sqlbayes._cast('length(#)', 'text') %}
+    {% for text in texts %}
+        {% do parts.append('coalesce(' ~ length.replace('#', text) ~ " || ':' || " ~ text ~ ", '-')") %}
     {% endfor %}
-    {% do return(chunks | join(' || ')) %}
+    {% do return(sqlbayes._chain(parts, '||')) %}
 {% endmacro %}

@@ -32,6 +32,32 @@
 {% endmacro %}
 
 
+{# Items joined by spaces, in lines of about 100 characters. Lines after the first get `indent`. #}
+{% macro _fill(items, indent=12) %}
+    {% set lines = [] %}
+    {% for item in items %}
+        {% do lines.append(lines.pop() ~ ' ' ~ item if lines and (lines[-1] ~ item) | length < 100 else item) %}
+    {% endfor %}
+    {% do return(lines | join('\n' ~ ' ' * indent)) %}
+{% endmacro %}
+
+
+{# A select list of short items, many to a line. #}
+{% macro _row(items, indent=8) %}
+    {% do return(sqlbayes._fill(sqlbayes._each('#,', items[:-1]) + items[-1:], indent)) %}
+{% endmacro %}
+
+
+{# Operands with `operator` between them. Brackets keep a thousand within every engine's limit on depth. #}
+{% macro _chain(operands, operator, indent=12) %}
+    {% set links = [] %}
+    {% for link in operands | batch(30) %}
+        {% do links.append(sqlbayes._fill(link[:1] + sqlbayes._each(operator ~ ' #', link[1:]), indent)) %}
+    {% endfor %}
+    {% do return(links[0] if links | length == 1 else '(' ~ links | join(')\n' ~ ' ' * indent ~ operator ~ ' (') ~ ')') %}
+{% endmacro %}
+
+
 {# `template` once for each of `values`, which takes the place of #. For generated names and numbers only. #}
 {% macro _each(template, values) %}
     {% set filled = [] %}
@@ -56,4 +82,31 @@
 {# A join condition on columns that have the same names in both tables. #}
 {% macro _on(left, right, columns) %}
     {% do return('on ' ~ sqlbayes._each(left ~ '.# = ' ~ right ~ '.#', columns) | join(' and ')) %}
+{% endmacro %}
+
+
+{% macro _partition_by(columns) %}
+    {% do return('partition by ' ~ columns | join(', ') if columns else '') %}
+{% endmacro %}
+
+
+{# A CTE that adds `columns` to those of the one before it. #}
+{% macro _step(name, previous, columns) %}
+sqlbayes_{{ name }} as (
+    select
+        {{ sqlbayes._list(['*'] + columns) }}
+    from sqlbayes_{{ previous }}
+    {{ sqlbayes._engine().fence }}
+),
+{% endmacro %}
+
+
+{# Select items from {name: expression}. #}
+{% macro _aliased(columns) %}
+    {% set items = [] %}
+    {% for name, expression in columns.items() %}
+        {% set is_named = expression == name or modules.re.fullmatch('\\w+[.]' ~ name, expression | string) %}
+        {% do items.append(expression if is_named else expression ~ ' as ' ~ name) %}
+    {% endfor %}
+    {% do return(items) %}
 {% endmacro %}

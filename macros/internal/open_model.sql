@@ -29,7 +29,6 @@
     {% set given = sqlbayes._cast(sqlbayes._case('class_text', sqlbayes._literals(model.priors), shares), 'double') %}
     {% set prior = 'coalesce(' ~ given ~ ' / nullif(sum(' ~ given ~ ') ' ~ over_segment ~ ', 0), ' ~ uniform ~ ')' %}
 {% endif %}
-{% set log_prior = sqlbayes._log('priors.prior') %}
 
 {% if not model.folded %}
 sqlbayes_model as {{ engine.inlined }}(
@@ -64,8 +63,11 @@ sqlbayes_classes as (
     select
         priors.*,
         {{ sqlbayes._index_of_class(model, 'priors.class_text') }} as class_index,
-        {{ log_prior }}{{ ' + coalesce(offsets.value, 0)' if model.tuned }} as log_prior,
-        ln(max(priors.prior) {{ over_segment }}) - {{ log_prior }} as prior_gap
+        {{ sqlbayes._log('priors.prior') }}{{ ' + coalesce(offsets.value, 0)' if model.tuned }} as log_prior,
+        case
+            when priors.prior > 0 then ln(max(priors.prior) {{ over_segment }}) - ln(priors.prior)
+            else {{ sqlbayes._bounds().widest }}
+        end as prior_gap
     from sqlbayes_priors as priors
     {% if model.tuned %}
     left join sqlbayes_model as offsets on offsets.kind = 'offset' and offsets.class_label = priors.class_label
@@ -119,30 +121,4 @@ sqlbayes_structure as (
 sqlbayes_check as (
     select true as passed from sqlbayes_structure where {{ sqlbayes._assert('problem') }}
 ),
-{% endmacro %}
-
-
-{#
-    Select items that give the columns segment_1, segment_2, ... of `alias` their group_by names. A name that
-    the result already uses gets the prefix segment_.
-#}
-{% macro _named_segments(model, alias, taken) %}
-    {% set items = [] %}
-    {% for name in model.group_by %}
-        {% set output = 'segment_' ~ name if name | lower in taken else name %}
-        {% do items.append(alias ~ '.segment_' ~ loop.index ~ ' as ' ~ sqlbayes._output_name(output)) %}
-    {% endfor %}
-    {% do return(items) %}
-{% endmacro %}
-
-
-{# A quoted name that, if plain and lower-case, can be selected without quotes on any warehouse. #}
-{% macro _output_name(name) %}
-    {% do return(sqlbayes._quote(sqlbayes._find_column({'columns': {}}, name))) %}
-{% endmacro %}
-
-
-{# A total of weights, as a whole number unless there are weights. #}
-{% macro _as_count(expression, weighted) %}
-    {% do return(expression if weighted else sqlbayes._cast(expression, 'integer')) %}
 {% endmacro %}

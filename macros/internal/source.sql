@@ -1,7 +1,13 @@
-{# Finding the columns of the user's table and reading their cells. #}
+{# Finding the columns of the user's table. #}
 
 {% macro _is_relation(value) %}
     {% do return(value is defined and value is not string and value is not none and value.identifier is defined) %}
+{% endmacro %}
+
+
+{# Under --empty and --sample a ref renders as a subquery, which cannot be described. #}
+{% macro _is_filtered(relation) %}
+    {% do return(relation.limit is number or relation.event_time_filter) %}
 {% endmacro %}
 
 
@@ -9,9 +15,7 @@
 {% macro _columns_of(relation) %}
     {% set columns = {} %}
     {% if not relation.is_cte %}
-        {# Under --empty and --sample a ref renders as a subquery, which cannot be described. #}
-        {% set filtered = relation.limit is number or relation.event_time_filter %}
-        {% set table = relation.replace(limit=none, event_time_filter=none) if filtered else relation %}
+        {% set table = relation.replace(limit=none, event_time_filter=none) if sqlbayes._is_filtered(relation) else relation %}
         {% set families = {} %}
         {% for column in adapter.get_columns_in_relation(table) %}
             {% if column.dtype not in families %}
@@ -44,7 +48,15 @@
 {% endmacro %}
 
 
-{# Describes a `source` argument. `columns` is empty where dbt cannot see them, as for a CTE's name. #}
+{% macro _is_numeric(family) %}
+    {% do return(family in ['integer', 'double', 'fraction']) %}
+{% endmacro %}
+
+
+{#
+    Describes a `source` argument. `columns` is empty where dbt cannot see them, as for a CTE's name. `relation` is
+    none unless `sql` names a table or a view.
+#}
 {% macro _source(source) %}
     {% set is_relation = sqlbayes._is_relation(source) %}
     {% if not is_relation and (source is not string or not source) %}
@@ -53,6 +65,7 @@
     {% do return({
         'sql': source | string,
         'name': source.identifier if is_relation else source,
+        'relation': source if is_relation and not source.is_cte and not sqlbayes._is_filtered(source) else none,
         'columns': sqlbayes._columns_of(source) if is_relation else {},
     }) %}
 {% endmacro %}
@@ -83,7 +96,7 @@
         ) %}
     {% endif %}
     {% set family = source.columns.get(found, 'unknown') %}
-    {% if numeric and family not in ['integer', 'double', 'fraction', 'unknown'] %}
+    {% if numeric and family != 'unknown' and not sqlbayes._is_numeric(family) %}
         {% do sqlbayes._error(
             "the column '" ~ name ~ "' of " ~ source.name ~ ' (' ~ role ~ ') is not numeric. '
             ~ 'Cast it to a number upstream, or use it as a categorical feature.'
@@ -96,103 +109,4 @@
 
 {% macro _feature_column(source, feature) %}
     {% do return(sqlbayes._column(source, feature.name, 'a ' ~ feature.kind ~ ' feature', feature.reads == 'number')) %}
-{% endmacro %}
-
-
-{# A cell as a double, with NULL for NaN and infinities. #}
-{% macro _number_of(expression, family) %}
-    {% set number = expression if family == 'double' else sqlbayes._cast(expression, 'double') %}
-    {% do return(number if family == 'integer' else 'case when ' ~ sqlbayes._is_finite(number) ~ ' then ' ~ number ~ ' end') %}
-{% endmacro %}
-
-
-{#
-    A cell as the text by which categories, classes and segments are matched. A number has one spelling
-    whatever its type (1, 1.0 and 1.00 all give '1'), and NaN and infinities give NULL.
-#}
-{% macro _text_of(expression, family) %}
-    {% set text = expression if family == 'text' else sqlbayes._cast(expression, 'text') %}
-    {% if not sqlbayes._may_be_fractional(family) %}
-        {% do return(text) %}
-    {% endif %}
-    {# Going through text keeps a 32-bit 0.1 at 0.1, and is a valid cast from any type. #}
-    {% set number = expression if family == 'double' else sqlbayes._cast(text, 'double') %}
-    {% set spelled = 'case when abs(' ~ number ~ ') < 9e15 then case when ' ~ number ~ ' = floor(' ~ number ~ ')'
-        ~ ' then ' ~ sqlbayes._cast(sqlbayes._cast(number, 'integer'), 'text')
-        ~ ' else ' ~ sqlbayes._double_text(number) ~ ' end'
-        ~ ' when ' ~ sqlbayes._is_finite(number) ~ ' then ' ~ (sqlbayes._double_text(number) if family == 'double' else text) ~ ' end' %}
-    {% if family == 'unknown' %}
-        {% do return('case when ' ~ sqlbayes._is_fractional(expression) ~ ' then ' ~ spelled ~ ' else ' ~ text ~ ' end') %}
-    {% endif %}
-    {% do return(spelled) %}
-{% endmacro %}
-
-
-{% macro _may_be_fractional(family) %}
-    {% do return(family in ['double', 'fraction', 'unknown']) %}
-{% endmacro %}
-
-
-{# A condition: the column's cell is not NULL, NaN or infinite. #}
-{% macro _is_present(column) %}
-    {% set cell = sqlbayes._text_of(column.sql, column.family) if sqlbayes._may_be_fractional(column.family) else column.sql %}
-    {% do return(cell ~ ' is not null') %}
-{% endmacro %}
-
-
-{# A feature's cell in the form that its likelihood reads: a double or a text. #}
-{% macro _cell(column, feature) %}
-    {% if feature.reads == 'number' %}
-        {% do return(sqlbayes._number_of(column.sql, column.family)) %}
-    {% endif %}
-    {% do return(sqlbayes._text_of(column.sql, column.family)) %}
-{% endmacro %}
-
-
-{# A row's frequency weight. It stops the query at a NULL, negative or infinite one. #}
-{% macro _weight_of(source, name) %}
-    {% set column = sqlbayes._column(source, name, 'sample_weight', numeric=true) %}
-    {% set weight = sqlbayes._cast(column.sql, 'double') %}
-    {% set message = sqlbayes._message([
-        "the sample_weight column '" ~ name ~ "' holds ", 'coalesce(' ~ sqlbayes._cast(column.sql, 'text') ~ ", 'NULL')",
-        '. Weights must be finite numbers of 0 or more: correct or filter out those rows.',
-    ]) %}
-    {% do return(
-        'case when ' ~ weight ~ ' between 0 and 1e100 then ' ~ weight
-        ~ '\n            when ' ~ sqlbayes._fail(message) ~ ' then 0 end'
-    ) %}
-{% endmacro %}
-
-
-{# The conditions under which a row counts as an example: it has a label, and a weight other than 0. #}
-{% macro _labelled(source, label, sample_weight) %}
-    {% set conditions = [sqlbayes._is_present(sqlbayes._column(source, label, 'the label'))] %}
-    {% if sample_weight %}
-        {% do conditions.append('coalesce(' ~ sqlbayes._column(source, sample_weight, 'sample_weight', true).sql ~ ', 1) <> 0') %}
-    {% endif %}
-    {% do return(conditions) %}
-{% endmacro %}
-
-
-{# The text that identifies a row's segment, from columns that have `sql` and `family`. 'all' is the pooled one. #}
-{% macro _segment_key(columns, fold=none) %}
-    {% set texts = [] %}
-    {% for column in columns %}
-        {% do texts.append(sqlbayes._text_of(column.sql, column.family)) %}
-    {% endfor %}
-    {% set key = sqlbayes._joined_key(texts) if texts else "'all'" %}
-    {% do return(sqlbayes._cast(fold, 'text') ~ " || '/' || " ~ key if fold else key) %}
-{% endmacro %}
-
-
-{# The group_by columns. Each has a `value` in its own type, in which NaN and infinities join the NULL segment. #}
-{% macro _segment_columns(source, names) %}
-    {% set columns = [] %}
-    {% for name in names %}
-        {% set column = sqlbayes._column(source, name, 'group_by') %}
-        {% set present = sqlbayes._is_present(column) %}
-        {% set value = 'case when ' ~ present ~ ' then ' ~ column.sql ~ ' end' if sqlbayes._may_be_fractional(column.family) else column.sql %}
-        {% do columns.append(dict(column, value=value)) %}
-    {% endfor %}
-    {% do return(columns) %}
 {% endmacro %}

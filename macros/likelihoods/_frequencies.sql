@@ -51,22 +51,3 @@
     from {{ group.cte }}_by_category
 ),
 {% endmacro %}
-
-
-{# Mutual information from the raw counts: the sum of p(x, c) ln(p(x, c) / (p(x) p(c))). #}
-{% macro _count_information(model, group, within='segment, feature') %}
-{{ group.cte }}_margins as (
-    select
-        segment, feature, n, total,
-        sum(n) over (partition by {{ within }}, class_index) as class_total,
-        sum(n) over (partition by {{ within }}) as grand_total
-    from {{ group.cte }}_grid
-),
-
-{{ group.cte }}_information as (
-    select segment, feature, sum(n / grand_total * ln(n / total * grand_total / class_total)) as importance
-    from {{ group.cte }}_margins
-    where n > 0
-    group by segment, feature
-),
-{% endmacro %}

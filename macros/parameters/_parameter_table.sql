@@ -7,15 +7,14 @@
     {% if model is none %}
         {% do return(sqlbayes._unbuilt()) %}
     {% endif %}
-    {% set groups, nulls = [], [] %}
+    {% set groups, selected, nulls = [], {}, [] %}
     {% for group in model.groups if name in group.likelihood.shows %}
         {% do groups.append(group) %}
     {% endfor %}
     {% set whole = not model.sample_weight and not groups | selectattr('likelihood.fractional_counts') | list %}
-    {% set selected = sqlbayes._named_segments(model, 'segments', columns) %}
     {% for column, type in columns.items() %}
         {% set value = 'classes.class_label' if type is none else 'shown.' ~ column %}
-        {% do selected.append(sqlbayes._as_count(value, not whole) ~ ' as row_count' if column == 'row_count' else value) %}
+        {% do selected.update({column: sqlbayes._as_count(value, not whole) if column == 'row_count' else value}) %}
         {% do nulls.extend([sqlbayes._cast('null', type) ~ ' as ' ~ column] if type else []) %}
     {% endfor %}
 
@@ -34,7 +33,7 @@ sqlbayes_shown as (
 ),
 
 select
-    {{ sqlbayes._list(selected, 4) }}
+    {{ sqlbayes._report_columns(model, 'segments', selected) }}
 from sqlbayes_shown as shown
 inner join sqlbayes_classes as classes {{ sqlbayes._on('classes', 'shown', ['segment', 'class_index']) }}
 {{ sqlbayes._own_segments(model, 'shown') }}

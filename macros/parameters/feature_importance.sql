@@ -23,11 +23,11 @@ sqlbayes_features as (
 ),
 
 select
-    {{ sqlbayes._list(sqlbayes._named_segments(model, 'segments', ['feature', 'importance', 'weight']) + [
-        'features.feature',
-        'case when information.importance > 0 then information.importance else 0 end as importance',
-        ('weights.weight' if model.tuned else sqlbayes._cast(1, 'double')) ~ ' as weight',
-    ], 4) }}
+    {{ sqlbayes._report_columns(model, 'segments', {
+        'feature': 'features.feature',
+        'importance': 'case when information.importance > 0 then information.importance else 0 end',
+        'weight': 'weights.weight' if model.tuned else sqlbayes._cast(1, 'double'),
+    }) }}
 from sqlbayes_features as features
 left join sqlbayes_information as information {{ sqlbayes._on('information', 'features', ['segment', 'feature']) }}
 {{ 'left join sqlbayes_weights as weights on weights.feature = features.feature' if model.tuned }}

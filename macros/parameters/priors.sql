@@ -8,11 +8,11 @@
     {% set query %}{% call sqlbayes._query('priors') %}
 {{ sqlbayes._open_model(model) }}
 select
-    {{ sqlbayes._list(sqlbayes._named_segments(model, 'segments', ['class_label', 'row_count', 'prior']) + [
-        'classes.class_label',
-        sqlbayes._as_count('classes.row_count', model.sample_weight) ~ ' as row_count',
-        'classes.prior',
-    ], 4) }}
+    {{ sqlbayes._report_columns(model, 'segments', {
+        'class_label': 'classes.class_label',
+        'row_count': sqlbayes._as_count('classes.row_count', model.sample_weight),
+        'prior': 'classes.prior',
+    }) }}
 from sqlbayes_classes as classes
 {{ sqlbayes._own_segments(model, 'classes') }}
     {% endcall %}{% endset %}

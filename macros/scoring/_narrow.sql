@@ -13,7 +13,7 @@
 {% set by_feature = sqlbayes._references(group.by_feature, 'by_feature.@') %}
 {% set by_category = sqlbayes._references(group.by_category, 'by_category.@') %}
 {% set weight = 'weights.weight' if model.tuned else none %}
-{% set term = sqlbayes._summand(likelihood.term(group, 'cells.x', by_feature, by_category), weight) %}
+{% set term = 'coalesce(' ~ sqlbayes._weighted(likelihood.term(group, 'cells.x', by_feature, by_category), weight) ~ ', 0)' %}
 {% set small = ['classes'] + (['weights'] if weight else []) + (['by_feature'] if by_feature else []) %}
 {% do small.extend(['by_category'] if by_category and not likelihood.tokens else []) %}
 
@@ -75,14 +75,8 @@ sqlbayes_terms as (
 {% endmacro %}
 
 
-{#
-    Terms summed and turned into probabilities, in sqlbayes_class_rows: row_key, segment, class_index, log_score,
-    unseen, best, gap, class_rank, is_leader, probability and on request log_odds.
-#}
+{# Terms summed per row and class (row_key, segment, class_index, log_score, unseen), and `_narrow_softmax` of those. #}
 {% macro _narrow_scores(plan) %}
-{% set per_row = 'over (partition by row_key)' %}
-{% set total = 'sum(odds) ' ~ per_row ~ ' as total' %}
-{% set results = ['odds / total as probability', 'class_rank = 1 as is_leader'] %}
 {{ sqlbayes._narrow_terms(plan) }}
 sqlbayes_term_sums as (
     select row_key, segment, class_index, sum(term) as log_likelihood, sum(unseen){{ ' + ' ~ sqlbayes._is_pooled('segment') if plan.model.segments }} as unseen
@@ -98,20 +92,5 @@ sqlbayes_scores as (
     inner join sqlbayes_classes as classes {{ sqlbayes._on('classes', 'sums', ['segment', 'class_index']) }}
 ),
 
-{{ sqlbayes._step('best', 'scores', ['max(log_score) ' ~ per_row ~ ' as best']) }}
-{{ sqlbayes._step('gaps', 'best', [sqlbayes._gap('log_score', 'best', 'fallback_gap') ~ ' as gap']) }}
-{{ sqlbayes._step('odds', 'gaps', [
-    sqlbayes._odds('gap') ~ ' as odds',
-    'row_number() over (partition by row_key order by ' ~ sqlbayes._rounded('gap') ~ ', class_index) as class_rank',
-]) }}
-{% if plan.log_odds %}
-{% set second = 'min(case when class_rank = 1 then ' ~ sqlbayes._bounds().widest ~ ' else gap end) ' ~ per_row %}
-{% set rest = 'sum(case when class_rank = 1 then 0 else ' ~ sqlbayes._odds('gap - second_gap') ~ ' end) ' ~ per_row %}
-{% do results.append(sqlbayes._log_odds('class_rank = 1', 'gap', 'odds') ~ ' as log_odds') %}
-{{ sqlbayes._step('runner_up', 'odds', [second ~ ' as second_gap']) }}
-{{ sqlbayes._step('totals', 'runner_up', [total, rest ~ ' as rest']) }}
-{% else %}
-{{ sqlbayes._step('totals', 'odds', [total]) }}
-{% endif %}
-{{ sqlbayes._step('class_rows', 'totals', results) }}
+{{ sqlbayes._narrow_softmax(plan) }}
 {% endmacro %}

@@ -4,6 +4,7 @@
     wide       true for a join per feature and a column per class; false for a row per cell and class
     carried    {name: expression on the source} that travel with each row
     keyed      true if rows need a row_key, to gather what was spread over several rows
+    identity   the source's hidden column that serves as row_key, which saves holding the rows; or none
     unique     the CTE that has each row_key once
     kept       the select items that give the user's `keep` columns back, and `kept_names`
     rejoin     the join that brings the carried columns to narrow results, aliased `results`
@@ -23,7 +24,10 @@
     {% set classes, features = model.classes | length, model.features | length %}
     {% set fits = lookups | length <= engine.max_joins and classes <= 100 and features <= 200 and classes * features <= engine.max_terms %}
     {% set wide = sqlbayes._choice('shape', shape, ['auto', 'wide', 'narrow']) == 'wide' or (shape == 'auto' and fits) %}
-    {% set wide = wide and classes > 0 and not keeping.unlisted %}
+    {% set wide = wide and classes > 0 and not keeping.unlisted and classes * features <= engine.max_columns %}
+    {% set keyed = not wide or groups | selectattr('likelihood.tokens') | list | length > 0 %}
+    {# A view would outlive the knowledge that its source is a table. #}
+    {% set by_identity = keyed and source.relation and not keeping.packed and config.get('materialized') in ['table', 'incremental'] %}
 
     {% set cells = {} %}
     {% for feature in model.features %}
@@ -44,7 +48,8 @@
         'wide': wide,
         'classes': range(1, classes + 1) | list,
         'carried': dict(keeping.carried, **carried),
-        'keyed': not wide or model.features | selectattr('reads', 'eq', 'text') | list | length > 0,
+        'keyed': keyed,
+        'identity': sqlbayes._row_identity(source.relation) if by_identity else none,
         'unique': 'sqlbayes_rows' if engine.numbers_rows else 'sqlbayes_distinct_rows',
         'packed': keeping.packed, 'kept': keeping.selected, 'kept_names': keeping.names,
         'rejoin': '' if wide else rejoin,
@@ -84,18 +89,4 @@
         {% endif %}
     {% endfor %}
     {% do return(keeping) %}
-{% endmacro %}
-
-
-{# The final select list: the kept columns, then `added` ({name: expression}), whose names must be new. #}
-{% macro _result_columns(plan, added, advice='Leave it out of keep, or rename it upstream.') %}
-    {% set taken = plan.kept_names | map('lower') | list %}
-    {% set items = plan.kept | list %}
-    {% for name, expression in added.items() %}
-        {% if name | lower in taken %}
-            {% do sqlbayes._error("the result would have two columns named '" ~ name ~ "', one kept from " ~ plan.source.name ~ '. ' ~ advice) %}
-        {% endif %}
-        {% do items.append(expression ~ ' as ' ~ sqlbayes._output_name(name)) %}
-    {% endfor %}
-    {% do return(sqlbayes._list(items, 4)) %}
 {% endmacro %}

@@ -5,10 +5,8 @@
 {% macro _parameters_and_rows(plan) %}
 {% set model, engine = plan.model, sqlbayes._engine() %}
 {% set pooled = sqlbayes._segment_key([], 'cleaned.fold' if model.folded else none) %}
-{% set cleaned = [] %}
-{% for name, expression in dict(plan.carried, **plan.cells).items() %}
-    {% do cleaned.append(expression ~ ' as ' ~ name) %}
-{% endfor %}
+{% set cleaned = dict(plan.carried, **plan.cells) %}
+{% do cleaned.update({'row_key': 'source.sqlbayes_row_key'} if plan.identity else {}) %}
 {% set located = {'segment': 'coalesce(segments.segment, ' ~ pooled ~ ')' if model.segments else pooled} %}
 {% set joins = {} if model.folded else {'checked': 'cross join sqlbayes_check as checked'} %}
 {% if model.segments %}
@@ -30,32 +28,27 @@
     {% endfor %}
 {% endfor %}
 
-{% set selected = sqlbayes._each('cleaned.#', plan.carried) %}
-{% if plan.keyed %}
-    {% set key = 'row_number() over ()' if engine.numbers_rows else sqlbayes._content_key(sqlbayes._each('cleaned.#', plan.cells)) %}
-    {% do selected.append(key ~ ' as row_key') %}
-{% endif %}
-{% for name, expression in located.items() %}
-    {% do selected.append(expression if expression == 'cleaned.' ~ name else expression ~ ' as ' ~ name) %}
-{% endfor %}
+{% set key = 'cleaned.row_key' if plan.identity else 'row_number() over ()' if engine.numbers_rows
+    else sqlbayes._content_key(sqlbayes._each('cleaned.#', plan.cells)) if plan.keyed %}
+{% set selected = sqlbayes._each('cleaned.#', plan.carried) + sqlbayes._aliased(dict({'row_key': key} if plan.keyed else {}, **located)) %}
 
 sqlbayes_source as {{ engine.inlined }}(
     {% if plan.packed %}
     select sqlbayes_input.*, {{ sqlbayes._pack_row('sqlbayes_input') }} as sqlbayes_row
     from (select * from {{ plan.source.sql }}) as sqlbayes_input
     {% else %}
-    select * from {{ plan.source.sql }}
+    select *{{ ', ' ~ plan.identity ~ ' as sqlbayes_row_key' if plan.identity }} from {{ plan.source.sql }}
     {% endif %}
 ),
 
-sqlbayes_cleaned as (
+sqlbayes_cleaned as {{ engine.inlined if plan.identity }}(
     select
-        {{ sqlbayes._list(cleaned) }}
+        {{ sqlbayes._list(sqlbayes._aliased(cleaned)) }}
     from sqlbayes_source as source
     {{ 'where ' ~ plan.conditions | join('\n        and ') if plan.conditions }}
 ),
 
-sqlbayes_rows as {{ engine.materialized if plan.keyed }}(
+sqlbayes_rows as {{ engine.inlined if plan.identity else engine.materialized if plan.keyed }}(
     select {{ sqlbayes._broadcast(joins | list) }}
         {{ sqlbayes._list(selected) }}
     from sqlbayes_cleaned as cleaned
@@ -93,44 +86,7 @@ sqlbayes_distinct_rows as (
 {% endmacro %}
 
 
-{# A likelihood's term as it enters the sum: weighted, and 0 where it is skipped. A weight of 0 silences infinities too. #}
-{% macro _summand(term, weight) %}
-    {% do return('coalesce(' ~ ('nullif(' ~ weight ~ ', 0) * (' ~ term ~ ')' if weight else term) ~ ', 0)') %}
-{% endmacro %}
-
-
-{# How far a class's score is behind the best. If every class has probability zero, the priors decide. #}
-{% macro _gap(score, best, prior_gap) %}
-    {% set bounds = sqlbayes._bounds() %}
-    {% do return(
-        'least(case when ' ~ best ~ ' > ' ~ bounds.impossible ~ ' then ' ~ best ~ ' - ' ~ score ~ ' else ' ~ prior_gap ~ ' end, ' ~ bounds.widest ~ ')'
-    ) %}
-{% endmacro %}
-
-
-{#
-    ln(p / (1 - p)) without forming 1 - p. `total` sums exp(-gap) over all classes. For the leader, `rest` sums
-    exp(second_gap - gap) over the others.
-#}
-{% macro _log_odds(is_leader, gap, odds) %}
-    {% do return(
-        'case when ' ~ is_leader ~ ' then second_gap - ' ~ gap ~ ' - ln(greatest(rest, 1))'
-        ~ ' else -' ~ gap ~ ' - ln(total - ' ~ odds ~ ') end'
-    ) %}
-{% endmacro %}
-
-
-{#
-    CTEs ending in sqlbayes_posteriors, a row per source row and class: segment, class_index, class_label, class_text,
-    prior, prior_gap, log_score, probability, is_leader, and on request class_rank and log_odds. Join it, as
-    `results`, with `plan.rejoin` to have the carried columns.
-#}
-{% macro _posteriors(plan, ranked=false) %}
-{{ sqlbayes._wide_scores(plan) ~ sqlbayes._wide_class_rows(plan, ranked) if plan.wide else sqlbayes._narrow_scores(plan) }}
-sqlbayes_posteriors as (
-    select {{ sqlbayes._broadcast(['classes']) }}
-        class_rows.*, classes.class_label, classes.class_text, classes.prior, classes.prior_gap
-    from sqlbayes_class_rows as class_rows
-    inner join sqlbayes_classes as classes {{ sqlbayes._on('classes', 'class_rows', ['segment', 'class_index']) }}
-),
+{# A likelihood's term times its feature's weight, if it has one. A weight of 0 silences infinities too. #}
+{% macro _weighted(term, weight) %}
+    {% do return('case when ' ~ weight ~ ' > 0 then ' ~ weight ~ ' * (' ~ term ~ ') else 0 end' if weight else term) %}
 {% endmacro %}

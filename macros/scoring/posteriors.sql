@@ -22,3 +22,50 @@ from sqlbayes_posteriors as results
     {% endcall %}{% endset %}
     {% do return(query) %}
 {% endmacro %}
+
+
+{#
+    CTEs ending in sqlbayes_posteriors, a row per source row and class: segment, class_index, class_label, class_text,
+    prior, prior_gap, log_score, probability, is_leader, and on request class_rank and log_odds. Join it, as
+    `results`, with `plan.rejoin` to have the carried columns.
+#}
+{% macro _posteriors(plan, ranked=false) %}
+{{ sqlbayes._wide_scores(plan) ~ sqlbayes._wide_class_rows(plan, ranked) if plan.wide else sqlbayes._narrow_scores(plan) }}
+sqlbayes_posteriors as (
+    select {{ sqlbayes._broadcast(['classes']) }}
+        class_rows.*, classes.class_label, classes.class_text, classes.prior, classes.prior_gap
+    from sqlbayes_class_rows as class_rows
+    inner join sqlbayes_classes as classes {{ sqlbayes._on('classes', 'class_rows', ['segment', 'class_index']) }}
+),
+{% endmacro %}
+
+
+{# sqlbayes_class_rows from sqlbayes_totals. A rank is a count of the classes ahead, so no sort is needed. #}
+{% macro _wide_class_rows(plan, ranked) %}
+{% set classes = plan.classes %}
+{% set carried = plan.carried | list + ['segment'] %}
+{% set shared = ['leader', 'total'] + (['second_gap', 'rest'] if plan.log_odds else []) + (sqlbayes._each('gap_#', classes) if ranked else []) %}
+{% set selected = carried + ['class_index', 'log_score', 'odds / total as probability', 'class_index = leader as is_leader'] %}
+{% if plan.log_odds %}
+    {% do selected.append(sqlbayes._log_odds('class_index = leader', 'gap', 'odds') ~ ' as log_odds') %}
+{% endif %}
+{% if ranked %}
+    {% set other, own = sqlbayes._rounded('gap_#'), sqlbayes._rounded('gap') %}
+    {% set ahead = 'case when ' ~ other ~ ' < ' ~ own ~ ' or (' ~ other ~ ' = ' ~ own ~ ' and # < class_index) then 1 else 0 end' %}
+    {% do selected.append((['1'] + sqlbayes._each(ahead, classes)) | join('\n            + ') ~ ' as class_rank') %}
+{% endif %}
+sqlbayes_unpivoted as (
+    {{ sqlbayes._unpivot('sqlbayes_totals', carried + shared, {
+        'class_index': classes,
+        'log_score': sqlbayes._each('score_#', classes),
+        'gap': sqlbayes._each('gap_#', classes),
+        'odds': sqlbayes._each('odds_#', classes),
+    }) }}
+),
+
+sqlbayes_class_rows as (
+    select
+        {{ sqlbayes._list(selected) }}
+    from sqlbayes_unpivoted
+),
+{% endmacro %}

@@ -47,26 +47,3 @@ left join sqlbayes_labels as classes on classes.class_index = results.choice
     {% endcall %}{% endset %}
     {% do return(query) %}
 {% endmacro %}
-
-
-{# p_<class> for each class: plain lower-case names, distinct within PostgreSQL's 63 bytes. #}
-{% macro _probability_names(classes, prefix) %}
-    {% set room = [57 - prefix.encode('utf-8') | length, 3] | max %}
-    {% set stems = [] %}
-    {% for text in classes %}
-        {% do stems.append(prefix ~ ('p_' ~ modules.re.sub('[^a-z0-9_]', '_', text | lower))[:room]) %}
-    {% endfor %}
-    {# A repeat takes the next number that is free, where a class's own name counts as taken. #}
-    {% set names, numbers, taken = [], {}, set(stems) %}
-    {% for stem in stems %}
-        {% if stem in numbers %}
-            {% for number in range(numbers[stem] + 1, 2 * stems | length + 2) if stem ~ '_' ~ number not in taken %}
-                {% do numbers.update({stem: number}) %}
-                {% break %}
-            {% endfor %}
-        {% endif %}
-        {% do names.append(stem ~ '_' ~ numbers[stem] if stem in numbers else stem) %}
-        {% do numbers.setdefault(stem, 1) %}
-    {% endfor %}
-    {% do return(names) %}
-{% endmacro %}

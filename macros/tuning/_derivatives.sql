@@ -55,7 +55,7 @@
     {% set numbers = sqlbayes._doubles(point) %}
     {% set score = ['log_prior', sqlbayes._case('class_index', classes, numbers[indexes | length:])] %}
     {% for index in indexes %}
-        {% do score.append(('(' if loop.index0 % 30 == 0 else '') ~ numbers[index - 1] ~ ' * x_' ~ index ~ (')' if loop.index % 30 == 0 or loop.last else '')) %}
+        {% do score.append(numbers[index - 1] ~ ' * x_' ~ index) %}
     {% endfor %}
     {% set centered = sqlbayes._each('c_#', indexes) %}
     {% set none_per_feature = sqlbayes._each('0', indexes) | join(', ') %}
@@ -65,7 +65,7 @@
 
     {% set query %}{% call sqlbayes._query('derivatives') %}
 sqlbayes_scores as (
-    select evidence.*, {{ score | join(' + ') }} as score
+    select evidence.*, {{ sqlbayes._chain(score, '+') }} as score
     from {{ evidence.render() }} as evidence
     where weight > 0
 ),

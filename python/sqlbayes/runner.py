@@ -21,6 +21,7 @@ from typing import Any
 
 from .errors import SqlbayesError, UsageError
 from .names import missing_column
+from .sql import NO_DOWNLOADS
 
 HERE = Path(__file__).parent
 # A wheel carries the dbt package. An editable install finds it in its checkout.
@@ -48,7 +49,7 @@ def scratch_profile(folder: Path, database: Path) -> Profile:
     output = {
         "type": "duckdb",
         "path": "{{ " + jinja_string(str(database)) + " }}",
-        "config_options": {"autoinstall_known_extensions": False},
+        "config_options": NO_DOWNLOADS,
     }
     profiles = {"scratch": {"target": "scratch", "outputs": {"scratch": output}}}
     (folder / "profiles.yml").write_text(json.dumps(profiles, ensure_ascii=False), encoding="utf-8")

@@ -11,9 +11,11 @@ import duckdb
 
 Connection = duckdb.DuckDBPyConnection
 
+NO_DOWNLOADS: dict[str, Any] = {"autoinstall_known_extensions": False}
+
 
 def connect(path: Path) -> Connection:
-    connection = duckdb.connect(path, config={"autoinstall_known_extensions": False})
+    connection = duckdb.connect(path, config=NO_DOWNLOADS)
     connection.execute("set enable_progress_bar = false")
     return connection
 

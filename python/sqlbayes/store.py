@@ -7,7 +7,6 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
 
 import duckdb
 
@@ -92,11 +91,10 @@ def _connect(database: Path, read_only: bool) -> sql.Connection:
     # DuckDB would open these as views in memory, and whatever was written would be lost.
     if database.suffix.lower() in (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx"):
         raise UsageError(f"{database} is not a DuckDB database. Check --db.")
-    offline: dict[str, Any] = {"autoinstall_known_extensions": False}
     deadline = time.monotonic() + LOCK_WAIT_SECONDS
     while True:
         try:
-            return duckdb.connect(database.absolute(), read_only=read_only, config=offline)
+            return duckdb.connect(database.absolute(), read_only=read_only, config=sql.NO_DOWNLOADS)
         except duckdb.ConnectionException:
             # This process has the file open already, as a notebook may.
             return duckdb.connect(database.absolute())

@@ -40,7 +40,7 @@
         {% set kind, reason = (given[name], 'as you asked') if name in given else infer_kind(profiles[name], types[name]) %}
         {% do columns.append({
             'name': name, 'kind': none if kind == 'ignore' else kind, 'reason': reason,
-            'numeric': sqlbayes._type_family(types[name]) in ['integer', 'double', 'fraction'],
+            'numeric': sqlbayes._is_numeric(sqlbayes._type_family(types[name])),
         }) %}
     {% endfor %}
     {% if not columns | selectattr('kind') | list %}
@@ -81,7 +81,7 @@
         {% set selected = [] %}
         {% for name in chunk %}
             {% set family = sqlbayes._type_family(types[name]) %}
-            {% set numeric = family in ['integer', 'double', 'fraction'] %}
+            {% set numeric = sqlbayes._is_numeric(family) %}
             {% set cell = (sqlbayes._number_of if numeric else sqlbayes._text_of)(sqlbayes._quote(name), family) %}
             {% set measures = {'filled': 'count(#)', 'different': 'count(distinct #)'} %}
             {% do measures.update(

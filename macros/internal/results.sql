@@ -1,0 +1,63 @@
+{# Naming the columns of a result. #}
+
+{# A quoted name that, if plain and lower-case, can be selected without quotes on any warehouse. #}
+{% macro _output_name(name) %}
+    {% do return(sqlbayes._quote(sqlbayes._find_column({'columns': {}}, name))) %}
+{% endmacro %}
+
+
+{# The select list of scored rows: the kept columns, then `added` ({name: expression}), whose names must be new. #}
+{% macro _result_columns(plan, added, advice='Leave it out of keep, or rename it upstream.') %}
+    {% set taken = plan.kept_names | map('lower') | list %}
+    {% set items = plan.kept | list %}
+    {% for name, expression in added.items() %}
+        {% if name | lower in taken %}
+            {% do sqlbayes._error("the result would have two columns named '" ~ name ~ "', one kept from " ~ plan.source.name ~ '. ' ~ advice) %}
+        {% endif %}
+        {% do items.append(expression ~ ' as ' ~ sqlbayes._output_name(name)) %}
+    {% endfor %}
+    {% do return(sqlbayes._list(items, 4)) %}
+{% endmacro %}
+
+
+{# p_<class> for each class: plain lower-case names, distinct within PostgreSQL's 63 bytes. #}
+{% macro _probability_names(classes, prefix) %}
+    {% set room = [57 - prefix.encode('utf-8') | length, 3] | max %}
+    {% set stems = [] %}
+    {% for text in classes %}
+        {% do stems.append(prefix ~ ('p_' ~ modules.re.sub('[^a-z0-9_]', '_', text | lower))[:room]) %}
+    {% endfor %}
+    {# A repeat takes the next number that is free, where a class's own name counts as taken. #}
+    {% set names, numbers, taken = [], {}, set(stems) %}
+    {% for stem in stems %}
+        {% if stem in numbers %}
+            {% for number in range(numbers[stem] + 1, 2 * stems | length + 2) if stem ~ '_' ~ number not in taken %}
+                {% do numbers.update({stem: number}) %}
+                {% break %}
+            {% endfor %}
+        {% endif %}
+        {% do names.append(stem ~ '_' ~ numbers[stem] if stem in numbers else stem) %}
+        {% do numbers.setdefault(stem, 1) %}
+    {% endfor %}
+    {% do return(names) %}
+{% endmacro %}
+
+
+{#
+    The select list of a report: the columns segment_1, segment_2, ... of `alias` under their group_by names, then
+    `columns` ({name: expression}). A group_by name that `columns` already uses gets the prefix segment_.
+#}
+{% macro _report_columns(model, alias, columns) %}
+    {% set segments = [] %}
+    {% for name in model.group_by %}
+        {% set output = 'segment_' ~ name if name | lower in columns else name %}
+        {% do segments.append(alias ~ '.segment_' ~ loop.index ~ ' as ' ~ sqlbayes._output_name(output)) %}
+    {% endfor %}
+    {% do return(sqlbayes._list(segments + sqlbayes._aliased(columns), 4)) %}
+{% endmacro %}
+
+
+{# A total of weights, as a whole number unless there are weights. #}
+{% macro _as_count(expression, weighted) %}
+    {% do return(expression if weighted else sqlbayes._cast(expression, 'integer')) %}
+{% endmacro %}

@@ -1,0 +1,96 @@
+{#
+    The tables that the wide shape joins to its rows, aliased `scored`. Each has its `ctes`, its `alias`, its `join`
+    and whether it is `small`. A parameter of class k is the column <name>_<feature's index>_k, or for a category
+    lookup_<feature's index>.<name>_k.
+#}
+{% macro _wide_tables(plan) %}
+    {% set model, classes = plan.model, plan.classes %}
+    {% set by_segment = {'segment': 'segment'} if model.partitioned else {} %}
+    {% set tables = [sqlbayes._pivoted(
+        'prior_columns', 'sqlbayes_classes', by_segment, sqlbayes._class_columns(['log_prior', 'prior_gap'], classes),
+    )] %}
+    {% if model.tuned %}
+        {% set weights = [] %}
+        {% for feature in model.features %}
+            {% do weights.append('max(case when feature = ' ~ feature.literal ~ ' then weight end) as weight_' ~ feature.index) %}
+        {% endfor %}
+        {% do tables.append(sqlbayes._pivoted('weight_columns', 'sqlbayes_weights', {}, weights)) %}
+    {% endif %}
+
+    {% for group in plan.groups %}
+        {% set columns = [] %}
+        {% for feature in group.features %}
+            {% do columns.extend(sqlbayes._class_columns(group.by_feature, classes, feature)) %}
+        {% endfor %}
+        {% if columns %}
+            {% do tables.append(sqlbayes._pivoted(group.name ~ '_columns', group.cte ~ '_by_feature', by_segment, columns)) %}
+        {% endif %}
+        {% for feature in group.features if group.by_category %}
+            {% set lookup = sqlbayes._pivoted(
+                'lookup_' ~ feature.index, group.cte ~ '_by_category\n    where feature = ' ~ feature.literal,
+                dict(by_segment, category='value_' ~ feature.index), sqlbayes._class_columns(group.by_category, classes),
+            ) %}
+            {% do tables.append(sqlbayes._summed_over_tokens(plan, group, lookup) if group.likelihood.tokens else lookup) %}
+        {% endfor %}
+    {% endfor %}
+    {% do return(tables) %}
+{% endmacro %}
+
+
+{% macro _class_columns(names, classes, feature=none) %}
+    {% set columns = [] %}
+    {% set condition = 'feature = ' ~ feature.literal ~ ' and ' if feature else '' %}
+    {% for name in names %}
+        {% set stem = name ~ '_' ~ feature.index if feature else name %}
+        {% for k in classes %}
+            {% do columns.append('max(case when ' ~ condition ~ 'class_index = ' ~ k ~ ' then ' ~ name ~ ' end) as ' ~ stem ~ '_' ~ k) %}
+        {% endfor %}
+    {% endfor %}
+    {% do return(columns) %}
+{% endmacro %}
+
+
+{# `relation` aggregated into `columns`. `keys` maps each column that it is grouped by to the row's column that it matches. #}
+{% macro _pivoted(alias, relation, keys, columns) %}
+    {% set matches = [] %}
+    {% for key, own in keys.items() %}
+        {% do matches.append(alias ~ '.' ~ key ~ ' = scored.' ~ own) %}
+    {% endfor %}
+    {% set table = 'sqlbayes_' ~ alias ~ ' as ' ~ alias %}
+    {% set ctes %}
+sqlbayes_{{ alias }} as (
+    select
+        {{ sqlbayes._list(keys | list + columns) }}
+    from {{ relation }}
+    {{ sqlbayes._group_by(keys | list) }}
+),
+    {% endset %}
+    {% do return({
+        'alias': alias, 'ctes': ctes, 'small': true,
+        'join': 'left join ' ~ table ~ ' on ' ~ matches | join(' and ') if keys else 'cross join ' ~ table,
+    }) %}
+{% endmacro %}
+
+
+{# A table with the columns of `lookup`, each summed over a row's tokens. #}
+{% macro _summed_over_tokens(plan, group, lookup) %}
+    {% set sums = ['tokens.row_key'] %}
+    {% for name in group.by_category %}
+        {% do sums.extend(sqlbayes._each('sum(' ~ name ~ '_#) as ' ~ name ~ '_#', plan.classes)) %}
+    {% endfor %}
+    {% set ctes %}
+{{ lookup.ctes }}
+{{ group.cte }}_sums as (
+    select {{ sqlbayes._broadcast(['vocabulary']) }}
+        {{ sqlbayes._list(sums) }}
+    from {{ group.cte }}_tokens as tokens
+    inner join sqlbayes_{{ lookup.alias }} as vocabulary
+        {{ sqlbayes._on('vocabulary', 'tokens', (['segment'] if plan.model.partitioned else []) + ['category']) }}
+    group by tokens.row_key
+),
+    {% endset %}
+    {% do return({
+        'alias': lookup.alias, 'ctes': ctes, 'small': false,
+        'join': 'left join ' ~ group.cte ~ '_sums as ' ~ lookup.alias ~ ' ' ~ sqlbayes._on(lookup.alias, 'scored', ['row_key']),
+    }) %}
+{% endmacro %}
