@@ -95,6 +95,7 @@ macros:
   - {name: _gap, docs: {show: false}}
   - {name: _gaussian, docs: {show: false}}
   - {name: _gaussian_columns, docs: {show: false}}
+  - {name: _gaussian_distance, docs: {show: false}}
   - {name: _gaussian_information, docs: {show: false}}
   - {name: _gaussian_parameters, docs: {show: false}}
   - {name: _gaussian_shown, docs: {show: false}}
@@ -211,7 +212,6 @@ macros:
   - {name: _stored_model, docs: {show: false}}
   - {name: _structure_check, docs: {show: false}}
   - {name: _suggestion, docs: {show: false}}
-  - {name: _sum_of_present, docs: {show: false}}
   - {name: _summed_over_tokens, docs: {show: false}}
   - {name: _text, docs: {show: false}}
   - {name: _text_bernoulli, docs: {show: false}}
@@ -238,10 +238,11 @@ macros:
   - {name: _whole, docs: {show: false}}
   - {name: _wide_choices, docs: {show: false}}
   - {name: _wide_class_rows, docs: {show: false}}
+  - {name: _wide_groups, docs: {show: false}}
   - {name: _wide_scores, docs: {show: false}}
   - {name: _wide_softmax, docs: {show: false}}
+  - {name: _wide_sum, docs: {show: false}}
   - {name: _wide_tables, docs: {show: false}}
-  - {name: _wide_terms, docs: {show: false}}
   - {name: _wide_unseen, docs: {show: false}}
   - {name: _with_likelihoods, docs: {show: false}}
   - {name: _word_ngrams, docs: {show: false}}
@@ -354,6 +355,7 @@ macros:
   - {name: spark__sqlbayes_literal, docs: {show: false}}
   - {name: spark__sqlbayes_pack_row, docs: {show: false}}
   - {name: spark__sqlbayes_quote, docs: {show: false}}
+  - {name: spark__sqlbayes_scaled_square, docs: {show: false}}
   - {name: spark__sqlbayes_sorted_array, docs: {show: false}}
   - {name: spark__sqlbayes_unpivot, docs: {show: false}}
   - {name: spark__sqlbayes_word_ngrams, docs: {show: false}}

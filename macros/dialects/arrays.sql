@@ -6,9 +6,7 @@
 {% endmacro %}
 
 {% macro default__sqlbayes_sorted_array(number) %}
-    {% do return(
-        'array_agg(' ~ number ~ ' order by ' ~ number ~ ') filter (where ' ~ number ~ ' is not null)'
-    ) %}
+    {% do return(sqlbayes._fill(['array_agg(' ~ number ~ ' order by ' ~ number ~ ')', 'filter (where ' ~ number ~ ' is not null)'])) %}
 {% endmacro %}
 
 

@@ -80,10 +80,8 @@
         {% for position in range(base + 5, base, -1) %}
             {% do branches.append('when ' ~ number ~ ' >= ' ~ array ~ '[' ~ position ~ '] then ' ~ position) %}
         {% endfor %}
-        {% do lines.append(
-            '    when ' ~ number ~ ' < coalesce(' ~ array ~ '[' ~ (base + 6) ~ "], 'infinity')"
-            ~ ' then case ' ~ branches | join(' ') ~ ' else ' ~ base ~ ' end'
-        ) %}
+        {% do lines.append('    when ' ~ number ~ ' < coalesce(' ~ array ~ '[' ~ (base + 6) ~ "], 'infinity') then case") %}
+        {% do lines.append('        ' ~ sqlbayes._fill(branches + ['else ' ~ base ~ ' end'], 16)) %}
     {% endfor %}
     {% do return((lines + ['    else ' ~ counted, 'end']) | join('\n        ')) %}
 {% endmacro %}
@@ -103,9 +101,9 @@
     {% endif %}
     {# The regular expression engine pays per match, and a text has far fewer punctuation marks than words. #}
     {% do return(
-        'case when strlen(' ~ text ~ ') = length(' ~ text ~ ')'
+        'case\n            when strlen(' ~ text ~ ') = length(' ~ text ~ ')'
         ~ ' then string_split(regexp_replace(' ~ text ~ ", '[^a-z0-9_ ]', ' ', 'g'), ' ')"
-        ~ ' else ' ~ matches ~ ' end'
+        ~ '\n            else ' ~ matches ~ '\n        end'
     ) %}
 {% endmacro %}
 

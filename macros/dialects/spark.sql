@@ -28,6 +28,11 @@
     {% do return(sqlbayes._java_double_text(number)) %}
 {% endmacro %}
 
+{% macro spark__sqlbayes_scaled_square(difference, scale) %}
+    {# Overflow gives infinity here, so no clamp is needed. #}
+    {% do return('power((' ~ difference ~ ') * ' ~ scale ~ ', 2)') %}
+{% endmacro %}
+
 {% macro spark__sqlbayes_hash_integer(text) %}
     {% do return('cast(conv(left(md5(' ~ text ~ '), 15), 16, 10) as bigint)') %}
 {% endmacro %}

@@ -30,7 +30,7 @@ sqlbayes_standings as (
     group by {{ per_class | join(', ') }}, standing
 ),
 
-{# AUC is the share of pairs of a positive and a negative in which the positive stands higher. Ties count half. #}
+-- AUC is the share of pairs of a positive and a negative in which the positive stands higher. Ties count half.
 {{ sqlbayes._step('outranked', 'standings', [
     'sum(negatives) over (\n            ' ~ sqlbayes._partition_by(per_class)
     ~ ' order by standing rows between unbounded preceding and current row\n        ) - negatives / 2 as outranked',

@@ -8,7 +8,7 @@
 
     {% set query %}{% call sqlbayes._query('class_report') %}
 {{ sqlbayes._confusion(plan) }}
-{# Each cell of the matrix counts once for its actual class and once for its predicted class. #}
+-- Each cell of the matrix counts once for its actual class and once for its predicted class.
 sqlbayes_sides as (
     select
         confusion.*,

@@ -16,7 +16,7 @@
 
     {% set query %}{% call sqlbayes._query('threshold_curve') %}
 {{ sqlbayes._judged(plan) }}
-{# Probabilities that differ by rounding alone make one threshold, and so do all that round to 0 or to 1. #}
+-- Probabilities that differ by rounding alone make one threshold, and so do all that round to 0 or to 1.
 sqlbayes_standings as (
     select
         {{ (plan.parts + ['min(probability) as threshold']) | join(', ') }},

@@ -16,7 +16,7 @@
 
 {# exp(-gap). PostgreSQL raises an error where others underflow to zero. #}
 {% macro _odds(gap, limit=700) %}
-    {% do return('case when ' ~ gap ~ ' < ' ~ limit ~ ' then exp(-(' ~ gap ~ ')) else 0 end') %}
+    {% do return('case when ' ~ gap ~ ' < ' ~ limit ~ ' then exp(-' ~ (gap if gap.isidentifier() else '(' ~ gap ~ ')') ~ ') else 0 end') %}
 {% endmacro %}
 
 {# A log score, or a difference of two, with NULL in place of an infinite one. #}
@@ -60,7 +60,7 @@
     {% for key in keys %}
         {% do branches.append('when ' ~ key ~ ' then ' ~ results[loop.index0]) %}
     {% endfor %}
-    {% do return('case ' ~ subject ~ ' ' ~ branches | join(' ') ~ ' end') %}
+    {% do return(sqlbayes._fill(['case ' ~ subject] + branches) ~ ' end') %}
 {% endmacro %}
 
 

@@ -70,7 +70,7 @@
 
 {# A call of greatest or least, which some engines refuse for one argument. #}
 {% macro _extreme(function, expressions) %}
-    {% do return(function ~ '(' ~ expressions | join(', ') ~ ')' if expressions | length > 1 else expressions[0]) %}
+    {% do return(function ~ '(' ~ sqlbayes._row(expressions, 12) ~ ')' if expressions | length > 1 else expressions[0]) %}
 {% endmacro %}
 
 
@@ -81,7 +81,7 @@
 
 {# A join condition on columns that have the same names in both tables. #}
 {% macro _on(left, right, columns) %}
-    {% do return('on ' ~ sqlbayes._each(left ~ '.# = ' ~ right ~ '.#', columns) | join(' and ')) %}
+    {% do return('on ' ~ sqlbayes._chain(sqlbayes._each(left ~ '.# = ' ~ right ~ '.#', columns), 'and', 8)) %}
 {% endmacro %}
 
 

@@ -37,6 +37,7 @@ sqlbayes_model as {{ engine.inlined }}(
 {{ sqlbayes._structure_check(model, 'sqlbayes_model') }}
 {% endif %}
 
+-- The stored statistics. The segment named all covers every training row.
 sqlbayes_statistics as {{ engine.inlined }}(
     select {{ sqlbayes._segment_key([], fold) }} as segment, {{ statistics }}
     from sqlbayes_model
@@ -104,6 +105,7 @@ sqlbayes_weights as (
     'the classes, features or settings of ' ~ model.name ~ ' have changed since this query was compiled. '
     ~ 'Run: dbt build -s ' ~ model.name ~ '+'
 ]) %}
+-- Stops the query if the model no longer has the structure for which this SQL was written.
 sqlbayes_structure as (
     select
         case

@@ -6,7 +6,7 @@
 #}
 {% macro _category_grid(group, category='category', min_count=0) %}
 {{ group.cte }}_cell_counts as (
-    select segment, feature, {{ category }} as category, class_label, sum(n) as n
+    select {{ sqlbayes._row(['segment', 'feature'] + sqlbayes._aliased({'category': category}) + ['class_label', 'sum(n) as n']) }}
     from sqlbayes_statistics
     where {{ group.filter }} and category is not null
     group by 1, 2, 3, 4
@@ -21,6 +21,7 @@
     {% endif %}
 ),
 
+-- Every class with every category, zeros included.
 {{ group.cte }}_grid as (
     select categories.*, classes.class_index, coalesce(counted.n, 0) as n
     from {{ group.cte }}_categories as categories

@@ -11,7 +11,7 @@
 {% for features in group.features | batch(250) %}
 {% set cte = group.cte ~ ('_' ~ loop.index if loop.length > 1 else '') %}
 {% set indexes = features | map(attribute='index') | list %}
-{% do parts.append('select * from ' ~ cte ~ '_cells') %}
+{% do parts.append(cte ~ '_cells') %}
 {% if training.sample_weight %}
 {% set matched = training.non_null_keys %}
 {% set present = 'sum(case when value_# is not null then weight end)' %}
@@ -37,7 +37,7 @@
 {{ cte }}_sums as (
     select
         {{ sqlbayes._list(keys + sqlbayes._each(
-            'count(value_#) as n_#, avg(value_#) as mean_#, var_pop(value_#) * count(value_#) as m2_#, '
+            'count(value_#) as n_#, avg(value_#) as mean_#, var_pop(value_#) * count(value_#) as m2_#,\n        '
             ~ 'min(value_#) as minimum_#, max(value_#) as maximum_#', indexes)) }}
     from sqlbayes_examples
     group by {{ keys | join(', ') }}
@@ -58,7 +58,7 @@
         {{ keys | join(', ') }}, feature, {{ sqlbayes._cast('n', 'double') }} as n, minimum, maximum,
         case when minimum = maximum then minimum else mean end as mean,
         case when minimum = maximum then 0 else m2 end as m2
-    from ({{ parts | join(' union all ') }}) as cells
+    from {{ parts[0] if parts | length == 1 else '(select * from ' ~ parts | join(' union all select * from ') ~ ') as cells' }}
     where n > 0
 ),
 {% endmacro %}
@@ -70,8 +70,8 @@
     {% set too_large = sqlbayes._message([subject, 'feature', "' has a value beyond 1e150. Rescale it, or list it under binned."]) %}
     {% set below_zero = sqlbayes._message([subject, 'feature', "' has a negative value. Correct it, or list it under binned."]) %}
     {% do return(
-        'case when minimum < -1e150 or maximum > 1e150 then ' ~ too_large
-        ~ ('' if negative else '\n            when minimum < 0 then ' ~ below_zero) ~ ' end'
+        'case\n            when minimum < -1e150 or maximum > 1e150\n                then ' ~ too_large
+        ~ ('' if negative else '\n            when minimum < 0\n                then ' ~ below_zero) ~ '\n        end'
     ) %}
 {% endmacro %}
 
@@ -95,7 +95,10 @@
             else sum(m2 + n * (mean - center) * (mean - center))
         end as m2
     from (
-        select stored.*, sum(n * mean) {{ window }} / sum(n) {{ window }} as center
+        select
+            stored.*,
+            sum(n * mean) {{ window }}
+                / sum(n) {{ window }} as center
         from {{ relation }} as stored
         where {{ filter }}
     ) as parts

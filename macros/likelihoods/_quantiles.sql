@@ -26,7 +26,7 @@
 ),
 {{ sqlbayes._bin_shares(cte ~ '_value', per_feature, training.bins) }}
 
-{# A value starts a bin if it holds a bin's worth by itself, or if the one before it filled a bin. #}
+-- A value starts a bin if it is enough for one by itself, or if the value before it filled one.
 {{ cte }}_quantiles as (
     select {{ per_feature }}, x as edge
     from (
@@ -51,6 +51,7 @@
 {% set qualified_keys = sqlbayes._each('cells.#', training.key_columns) | join(', ') %}
 {% set per_feature = scope | join(', ') %}
 {% set zone_keys = scope[:-1] + ['zone_id'] %}
+-- Exact quantiles without a sort: count each number in fine zones, then reread only the zones that hold an edge.
 {{ cte }}_ranges as (
     select
         {{ per_feature }}, min(x) * 5e-1 as half_minimum, slot * 100000 + 1 as first_zone,
@@ -87,7 +88,7 @@
 ),
 {{ sqlbayes._bin_shares(cte ~ '_zone', per_feature, training.bins) }}
 
-{# A heavy zone with several values may hide a heavy value, and then no quantile of that feature can be placed yet. #}
+-- A heavy zone with several values may hide a heavy value, and then no quantile of that feature can be placed yet.
 {{ cte }}_zones as (
     select
         {{ zone_keys | join(', ') }}, slot, x,
@@ -104,7 +105,8 @@
     inner join {{ cte }}_zones as zones {{ sqlbayes._on('zones', 'cells', zone_keys) }}
     where not zones.is_contested
     union all
-    select {{ sqlbayes._broadcast(['contested']) }} {{ qualified_keys }}, cells.slot, cells.x, {{ training.total }} as n
+    select {{ sqlbayes._broadcast(['contested']) }}
+        {{ qualified_keys }}, cells.slot, cells.x, {{ training.total }} as n
     from {{ cte }}_zoned as cells
     inner join (select {{ zone_keys | join(', ') }} from {{ cte }}_zones where is_contested) as contested
         {{ sqlbayes._on('contested', 'cells', zone_keys) }}
@@ -122,15 +124,18 @@
 {% set whole = 'over (partition by ' ~ per_feature ~ ')' %}
 {% set running = 'over (partition by ' ~ per_feature ~ ' order by x rows between unbounded preceding and current row)' %}
 {% set light = 'n * (1 - heavy)' %}
+-- A heavy value takes a bin to itself. The weights of the others, own and through, are in units of the bins left.
 {{ name }}_shares as (
     select
         weighed.*,
         {{ light }} * per_unit as own,
-        sum({{ light }}) {{ running }} * per_unit as through
+        per_unit * sum({{ light }})
+            {{ running }} as through
     from (
         select
             flagged.*,
-            coalesce(greatest({{ bins }} - sum(heavy) {{ whole }}, 1) / nullif(sum({{ light }}) {{ whole }}, 0), 0) as per_unit
+            coalesce(greatest({{ bins }} - sum(heavy) {{ whole }}, 1)
+                / nullif(sum({{ light }}) {{ whole }}, 0), 0) as per_unit
         from (
             select totals.*, case when n * {{ bins }} / sum(n) {{ whole }} + 1e-9 >= 1 then 1 else 0 end as heavy
             from {{ name }}_totals as totals

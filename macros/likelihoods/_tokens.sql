@@ -7,7 +7,9 @@
 {% macro _text_tokens(group, relation, carried, loose=true) %}
 {% set steps = sqlbayes._token_steps(group.features[0], loose) %}
 {{ group.cte }}_units as (
-    select {{ carried | join(', ') }}, {{ steps.units }} as units
+    select
+        {{ carried | join(', ') }},
+        {{ steps.units }} as units
     from (select {{ carried | join(', ') }}, {{ steps.lowered }} as lowered from {{ relation }}) as texts
     {{ sqlbayes._engine().fence }}
 ),

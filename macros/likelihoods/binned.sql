@@ -140,8 +140,8 @@
     {% for feature in group.features %}
         {% set x, edges = 'value_' ~ feature.index, 'edges_' ~ feature.index %}
         {% do lists.append(sqlbayes._sorted_array('case when feature = ' ~ feature.literal ~ ' then value end') ~ ' as ' ~ edges) %}
-        {% set bin = sqlbayes._count_at_most(edges, 'cleaned.' ~ x, unrolled) %}
-        {% do cells.update({feature.index: 'case when cleaned.' ~ x ~ ' is not null then coalesce(' ~ bin ~ ', 0) end'}) %}
+        {% set bin = sqlbayes._count_at_most(edges, x, unrolled) %}
+        {% do cells.update({feature.index: 'case when ' ~ x ~ ' is not null then coalesce(' ~ bin ~ ', 0) end'}) %}
     {% endfor %}
     {% set ctes %}
 sqlbayes_edges as (

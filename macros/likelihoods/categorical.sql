@@ -7,6 +7,7 @@
         'parameters': sqlbayes._categorical_parameters,
         'columns': sqlbayes._categorical_columns,
         'term': sqlbayes._categorical_term,
+        'looks_up': true,
         'unseen': sqlbayes._categorical_unseen,
         'shows': {'category_probabilities': sqlbayes._show_categories},
         'information': sqlbayes._count_information,

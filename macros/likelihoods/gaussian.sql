@@ -8,6 +8,7 @@
         'parameters': sqlbayes._gaussian_parameters,
         'columns': sqlbayes._gaussian_columns,
         'term': sqlbayes._gaussian_term,
+        'distance': sqlbayes._gaussian_distance,
         'shows': {'gaussians': sqlbayes._gaussian_shown},
         'information': sqlbayes._gaussian_information,
     }) %}
@@ -22,7 +23,7 @@
     from {{ group.cte }}_moments as moments
 ),
 
-{# A constant feature has no row here, and so is skipped. Without var_smoothing, a constant class is a spike. #}
+-- A constant feature has no row here, and so is skipped. Without var_smoothing, a constant class is a spike.
 {{ group.cte }}_by_feature as (
     select
         segment, feature, class_index, row_count, mean,
@@ -42,7 +43,11 @@
 {% endmacro %}
 
 {% macro _gaussian_term(group, x, by_feature, by_category) %}
-    {% do return(by_feature.log_peak ~ ' - ' ~ sqlbayes._scaled_square(x ~ ' - ' ~ by_feature.mean, by_feature.inverse_width)) %}
+    {% do return(by_feature.log_peak ~ ' - ' ~ sqlbayes._gaussian_distance(x, by_feature)) %}
+{% endmacro %}
+
+{% macro _gaussian_distance(x, by_feature) %}
+    {% do return(sqlbayes._scaled_square(x ~ ' - ' ~ by_feature.mean, by_feature.inverse_width)) %}
 {% endmacro %}
 
 

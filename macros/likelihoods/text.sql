@@ -20,6 +20,7 @@
         'columns': sqlbayes._text_columns,
         'tokens': sqlbayes._text_tokens,
         'term': sqlbayes._text_term,
+        'looks_up': true,
         'remainder': '(absent words)',
         'shows': {'category_probabilities': sqlbayes._show_categories},
         'information': sqlbayes._count_information,
@@ -66,11 +67,11 @@
 {% set counted = dict(group, cte=group.cte ~ '_counted') %}
 {% set by_pieces = feature.unit == 'word' and feature.ngrams == 1 and not feature.binary %}
 {% if by_pieces %}
-{# No word spans a space, so the slow regular expression need only see each distinct piece once. #}
+-- No word spans a space, so the slow regular expression need only see each distinct piece once.
 {{ group.cte }}_pieces as (
     select {{ keys | join(', ') }}, piece as {{ cell }}, {{ training.total }} as weight
     from (
-    {{ sqlbayes._explode('sqlbayes_examples', carried, sqlbayes._split_on_spaces(cell), 'piece') }}
+        {{ sqlbayes._explode('sqlbayes_examples', carried, sqlbayes._split_on_spaces(cell), 'piece') | indent(4) }}
     ) as pieces
     group by {{ keys | join(', ') }}, piece
 ),

@@ -74,8 +74,8 @@
 {% set choice = 'decided' if decision else 'leader' %}
 {# The leader's odds are 1, up to a tie's rounding. Beside p_<k> they are looked up, so that the two columns are equal. #}
 {% set odds = sqlbayes._case(choice, classes, sqlbayes._each('odds_#', classes)) if decision or wanted else '1' %}
-{% set selected = plan.carried | list + [
-    'segment', 'unseen', choice ~ ' as choice', odds ~ ' / total as probability',
+{% set selected = [
+    sqlbayes._row(plan.carried | list + ['segment', 'unseen']), choice ~ ' as choice', odds ~ ' / total as probability',
 ] + sqlbayes._each('odds_# / total as p_#', wanted) %}
 {% if positive %}
     {% do selected.append(sqlbayes._log_odds('leader = ' ~ positive, 'gap_' ~ positive, 'odds_' ~ positive) ~ ' as log_odds') %}

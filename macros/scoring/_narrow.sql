@@ -23,7 +23,8 @@
 
 {% if likelihood.tokens %}
 {{ group.cte }}_token_terms as {{ sqlbayes._engine().inlined }}(
-    select {{ sqlbayes._broadcast(['vocabulary']) }} tokens.row_key, vocabulary.*
+    select {{ sqlbayes._broadcast(['vocabulary']) }}
+        tokens.row_key, vocabulary.*
     from {{ group.cte }}_tokens as tokens
     inner join {{ group.cte }}_by_category as vocabulary
         {{ sqlbayes._on('vocabulary', 'tokens', (['segment'] if model.partitioned else []) + ['category']) }}
@@ -56,7 +57,8 @@
     {% endif %}
     {% if by_feature %}
     left join {{ group.cte }}_by_feature as by_feature
-        {{ sqlbayes._on('by_feature', 'cells', ['segment', 'feature']) }} and by_feature.class_index = classes.class_index
+        {{ sqlbayes._on('by_feature', 'cells', ['segment', 'feature']) }}
+        and by_feature.class_index = classes.class_index
     {% endif %}
     {% if likelihood.tokens %}
     left join {{ group.cte }}_sums as by_category

@@ -57,7 +57,7 @@ sqlbayes_rows as {{ engine.inlined if plan.identity else engine.materialized if 
 ),
 
 {% if plan.keyed and not engine.numbers_rows %}
-{# Rows with equal features share a key, and are scored once. #}
+-- Rows with equal features share a key, and are scored once.
 sqlbayes_distinct_rows as (
     select distinct row_key, {{ located | join(', ') }}
     from sqlbayes_rows

@@ -34,6 +34,7 @@
 {% set leader = sqlbayes._fill(['case'] + sqlbayes._each('when gap_# < 5e-11 then #', classes) + ['end as leader']) %}
 {% set total = sqlbayes._chain(sqlbayes._each('odds_#', classes), '+') ~ ' as total' %}
 {{ sqlbayes._step('best', 'scores', [sqlbayes._extreme('greatest', sqlbayes._each('score_#', classes)) ~ ' as best']) }}
+-- How far each class is behind. A score under -1e290 is a probability of 0. If all are, the priors decide.
 {{ sqlbayes._step('gaps', 'best', sqlbayes._each(gap ~ ' as gap_#', classes)) }}
 {{ sqlbayes._step('odds', 'gaps', sqlbayes._each(sqlbayes._odds('gap_#') ~ ' as odds_#', classes) + [leader]) }}
 {% if plan.log_odds %}
@@ -56,6 +57,7 @@
 {% set total = 'sum(odds) ' ~ per_row ~ ' as total' %}
 {% set results = ['odds / total as probability', 'class_rank = 1 as is_leader'] %}
 {{ sqlbayes._step('best', 'scores', ['max(log_score) ' ~ per_row ~ ' as best']) }}
+-- How far each class is behind. A score under -1e290 is a probability of 0. If all are, the priors decide.
 {{ sqlbayes._step('gaps', 'best', [sqlbayes._gap('log_score', 'fallback_gap') ~ ' as gap']) }}
 {{ sqlbayes._step('odds', 'gaps', [
     sqlbayes._odds('gap') ~ ' as odds',

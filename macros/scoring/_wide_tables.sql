@@ -3,7 +3,7 @@
     and whether it is `small`. A parameter of class k is the column <name>_<feature's index>_k, or for a category
     lookup_<feature's index>.<name>_k.
 #}
-{% macro _wide_tables(plan) %}
+{% macro _wide_tables(plan, groups) %}
     {% set model, classes = plan.model, plan.classes %}
     {% set by_segment = {'segment': 'segment'} if model.partitioned else {} %}
     {% set tables = [sqlbayes._pivoted(
@@ -17,18 +17,24 @@
         {% do tables.append(sqlbayes._pivoted('weight_columns', 'sqlbayes_weights', {}, weights)) %}
     {% endif %}
 
-    {% for group in plan.groups %}
+    {% for group in groups %}
         {% set columns = [] %}
         {% for feature in group.features %}
             {% do columns.extend(sqlbayes._class_columns(group.by_feature, classes, feature)) %}
         {% endfor %}
+        {% if group.peaked %}
+            {% do columns.extend(sqlbayes._each('sum(case when class_index = # then log_peak end) as ' ~ group.name ~ '_peak_#', classes)) %}
+        {% endif %}
         {% if columns %}
             {% do tables.append(sqlbayes._pivoted(group.name ~ '_columns', group.cte ~ '_by_feature', by_segment, columns)) %}
         {% endif %}
-        {% for feature in group.features if group.by_category %}
+        {% set looked_up = sqlbayes._each(
+            'max(case when class_index = # then log_p end) - max(case when class_index = 1 then log_p end) as log_p_#', group.classes,
+        ) if group.relative else sqlbayes._class_columns(group.by_category, classes) %}
+        {% for feature in group.features if looked_up %}
             {% set lookup = sqlbayes._pivoted(
                 'lookup_' ~ feature.index, group.cte ~ '_by_category\n    where feature = ' ~ feature.literal,
-                dict(by_segment, category='value_' ~ feature.index), sqlbayes._class_columns(group.by_category, classes),
+                dict(by_segment, category='value_' ~ feature.index), looked_up,
             ) %}
             {% do tables.append(sqlbayes._summed_over_tokens(plan, group, lookup) if group.likelihood.tokens else lookup) %}
         {% endfor %}
@@ -76,7 +82,7 @@ sqlbayes_{{ alias }} as (
 {% macro _summed_over_tokens(plan, group, lookup) %}
     {% set sums = ['tokens.row_key'] %}
     {% for name in group.by_category %}
-        {% do sums.extend(sqlbayes._each('sum(' ~ name ~ '_#) as ' ~ name ~ '_#', plan.classes)) %}
+        {% do sums.extend(sqlbayes._each('sum(' ~ name ~ '_#) as ' ~ name ~ '_#', group.classes)) %}
     {% endfor %}
     {% set ctes %}
 {{ lookup.ctes }}

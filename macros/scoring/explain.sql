@@ -52,17 +52,30 @@ sqlbayes_sides as (
     group by 1, 2, 3, 4, 5, 6, 7
 ),
 
-{# When every class is impossible the priors decide alone. #}
-{{ sqlbayes._step('contributions', 'sides', [
-    'case when opposed is null or least(in_favour, opposed) < ' ~ impossible ~ ' then null'
-    ~ ' when best < ' ~ impossible ~ ' and feature is not null then 0 else in_favour - opposed end as contribution',
-]) }}
-{{ sqlbayes._step('ranked', 'contributions', [
-    'row_number() over (\n            partition by row_key\n            order by '
-    ~ sqlbayes._rounded('coalesce(least(abs(contribution), 1e290), 1e290)') ~ ' desc, '
-    ~ sqlbayes._byte_order("coalesce(feature, '')") ~ ', ' ~ sqlbayes._byte_order("coalesce(feature_value, '')")
-    ~ '\n        ) as contribution_rank',
-]) }}
+-- When every class is impossible the priors decide alone.
+sqlbayes_contributions as (
+    select
+        sides.*,
+        case
+            when opposed is null or least(in_favour, opposed) < {{ impossible }} then null
+            when best < {{ impossible }} and feature is not null then 0
+            else in_favour - opposed
+        end as contribution
+    from sqlbayes_sides as sides
+),
+
+sqlbayes_ranked as (
+    select
+        contributions.*,
+        row_number() over (
+            partition by row_key
+            order by
+                {{ sqlbayes._rounded('coalesce(least(abs(contribution), 1e290), 1e290)') }} desc,
+                {{ sqlbayes._byte_order("coalesce(feature, '')") }}, {{ sqlbayes._byte_order("coalesce(feature_value, '')") }}
+        ) as contribution_rank
+    from sqlbayes_contributions as contributions
+),
+
 select
     {{ sqlbayes._result_columns(plan, {
         'predicted_class': 'winners.class_label',

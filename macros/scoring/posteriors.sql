@@ -4,7 +4,7 @@
     {% if model is none %}
         {% do return(sqlbayes._unbuilt()) %}
     {% endif %}
-    {% set plan = sqlbayes._plan(model, sqlbayes._source(source), keep, shape=shape) %}
+    {% set plan = sqlbayes._plan(model, sqlbayes._source(source), keep, shape=shape, log_scores=true) %}
 
     {% set query %}{% call sqlbayes._query('posteriors') %}
 {{ sqlbayes._parameters_and_rows(plan) }}
@@ -26,7 +26,7 @@ from sqlbayes_posteriors as results
 
 {#
     CTEs ending in sqlbayes_posteriors, a row per source row and class: segment, class_index, class_label, class_text,
-    prior, prior_gap, log_score, probability, is_leader, and on request class_rank and log_odds. Join it, as
+    prior, prior_gap, probability, is_leader, and on request class_rank, log_score and log_odds. Join it, as
     `results`, with `plan.rejoin` to have the carried columns.
 #}
 {% macro _posteriors(plan, ranked=false) %}
@@ -45,7 +45,12 @@ sqlbayes_posteriors as (
 {% set classes = plan.classes %}
 {% set carried = plan.carried | list + ['segment'] %}
 {% set shared = ['leader', 'total'] + (['second_gap', 'rest'] if plan.log_odds else []) + (sqlbayes._each('gap_#', classes) if ranked else []) %}
-{% set selected = carried + ['class_index', 'log_score', 'odds / total as probability', 'class_index = leader as is_leader'] %}
+{% set per_class = {'class_index': classes, 'gap': sqlbayes._each('gap_#', classes), 'odds': sqlbayes._each('odds_#', classes)} %}
+{% set selected = carried + ['class_index', 'odds / total as probability', 'class_index = leader as is_leader'] %}
+{% if plan.log_scores %}
+    {% do per_class.update({'log_score': sqlbayes._each('score_#', classes)}) %}
+    {% do selected.append('log_score') %}
+{% endif %}
 {% if plan.log_odds %}
     {% do selected.append(sqlbayes._log_odds('class_index = leader', 'gap', 'odds') ~ ' as log_odds') %}
 {% endif %}
@@ -55,12 +60,7 @@ sqlbayes_posteriors as (
     {% do selected.append((['1'] + sqlbayes._each(ahead, classes)) | join('\n            + ') ~ ' as class_rank') %}
 {% endif %}
 sqlbayes_unpivoted as (
-    {{ sqlbayes._unpivot('sqlbayes_totals', carried + shared, {
-        'class_index': classes,
-        'log_score': sqlbayes._each('score_#', classes),
-        'gap': sqlbayes._each('gap_#', classes),
-        'odds': sqlbayes._each('odds_#', classes),
-    }) }}
+    {{ sqlbayes._unpivot('sqlbayes_totals', carried + shared, per_class) }}
 ),
 
 sqlbayes_class_rows as (

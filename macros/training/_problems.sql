@@ -41,6 +41,7 @@ sqlbayes_all_classes as (
     select class_label from {{ history.table }} where kind = 'class' and batch not in (select batch from sqlbayes_class_totals)
 ),
 {% endif %}
+-- A message here stops the query, so the previous model stays.
 sqlbayes_problems as (
     select
         case

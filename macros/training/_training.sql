@@ -98,7 +98,8 @@ sqlbayes_class_totals as (
     {% set part = {'from': group.cte ~ '_statistics', 'columns': keys + ['feature'] + group.likelihood.stores, 'kind': group.kind} %}
     {% if stored and group.likelihood.problem %}
 {{ group.cte }}_checked as (
-    select computed.*,
+    select
+        computed.*,
         {{ group.likelihood.problem(group) }} as problem
     from {{ group.cte }}_statistics as computed
 ),
@@ -126,6 +127,7 @@ sqlbayes_batches as (
     {# This part never has a row: it is there to be evaluated, early, and even when the source is empty. #}
     {% do parts.insert(1, {'from': 'sqlbayes_problems where not ' ~ sqlbayes._assert('problem'), 'columns': [], 'kind': 'problem'}) %}
 {% endif %}
+-- The rows of the model table.
 sqlbayes_trained as (
     {{ sqlbayes._stacked(parts, training.segment_columns + (['fold'] if training.folds else []), training.batch) }}
 ),
