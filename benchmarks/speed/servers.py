@@ -24,7 +24,9 @@ def postgres(options: Options) -> None:
     with engine.start() as server:
         project = options.project("postgres", server)
         source = project.load("examples", _rows(options, table))
-        project.model("scores", predict(project.model("model", fit(table, source)), source))
+        scores = predict(project.model("model", fit(table, source)), source)
+        project.model("scores", scores)
+        project.model("without_jit", scores, pre_hook="set local jit = off")
         timings = build(project)
         check = _check_with_scikit_learn(options, table, project)
     print_table(
@@ -32,7 +34,7 @@ def postgres(options: Options) -> None:
         ["Work", "SQL", "dbt's compile"],
         [
             [step, seconds(timings[name].sql), seconds(timings[name].dbt)]
-            for step, name in (("Train", "model"), ("Score", "scores"))
+            for step, name in (("Train", "model"), ("Score", "scores"), ("Score, JIT off", "without_jit"))
         ],
         check,
     )
@@ -48,6 +50,7 @@ def spark(options: Options) -> None:
         source = project.load("examples", _rows(options, table))
         model = add_copies(project, "model", fit(table, source, categorical=[]), repeats)
         add_copies(project, "scores", predict(model, source), repeats)
+        project.model("mixed_scores", predict(project.model("mixed_model", fit(table, source)), source))
         timings = build(project)
 
         peer_training = peer_scoring = None
@@ -60,7 +63,12 @@ def spark(options: Options) -> None:
                     connection.register(name, pa.Table.from_pylist(_checked_rows(project, name)))
                 check = f"Against MLlib, {agreement(connection)}"
 
-    work = [("Train", timings["model"], peer_training), ("Score", timings["scores"], peer_scoring)]
+    work = [
+        ("Train", timings["model"], peer_training),
+        ("Score", timings["scores"], peer_scoring),
+        ("Train, with 10 categorical features too", timings["mixed_model"], None),
+        ("Score the same", timings["mixed_scores"], None),
+    ]
     print_table(
         f"Spark with {engine.EXECUTORS} executors, {table.rows:,} rows, 10 Gaussian features",
         ["Work", "SQL", "MLlib", "Speed-up", "dbt's compile"],
