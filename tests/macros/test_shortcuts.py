@@ -1,0 +1,67 @@
+"""The wide shape's shortcuts give way, row by row or for the whole model, wherever they would be inexact."""
+
+import pytest
+from support.cases import Case, assert_close, column, probabilities
+from support.project import macro
+from support.tables import renumbered, table
+
+NAMES = "colour size a b y"
+TRAIN = table(
+    NAMES,
+    ("red", "s", 1.0, 5.0, "x"),
+    ("red", "m", 2.0, 7.0, "x"),
+    ("blue", "s", 1.5, 6.0, "y"),
+    ("blue", "l", 3.5, 9.0, "y"),
+    ("blue", "l", 2.5, 4.0, "z"),
+    ("blue", "m", 0.5, 8.0, "z"),
+)
+SCORE = renumbered(
+    table(
+        NAMES,
+        ("blue", "l", 2.0, 6.0, None),
+        ("green", "l", 2.0, 6.0, None),
+        (None, "xl", 2.0, 6.0, None),
+        ("blue", "m", float("inf"), 6.0, None),
+        ("blue", "m", 2.0, float("nan"), None),
+        (None, None, None, None, None),
+    )
+)
+FEATURES = {"categorical": ["colour", "size"], "gaussian": ["a", "b"]}
+CASES = {
+    "plain": Case(TRAIN, SCORE, **FEATURES),
+    "one_class": Case(TRAIN[:2], SCORE, **FEATURES),
+    "constant_feature": Case([row | {"a": 1.0} for row in TRAIN], SCORE, **FEATURES),
+    # Blue rules out the first class, so differences from it would say nothing of the other two.
+    "unsmoothed": Case(TRAIN, SCORE, **FEATURES, alpha=0),
+    "barely_smoothed": Case(TRAIN, SCORE, **FEATURES, alpha=1e-99),
+}
+
+
+@pytest.fixture(scope="module")
+def run(project):
+    for name, case in CASES.items():
+        case.predict(project, name, shape="wide")
+    model, rows = CASES["plain"].fit(project, "plain")
+    project.model("winner_only", macro("predict", model, rows, keep="row_id", shape="wide"))
+
+    project.model("tuned", macro("tune", model, project.source("plain_train")))
+    silenced = "case when kind = 'weight' then (feature <> 'a')::int else value end"
+    silent = project.model("silent", f"select * replace ({silenced} as value) from {{{{ ref('tuned') }}}}")
+    far = project.load("far", renumbered([SCORE[0], SCORE[0] | {"a": 1e300}]))
+    project.model("silenced", macro("predict", silent, far, probabilities=True, shape="wide"))
+    return project.dbt("run")
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_complete_and_incomplete_rows(run, name):
+    CASES[name].check(run.rows(name))
+
+
+def test_the_winners_probability_alone(run):
+    expected = CASES["plain"].oracle.probabilities(SCORE).max(axis=1)
+    assert_close(column(run.rows("winner_only", "row_id"), "probability"), expected)
+
+
+def test_a_weight_of_zero_silences_an_overflow(run):
+    near, far = probabilities(run.rows("silenced"))
+    assert_close(far, near)
