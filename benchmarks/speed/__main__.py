@@ -11,6 +11,7 @@ from pathlib import Path
 
 from benchmarks.speed.batch import batch
 from benchmarks.speed.commands import commands
+from benchmarks.speed.missing import missing
 from benchmarks.speed.scale import scale
 from benchmarks.speed.servers import postgres, spark
 from benchmarks.speed.shapes import shapes
@@ -19,7 +20,7 @@ from benchmarks.speed.throughput import binned, tabular, text
 from benchmarks.speed.timing import stopwatch
 from benchmarks.speed.workbench import Options
 
-DEFAULT = [tabular, binned, text, batch, orbital, shapes, commands]
+DEFAULT = [tabular, missing, binned, text, batch, orbital, shapes, commands]
 SECTIONS = {section.__name__: section for section in [*DEFAULT, scale, postgres, spark]}
 WORK = Path(tempfile.gettempdir(), "sqlbayes-benchmarks")
 
