@@ -112,6 +112,7 @@ macros:
   - {name: _is_filtered, docs: {show: false}}
   - {name: _is_finite, docs: {show: false}}
   - {name: _is_fractional, docs: {show: false}}
+  - {name: _is_heavy, docs: {show: false}}
   - {name: _is_numeric, docs: {show: false}}
   - {name: _is_pooled, docs: {show: false}}
   - {name: _is_present, docs: {show: false}}
@@ -152,6 +153,7 @@ macros:
   - {name: _normal_psi, docs: {show: false}}
   - {name: _null_if_infinite, docs: {show: false}}
   - {name: _number, docs: {show: false}}
+  - {name: _number_cells, docs: {show: false}}
   - {name: _number_of, docs: {show: false}}
   - {name: _odds, docs: {show: false}}
   - {name: _on, docs: {show: false}}
@@ -187,6 +189,7 @@ macros:
   - {name: _refuse_repeats, docs: {show: false}}
   - {name: _refuse_unknown, docs: {show: false}}
   - {name: _report_columns, docs: {show: false}}
+  - {name: _reread, docs: {show: false}}
   - {name: _result_columns, docs: {show: false}}
   - {name: _rounded, docs: {show: false}}
   - {name: _row, docs: {show: false}}
@@ -205,6 +208,7 @@ macros:
   - {name: _spelled_out_word_pattern, docs: {show: false}}
   - {name: _split_on_spaces, docs: {show: false}}
   - {name: _split_rows, docs: {show: false}}
+  - {name: _split_zones, docs: {show: false}}
   - {name: _squeeze_spaces, docs: {show: false}}
   - {name: _stacked, docs: {show: false}}
   - {name: _step, docs: {show: false}}
@@ -235,6 +239,7 @@ macros:
   - {name: _usable_weight, docs: {show: false}}
   - {name: _weight_of, docs: {show: false}}
   - {name: _weighted, docs: {show: false}}
+  - {name: _weighted_or_zero, docs: {show: false}}
   - {name: _whole, docs: {show: false}}
   - {name: _wide_choices, docs: {show: false}}
   - {name: _wide_class_rows, docs: {show: false}}
@@ -248,7 +253,9 @@ macros:
   - {name: _word_ngrams, docs: {show: false}}
   - {name: _word_pattern, docs: {show: false}}
   - {name: _words, docs: {show: false}}
+  - {name: _zoned_apart, docs: {show: false}}
   - {name: _zoned_digest, docs: {show: false}}
+  - {name: _zoned_together, docs: {show: false}}
   - {name: bigquery__sqlbayes_array_distinct, docs: {show: false}}
   - {name: bigquery__sqlbayes_array_without, docs: {show: false}}
   - {name: bigquery__sqlbayes_character_ngrams, docs: {show: false}}

@@ -61,7 +61,7 @@
                     }) %}
                 {% endfor %}
                 {% set weight = sqlbayes._frozen_double(frozen.weights.get(feature.name)) if model.tuned else none %}
-                {% do terms[k].append('coalesce(' ~ sqlbayes._weighted(group.likelihood.term(group, x, by_feature, by_category), weight) ~ ', 0)') %}
+                {% do terms[k].append(sqlbayes._weighted_or_zero(group.likelihood.term(group, x, by_feature, by_category), weight)) %}
             {% endfor %}
             {% if group.likelihood.unseen %}
                 {% set match = 'case when ' ~ sqlbayes._frozen_is_known(frozen, own.by_category, x, keys) ~ ' then 1 end' %}

@@ -1,16 +1,17 @@
 {#
-    Exact weighted quantile edges without sorting the rows. From <cte>_automatic_cells (slot, x) it makes:
+    Exact weighted quantile edges without sorting the rows. For the features with these `indexes` it makes:
 
     <cte>_digest      the cells, compressed so that they give the same edges and the same counts per bin
     <cte>_quantiles   the edges
 
     An edge is always an observed value, chosen by rank, and so does not depend on the column's offset or scale.
 #}
-{% macro _quantile_edges(training, cte, scope) %}
+{% macro _quantile_edges(training, cte, scope, indexes) %}
 {% set keys = training.key_columns | join(', ') %}
 {% set per_feature = scope | join(', ') %}
 {% if training.folds and not sqlbayes._engine().materialized %}
 {# Scoring follows in the same query, and this engine would plan the zones again at every use of the model. #}
+{{ sqlbayes._number_cells(training, cte ~ '_automatic_cells', indexes) }}
 {{ cte }}_digest as (
     select {{ keys }}, slot, x, {{ training.total }} as n
     from {{ cte }}_automatic_cells
@@ -18,7 +19,7 @@
     group by {{ keys }}, slot, x
 ),
 {% else %}
-{{ sqlbayes._zoned_digest(training, cte, scope) }}
+{{ sqlbayes._zoned_digest(training, cte, scope, indexes) }}
 {% endif %}
 
 {{ cte }}_value_totals as (
@@ -37,80 +38,6 @@
         from {{ cte }}_value_shares
     ) as steps
     where filled_before is not null and (filled_before > 0 or heavy = 1 or own + 1e-9 >= 1)
-),
-{% endmacro %}
-
-
-{#
-    <cte>_digest. Each feature's range is cut into 65,536 zones, which are counted. Only the few `contested` zones
-    that a quantile falls in are read again, value by value; any other stands as its smallest value. The zones
-    affect speed alone.
-#}
-{% macro _zoned_digest(training, cte, scope) %}
-{% set keys = training.key_columns | join(', ') %}
-{% set qualified_keys = sqlbayes._each('cells.#', training.key_columns) | join(', ') %}
-{% set per_feature = scope | join(', ') %}
-{% set zone_keys = scope[:-1] + ['zone_id'] %}
--- Exact quantiles without a sort: count each number in fine zones, then reread only the zones that hold an edge.
-{{ cte }}_ranges as (
-    select
-        {{ per_feature }}, min(x) * 5e-1 as half_minimum, slot * 100000 + 1 as first_zone,
-        coalesce(65536 / nullif(sqrt(sqrt(max(x) * 5e-1 - min(x) * 5e-1)), 0), 0) as stretch
-    from {{ cte }}_automatic_cells
-    group by {{ per_feature }}
-),
-
-{#
-    The fourth root spreads skewed data over the zones, and halving keeps the difference from overflowing. The sign
-    gives 0, the commonest heavy value, a zone to itself.
-#}
-{{ cte }}_zoned as {{ sqlbayes._engine().inlined }}(
-    select {{ sqlbayes._broadcast(['ranges']) }}
-        cells.*,
-        first_zone + cast(sqrt(sqrt(x * 5e-1 - half_minimum)) * stretch as integer) + cast(sign(x) as integer) as zone_id
-    from {{ cte }}_automatic_cells as cells
-    inner join {{ cte }}_ranges as ranges {{ sqlbayes._on('ranges', 'cells', scope) }}
-),
-
-{{ cte }}_zone_counts as (
-    select {{ keys }}, zone_id, min(x) as low, max(x) as high, {{ training.total }} as n
-    from {{ cte }}_zoned
-    group by {{ keys }}, zone_id
-    having min(x) is not null
-),
-
-{{ cte }}_zone_totals as (
-    select
-        {{ zone_keys | join(', ') }}, cast(floor(zone_id / 1e5) as integer) as slot,
-        min(low) as x, max(high) as high, sum(n) as n
-    from {{ cte }}_zone_counts
-    group by {{ zone_keys | join(', ') }}
-),
-{{ sqlbayes._bin_shares(cte ~ '_zone', per_feature, training.bins) }}
-
--- A heavy zone with several values may hide a heavy value, and then no quantile of that feature can be placed yet.
-{{ cte }}_zones as (
-    select
-        {{ zone_keys | join(', ') }}, slot, x,
-        x < high and (
-            floor(through + 1e-9) > floor(through - own + 1e-9)
-            or max(case when x < high then heavy else 0 end) over (partition by {{ per_feature }}) = 1
-        ) as is_contested
-    from {{ cte }}_zone_shares
-),
-
-{{ cte }}_digest as (
-    select {{ qualified_keys }}, zones.slot, zones.x, cells.n
-    from {{ cte }}_zone_counts as cells
-    inner join {{ cte }}_zones as zones {{ sqlbayes._on('zones', 'cells', zone_keys) }}
-    where not zones.is_contested
-    union all
-    select {{ sqlbayes._broadcast(['contested']) }}
-        {{ qualified_keys }}, cells.slot, cells.x, {{ training.total }} as n
-    from {{ cte }}_zoned as cells
-    inner join (select {{ zone_keys | join(', ') }} from {{ cte }}_zones where is_contested) as contested
-        {{ sqlbayes._on('contested', 'cells', zone_keys) }}
-    group by {{ qualified_keys }}, cells.slot, cells.x
 ),
 {% endmacro %}
 
@@ -137,9 +64,14 @@
             coalesce(greatest({{ bins }} - sum(heavy) {{ whole }}, 1)
                 / nullif(sum({{ light }}) {{ whole }}, 0), 0) as per_unit
         from (
-            select totals.*, case when n * {{ bins }} / sum(n) {{ whole }} + 1e-9 >= 1 then 1 else 0 end as heavy
+            select totals.*, case when {{ sqlbayes._is_heavy(per_feature, bins) }} then 1 else 0 end as heavy
             from {{ name }}_totals as totals
         ) as flagged
     ) as weighed
 ),
+{% endmacro %}
+
+
+{% macro _is_heavy(per_feature, bins) %}
+    {% do return('n * ' ~ bins ~ ' / sum(n) over (partition by ' ~ per_feature ~ ') + 1e-9 >= 1') %}
 {% endmacro %}

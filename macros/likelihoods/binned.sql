@@ -53,17 +53,12 @@
     {% endfor %}
 {% endfor %}
 
-{% for name, indexes in [('automatic', automatic), ('settled', settled)] if indexes %}
-{{ cte }}_{{ name }}_cells as {{ sqlbayes._engine().inlined }}(
-    {{ sqlbayes._unpivot(
-        'sqlbayes_examples', training.key_columns + (['weight'] if training.sample_weight else []),
-        {'slot': indexes, 'x': sqlbayes._each('value_#', indexes)}, rescan=true,
-    ) }}
-),
-{% endfor %}
+{% if settled %}
+{{ sqlbayes._number_cells(training, cte ~ '_settled_cells', settled) }}
+{% endif %}
 
 {% if automatic %}
-{{ sqlbayes._quantile_edges(training, cte, scope) }}
+{{ sqlbayes._quantile_edges(training, cte, scope, automatic) }}
 {% endif %}
 
 {{ cte }}_edges as (
@@ -123,6 +118,16 @@
         {{ sqlbayes._cast('sum(n)', 'double') }} as n
     from {{ cte }}_placed
     group by {{ keys }}, slot, bin
+),
+{% endmacro %}
+
+
+{# The CTE `name`: a row (slot, x) for each cell of the features with these `indexes`. #}
+{% macro _number_cells(training, name, indexes) %}
+{{ name }} as {{ sqlbayes._engine().inlined }}(
+    {{ sqlbayes._unpivot(
+        'sqlbayes_examples', training.cell_columns, {'slot': indexes, 'x': sqlbayes._each('value_#', indexes)}, rescan=true,
+    ) }}
 ),
 {% endmacro %}
 

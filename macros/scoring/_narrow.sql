@@ -13,7 +13,7 @@
 {% set by_feature = sqlbayes._references(group.by_feature, 'by_feature.@') %}
 {% set by_category = sqlbayes._references(group.by_category, 'by_category.@') %}
 {% set weight = 'weights.weight' if model.tuned else none %}
-{% set term = 'coalesce(' ~ sqlbayes._weighted(likelihood.term(group, 'cells.x', by_feature, by_category), weight) ~ ', 0)' %}
+{% set term = sqlbayes._weighted_or_zero(likelihood.term(group, 'cells.x', by_feature, by_category), weight) %}
 {% set small = ['classes'] + (['weights'] if weight else []) + (['by_feature'] if by_feature else []) %}
 {% do small.extend(['by_category'] if by_category and not likelihood.tokens else []) %}
 

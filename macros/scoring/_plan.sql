@@ -9,10 +9,10 @@
     kept       the select items that give the user's `keep` columns back, and `kept_names`
     rejoin     the join that brings the carried columns to narrow results, aliased `results`
 
-    Options: `fold` is each row's fold for a folded model, `conditions` filter the source, `log_odds` and
-    `log_scores` ask for those, and `explained` keeps each cell's value and term.
+    Options: `fold` is each row's fold for a folded model, `conditions` filter the source, `log_odds` asks for
+    those, `ranked` for each class's log_score and class_rank, and `explained` keeps each cell's value and term.
 #}
-{% macro _plan(model, source, keep=[], carried={}, shape='auto', fold=none, conditions=[], log_odds=false, log_scores=false, explained=false) %}
+{% macro _plan(model, source, keep=[], carried={}, shape='auto', fold=none, conditions=[], log_odds=false, ranked=false, explained=false) %}
     {% set engine = sqlbayes._engine() %}
     {% set keeping = sqlbayes._keeping(model, source, keep) %}
     {% set groups, lookups = [], [] %}
@@ -53,7 +53,7 @@
         'unique': 'sqlbayes_rows' if engine.numbers_rows else 'sqlbayes_distinct_rows',
         'packed': keeping.packed, 'kept': keeping.selected, 'kept_names': keeping.names,
         'rejoin': '' if wide else rejoin,
-        'log_odds': log_odds, 'log_scores': log_scores, 'explained': explained,
+        'log_odds': log_odds, 'ranked': ranked, 'explained': explained,
     }) %}
 {% endmacro %}
 

@@ -90,3 +90,9 @@ sqlbayes_distinct_rows as (
 {% macro _weighted(term, weight) %}
     {% do return('case when ' ~ weight ~ ' > 0 then ' ~ weight ~ ' * (' ~ term ~ ') else 0 end' if weight else term) %}
 {% endmacro %}
+
+
+{# The same, with 0 for a skipped cell. #}
+{% macro _weighted_or_zero(term, weight) %}
+    {% do return('coalesce(' ~ sqlbayes._weighted(term, weight) ~ ', 0)') %}
+{% endmacro %}

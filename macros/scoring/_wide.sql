@@ -18,7 +18,7 @@
 {% endfor %}
 {{ tables | map(attribute='ctes') | join('\n') }}
 
--- What feature f adds to the score of class k is in the columns that end in _f_k. It is NULL for a skipped cell.
+-- Feature f and class k have a term_f_k to add, or a distance_f_k to take from a peak. It is NULL for a skipped cell.
 sqlbayes_terms as (
     select {{ sqlbayes._broadcast(tables | selectattr('small') | map(attribute='alias') | list) }}
         {{ sqlbayes._list([
@@ -48,7 +48,7 @@ sqlbayes_scores as (
 {% macro _wide_groups(plan) %}
     {% set model, groups = plan.model, [] %}
     {# A difference needs two classes that are both present and possible. #}
-    {% set comparable = not plan.log_scores and not model.partitioned and plan.classes | length > 1 and model.alpha > 1e-100 %}
+    {% set comparable = not plan.ranked and not model.partitioned and plan.classes | length > 1 and model.alpha > 1e-100 %}
     {% for group in plan.groups %}
         {% set relative = comparable and group.likelihood.looks_up and not group.by_feature %}
         {% do groups.append(dict(

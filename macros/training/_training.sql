@@ -5,6 +5,7 @@
     folds          {count, expression}: train one model per fold, each on the rows of the other folds
     conditions     further filters on the source
     key_columns    the columns that statistics are grouped by
+    cell_columns   those and the weight: what a cell takes along when it leaves its row
     total          the aggregate that weighs a group of rows
 
     With no label in the settings, all rows are one class.
@@ -23,6 +24,7 @@
         segment_columns=segments,
         shared_columns=shared,
         key_columns=shared + segments + ['class_label'],
+        cell_columns=shared + segments + ['class_label'] + (['weight'] if settings.sample_weight else []),
         non_null_keys=shared + (['segment'] if segments else []) + ['class_label'],
         total='sum(weight)' if settings.sample_weight else sqlbayes._cast('count(*)', 'double'),
     )) %}

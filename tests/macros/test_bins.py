@@ -28,14 +28,27 @@ def distributions():
         "few_values": random.geometric(0.3, SIZE).astype(float),
         "even": np.arange(SIZE) % 64.0,
         "constant": np.full(SIZE, 0.1),
+        "negative": -skewed - 1000,
+        "rising": np.sort(random.normal(1.7e9, 1e6, SIZE)),
+        "falling": -np.sort(random.normal(size=SIZE)),
+        "far_from_its_zeros": np.where(often, 0, random.uniform(1.7e9, 1.71e9, SIZE)),
+        "crumbs_beside_zero": np.where(often, random.choice([0, 0, 0, 5e-17, -5e-17], SIZE), skewed),
+        "two_heavy_neighbours": np.where(often, random.choice([7, np.nextafter(7, 8)], SIZE), skewed),
+        "every_magnitude": random.choice([-1, 1], SIZE) * 10 ** random.uniform(-320, 308, SIZE),
+        "tiny": random.normal(size=SIZE) * 1e-300,
+        "adjacent_doubles": 1 + random.integers(-3000, 3000, SIZE) * 2.0**-52,
     }
 
 
 COLUMNS = distributions()
 WEIGHTS = 1 + np.arange(SIZE) % 7
-ROWS = renumbered(pa.table(COLUMNS | {"y": np.arange(SIZE) % 3, "w": WEIGHTS}).to_pylist())
+# Beyond 32 features, DuckDB zones them all in one scan, as the other engines always do.
+PADDING = {f"padding_{i}": np.zeros(SIZE) for i in range(33 - len(COLUMNS))}
+GAPS = {"late": [None] * (SIZE - 500) + list(range(500)), "empty": np.full(SIZE, np.nan)}
+ROWS = renumbered(pa.table(COLUMNS | PADDING | GAPS | {"y": np.arange(SIZE) % 3, "w": WEIGHTS}).to_pylist())
 CASES = {
-    "default": Case(ROWS, ROWS[-200:], binned=list(COLUMNS)),
+    "default": Case(ROWS, ROWS[-200:], binned=[*COLUMNS, *GAPS]),
+    "together": Case(ROWS, ROWS[-200:], binned=[*COLUMNS, *GAPS, *PADDING]),
     "many_weighted": Case(ROWS, ROWS[-200:], binned=list(COLUMNS), bins=100, sample_weight="w"),
 }
 
@@ -60,7 +73,14 @@ def bins(run, feature):
 @pytest.mark.parametrize("feature", COLUMNS)
 def test_edges_are_exact(run, feature):
     assert edges(run, "default", feature) == quantile_edges(COLUMNS[feature], np.ones(SIZE), 32)
+    assert edges(run, "together", feature) == edges(run, "default", feature)
     assert edges(run, "many_weighted", feature) == quantile_edges(COLUMNS[feature], WEIGHTS, 100)
+
+
+@pytest.mark.parametrize("name", ["default", "together"])
+def test_missing_cells_take_no_part_in_the_edges(run, name):
+    assert edges(run, name, "late") == quantile_edges(np.arange(500.0), np.ones(500), 32)
+    assert edges(run, name, "empty") == []
 
 
 @pytest.mark.parametrize("name", CASES)
