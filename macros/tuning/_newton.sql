@@ -37,14 +37,14 @@
         {% do state.pinned.append(i) %}
     {% endfor %}
     {% for attempt in range(10) if not state.settled %}
-        {% set guess, free, pinned = [], [], [] %}
+        {% set guess, pinned = [], [] %}
+        {% set free = set_strict(range(state.step | length) | reject('in', state.pinned)) %}
         {% for value in state.step %}
             {% do guess.append(-at.point[loop.index0] if loop.index0 in state.pinned else value) %}
-            {% do free.append(loop.index0 not in state.pinned) %}
         {% endfor %}
         {% set state.step = sqlbayes._conjugate_gradients(at.hessian, at.gradient, guess, free) %}
         {% set slope = sqlbayes._add(at.gradient, sqlbayes._product(at.hessian, state.step), 1) %}
-        {% for i in range(bounded) if (at.point[i] + state.step[i] < 0 if free[i] else slope[i] > 0) %}
+        {% for i in range(bounded) if (at.point[i] + state.step[i] < 0 if i in free else slope[i] > 0) %}
             {% do pinned.append(i) %}
         {% endfor %}
         {% set state.settled = pinned == state.pinned %}
@@ -58,11 +58,12 @@
 {% endmacro %}
 
 
-{# Solves matrix * x = -gradient for the `free` entries of x, starting from `guess`, scaled by the diagonal. #}
+{# Solves matrix * x = -gradient for the entries of x whose positions are in `free`, starting from `guess`, scaled by the diagonal. #}
 {% macro _conjugate_gradients(matrix, gradient, guess, free) %}
-    {% set scales = [] %}
+    {% set scales, free_part = [], [] %}
     {% for row in matrix %}
-        {% do scales.append(1 / row[loop.index0] if free[loop.index0] else 0) %}
+        {% do scales.append(1 / row[loop.index0] if loop.index0 in free else 0) %}
+        {% do free_part.append(dict(row.items() | selectattr(0, 'in', free)) if loop.index0 in free else {}) %}
     {% endfor %}
     {% set state = namespace(
         x=guess, residual=sqlbayes._add(gradient, sqlbayes._product(matrix, guess), 1), direction=guess, size=none, goal=none, done=false,
@@ -77,7 +78,7 @@
         {% set state.done = size <= state.goal or size < 1e-28 %}
         {% if not state.done %}
             {% set state.direction = scaled if loop.first else sqlbayes._add(scaled, state.direction, size / state.size) %}
-            {% set pushed = sqlbayes._product(matrix, state.direction) %}
+            {% set pushed = sqlbayes._product(free_part, state.direction) %}
             {% set curvature = sqlbayes._dot(state.direction, pushed) %}
             {% set state.done = curvature <= 0 %}
             {% set length = 0 if state.done else size / curvature %}
@@ -107,13 +108,13 @@
     {% do return(total.sum) %}
 {% endmacro %}
 
-{# A matrix of sparse rows times a vector. #}
+{# A matrix of sparse rows times a vector. Six entries at a time, since Jinja's sandbox makes each use of `total` slow. #}
 {% macro _product(matrix, vector) %}
     {% set result, total = [], namespace() %}
     {% for row in matrix %}
         {% set total.sum = 0 %}
-        {% for column, value in row.items() %}
-            {% set total.sum = total.sum + value * vector[column] %}
+        {% for (i, a), (j, b), (k, c), (l, d), (m, e), (n, f) in row.items() | batch(6, (0, 0)) %}
+            {% set total.sum = total.sum + a * vector[i] + b * vector[j] + c * vector[k] + d * vector[l] + e * vector[m] + f * vector[n] %}
         {% endfor %}
         {% do result.append(total.sum) %}
     {% endfor %}
