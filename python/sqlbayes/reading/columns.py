@@ -1,0 +1,73 @@
+"""The table `input`: a row number, and the columns of `raw` that a model needs, each in its type."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Literal
+
+from .. import names, sql
+from . import cells
+from .loading import ROW, Loaded, Notify
+from .options import FileOptions
+
+Reading = Literal["number", "category", "text", "infer"]
+
+
+def interpret(
+    connection: sql.Connection,
+    loaded: Loaded,
+    readings: Mapping[str, Reading],
+    options: FileOptions,
+    notify: Notify,
+) -> list[str]:
+    """Create `input` with the named columns, and return those whose text is all dates."""
+    columns = {name: loaded.columns[loaded.find(name)] for name in readings}
+    texts = [name for name in readings if columns[name] in loaded.texts]
+    looks = {
+        name: cells.glance(connection, columns[name], options) for name in texts if readings[name] == "infer"
+    }
+    surveys = {
+        name: cells.survey(connection, columns[name], options)
+        for name in texts
+        if readings[name] == "number" or looks.get(name) == "numbers"
+    }
+
+    def expression(name: str) -> str:
+        column, survey = columns[name], surveys.get(name)
+        if name not in texts:
+            return _typed(connection, column, readings[name])
+        if survey and (readings[name] == "number" or not survey.codes):
+            if survey.marks:
+                return cells.number(
+                    column, cells.decimal_mark(name, surveys, loaded.delimiter, loaded.where), options
+                )
+            if readings[name] == "number":
+                raise cells.not_a_number(name, survey, loaded.where, "")
+            if min(survey.unlike.values()) <= max(1, 0.05 * survey.filled) and _is_varied(connection, column):
+                raise cells.not_a_number(
+                    name, survey, loaded.where, ", or list the column under --categorical"
+                )
+            place, cell = survey.stray
+            notify(
+                f"{names.shown(name)} was not read as numbers, since row {place:,} has {names.shown(cell)}."
+            )
+        return cells.text(column, options) if readings[name] == "text" else cells.category(column, options)
+
+    selected = ", ".join(f"{expression(name)} as {sql.quote(name)}" for name in readings)
+    connection.execute(f"create table input as select rowid as {ROW}, {selected} from raw")
+    return [name for name, look in looks.items() if look == "dates"]
+
+
+def _typed(connection: sql.Connection, column: str, reading: Reading) -> str:
+    """A column that has a type of its own."""
+    filled, type_name = sql.one_row(connection, f"select count({column}), typeof(first({column})) from raw")
+    if reading == "number" and (not filled or type_name == "BOOLEAN"):
+        return f"try_cast({column} as double)"
+    # dbt would list the fields of a struct as columns.
+    return f"to_json({column})" if type_name.startswith("STRUCT") else column
+
+
+def _is_varied(connection: sql.Connection, column: str) -> bool:
+    """Whether a column has too many values to be a scale such as 0, 1, 2, 3+."""
+    sample = f"select distinct {column} from (from raw limit {cells.SAMPLE_ROWS})"
+    return bool(sql.one_row(connection, f"select count(*) > 10 from ({sample})")[0])
