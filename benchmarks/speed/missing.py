@@ -1,16 +1,17 @@
 """Scoring rows with missing cells, which scikit-learn's estimators refuse."""
 
 from benchmarks.markdown import print_table, ratio, seconds
+from benchmarks.speed import scikit
 from benchmarks.speed.data import Table
 from benchmarks.speed.timing import add_copies, build
-from benchmarks.speed.workbench import Options, fit, predict
+from benchmarks.speed.workbench import CHECKED, Options, agreement, fit, predict
 
 PERCENTAGES = (0, 1, 20)
 
 
 def missing(options: Options) -> None:
     table = Table(options.rows(5_000_000))
-    project, _ = options.duckdb_project("missing", table)
+    project, warehouse = options.duckdb_project("missing", table)
     model = project.model("model", fit(table))
     features = table.gaussian + table.categorical
     for percent in PERCENTAGES:
@@ -21,6 +22,15 @@ def missing(options: Options) -> None:
         rows = project.model(f"rows_{percent}", f"select id, {', '.join(cells)} from data.examples")
         add_copies(project, f"scores_{percent}", predict(model, rows), options.repeats)
     timings = build(project)
+
+    if options.peers:
+        peer = scikit.Skipping(table.gaussian, table.categorical)
+        with warehouse.connect() as connection:
+            peer.fit(connection)
+            for percent in PERCENTAGES:
+                peer.score(connection, f"rows_{percent} where {CHECKED}")
+                agreement(connection, f"scores_{percent}")
+                connection.execute("drop table peer_scores")
 
     times = {percent: timings[f"scores_{percent}"].sql for percent in PERCENTAGES}
     print_table(
@@ -35,4 +45,5 @@ def missing(options: Options) -> None:
             ]
             for percent, time in times.items()
         ],
+        "The probabilities were checked against scikit-learn's parameters." if options.peers else "",
     )

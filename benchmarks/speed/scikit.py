@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
 from scipy.special import softmax
+from scipy.stats import norm
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import CategoricalNB, GaussianNB, MultinomialNB
 from sklearn.preprocessing import KBinsDiscretizer
@@ -76,6 +77,19 @@ class Mixed(Peer):
         return [
             _codes(table[name], values) for name, values in zip(self.categories, self.values, strict=True)
         ]
+
+
+class Skipping(Mixed):
+    """Scores rows with missing cells, which the estimators refuse, from their parameters. For checks only."""
+
+    def _log_scores(self, table: pa.Table) -> Array:
+        numbers = self._numbers(table)[:, np.newaxis, :]
+        terms = norm.logpdf(numbers, self.gaussian.theta_, np.sqrt(self.gaussian.var_))
+        scores: Array = self.categorical.class_log_prior_ + np.nansum(terms, axis=2)
+        for codes, log_p in zip(self._apply_codes(table), self.categorical.feature_log_prob_, strict=True):
+            present = ~np.isnan(codes)
+            scores[present] += log_p.T[codes[present].astype(int)]
+        return scores
 
 
 class Binned(Mixed):

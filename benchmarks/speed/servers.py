@@ -12,9 +12,7 @@ from benchmarks.markdown import print_table, ratio, seconds
 from benchmarks.speed import scikit
 from benchmarks.speed.data import Table, database
 from benchmarks.speed.timing import add_copies, build, stopwatch
-from benchmarks.speed.workbench import Options, agreement, fit, predict
-
-CHECKED = "id < 10000"
+from benchmarks.speed.workbench import CHECKED, Options, agreement, fit, predict
 
 
 def postgres(options: Options) -> None:
@@ -28,7 +26,7 @@ def postgres(options: Options) -> None:
         project.model("scores", scores)
         project.model("without_jit", scores, pre_hook="set local jit = off")
         timings = build(project)
-        check = _check_with_scikit_learn(options, table, project)
+        check = _check_with_scikit_learn(options, table, project, "scores")
     print_table(
         f"PostgreSQL, {table.rows:,} rows, 10 Gaussian and 10 categorical features",
         ["Work", "SQL", "dbt's compile"],
@@ -62,6 +60,7 @@ def spark(options: Options) -> None:
                 for name in ("scores", "peer_scores"):
                     connection.register(name, pa.Table.from_pylist(_checked_rows(project, name)))
                 check = f"Against MLlib, {agreement(connection)}"
+            check += " " + _check_with_scikit_learn(options, table, project, "mixed_scores")
 
     work = [
         ("Train", timings["model"], peer_training),
@@ -116,12 +115,12 @@ def _checked_rows(project: Project, name: str) -> list[Row]:
     return project.query(f"select id, predicted_class, probability from {name} where {CHECKED}")
 
 
-def _check_with_scikit_learn(options: Options, table: Table, project: Project) -> str:
+def _check_with_scikit_learn(options: Options, table: Table, project: Project, name: str) -> str:
     if not options.peers:
         return ""
     with duckdb.connect(config=dict(NO_DOWNLOADS)) as connection:
         connection.register("examples", _rows(options, table))
-        connection.register("scores", pa.Table.from_pylist(_checked_rows(project, "scores")))
+        connection.register("scores", pa.Table.from_pylist(_checked_rows(project, name)))
         peer = scikit.Mixed(table.gaussian, table.categorical)
         peer.fit(connection, "examples")
         peer.score(connection, f"examples where {CHECKED}")

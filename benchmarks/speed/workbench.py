@@ -14,6 +14,8 @@ from support.project import NO_DOWNLOADS, DuckDB, Jinja, Project, Warehouse, mac
 from benchmarks.speed.data import Dataset, database
 
 EXAMPLES = Jinja("source('data', 'examples')")
+# The rows that are compared where comparing all would be slow.
+CHECKED = "id < 10000"
 
 
 @dataclass(frozen=True)
