@@ -8,7 +8,7 @@
 {% set per_feature = scope | join(', ') %}
 {% set zone_keys = scope + ['zone_id'] %}
 {% set splits = sqlbayes._engine().cheap_scans %}
-{% set apart = splits and indexes | length <= 32 %}
+{% set apart = splits and sqlbayes._engine().materialized and indexes | length <= 32 %}
 {# Each relation of zoned cells, with its slot. A constant is kept out of groupings and joins, which it would slow. #}
 {% set zoned = zip(sqlbayes._each(cte ~ '_zoned_#', indexes), indexes) | list if apart else [(cte ~ '_zoned', 'cells.slot')] %}
 -- Exact quantiles without a sort: count each number in fine zones, then reread only the zones that hold an edge.
