@@ -3,6 +3,7 @@ version: 2
 
 macros:
   - {name: _add, docs: {show: false}}
+  - {name: _advise_planner, docs: {show: false}}
   - {name: _aliased, docs: {show: false}}
   - {name: _array_distinct, docs: {show: false}}
   - {name: _array_without, docs: {show: false}}
@@ -273,6 +274,7 @@ macros:
   - {name: bigquery__sqlbayes_sorted_array, docs: {show: false}}
   - {name: bigquery__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: bigquery__sqlbayes_words, docs: {show: false}}
+  - {name: default__sqlbayes_advise_planner, docs: {show: false}}
   - {name: default__sqlbayes_array_distinct, docs: {show: false}}
   - {name: default__sqlbayes_array_without, docs: {show: false}}
   - {name: default__sqlbayes_broadcast, docs: {show: false}}
@@ -318,6 +320,7 @@ macros:
   - {name: duckdb__sqlbayes_unpivot, docs: {show: false}}
   - {name: duckdb__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: duckdb__sqlbayes_words, docs: {show: false}}
+  - {name: postgres__sqlbayes_advise_planner, docs: {show: false}}
   - {name: postgres__sqlbayes_array_distinct, docs: {show: false}}
   - {name: postgres__sqlbayes_array_without, docs: {show: false}}
   - {name: postgres__sqlbayes_byte_order, docs: {show: false}}

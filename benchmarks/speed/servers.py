@@ -22,9 +22,7 @@ def postgres(options: Options) -> None:
     with engine.start() as server:
         project = options.project("postgres", server)
         source = project.load("examples", _rows(options, table))
-        scores = predict(project.model("model", fit(table, source)), source)
-        project.model("scores", scores)
-        project.model("without_jit", scores, pre_hook="set local jit = off")
+        project.model("scores", predict(project.model("model", fit(table, source)), source))
         timings = build(project)
         check = _check_with_scikit_learn(options, table, project, "scores")
     print_table(
@@ -32,7 +30,7 @@ def postgres(options: Options) -> None:
         ["Work", "SQL", "dbt's compile"],
         [
             [step, seconds(timings[name].sql), seconds(timings[name].dbt)]
-            for step, name in (("Train", "model"), ("Score", "scores"), ("Score, JIT off", "without_jit"))
+            for step, name in (("Train", "model"), ("Score", "scores"))
         ],
         check,
     )

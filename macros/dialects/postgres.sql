@@ -2,8 +2,18 @@
     {% do return({
         'text': 'text', 'materialized': 'materialized ', 'inlined': 'not materialized ', 'fence': 'offset 0',
         'numbers_rows': true, 'packs_rows': true, 'analyzes': true, 'default_strategy': 'delete+insert',
-        'max_columns': 1000,
+        'nests_loops': true, 'max_columns': 1000,
     }) %}
+{% endmacro %}
+
+{% macro postgres__sqlbayes_advise_planner() %}
+    {#
+        A table that dbt has just built has no statistics, and a CTE never has. Joins of them are taken for one row and
+        planned as nested loops, which take quadratic time. JIT compiles this SQL for longer than it runs.
+    #}
+    {% if adapter.type() == 'postgres' %}
+        {% do run_query('set local enable_nestloop = off; set local jit = off') %}
+    {% endif %}
 {% endmacro %}
 
 {% macro postgres__sqlbayes_is_fractional(expression) %}

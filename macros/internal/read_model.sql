@@ -62,10 +62,14 @@
 {% endmacro %}
 
 
-{# How a public macro starts: it refuses options that it does not know, and reads its model. #}
+{# How a public macro starts: it refuses options that it does not know, reads its model and advises the planner. #}
 {% macro _begin(name, relation, options, known) %}
     {% do sqlbayes._refuse_unknown(name, options if execute else {}, known) %}
-    {% do return(sqlbayes._read_model(relation)) %}
+    {% set model = sqlbayes._read_model(relation) %}
+    {% if model is not none %}
+        {% do sqlbayes._advise_planner() %}
+    {% endif %}
+    {% do return(model) %}
 {% endmacro %}
 
 

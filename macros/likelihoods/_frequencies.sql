@@ -5,6 +5,7 @@
     classes, for every class and every category whose total reaches `min_count`.
 #}
 {% macro _category_grid(group, category='category', min_count=0) %}
+{% set engine = sqlbayes._engine() %}
 {{ group.cte }}_cell_counts as (
     select {{ sqlbayes._row(['segment', 'feature'] + sqlbayes._aliased({'category': category}) + ['class_label', 'sum(n) as n']) }}
     from sqlbayes_statistics
@@ -26,9 +27,14 @@
     select categories.*, classes.class_index, coalesce(counted.n, 0) as n
     from {{ group.cte }}_categories as categories
     inner join sqlbayes_classes as classes on classes.segment = categories.segment
-    left join {{ group.cte }}_cell_counts as counted
+    {{ 'full' if engine.nests_loops else 'left' }} join {{ group.cte }}_cell_counts as counted
         {{ sqlbayes._on('counted', 'categories', ['segment', 'feature', 'category']) }}
         and counted.class_label = classes.class_label
+    {% if engine.nests_loops %}
+    -- A left join, written so that it cannot become a nested loop.
+    where coalesce(categories.total, -1) >= 0
+    {{ engine.fence }}
+    {% endif %}
 ),
 {% endmacro %}
 

@@ -16,6 +16,7 @@
 
 {{ group.cte }}_tokens as (
     {{ sqlbayes._explode(group.cte ~ '_units', carried, steps.tokens, 'category') }}
+    {{ sqlbayes._engine().fence }}
 ),
 {% endmacro %}
 

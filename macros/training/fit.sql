@@ -22,6 +22,7 @@
     {% set source = sqlbayes._source(source) %}
     {% do sqlbayes._refuse_repeats(source, settings) %}
 
+    {% do sqlbayes._advise_planner() %}
     {% set history = sqlbayes._history(settings) %}
     {% set settings = dict(settings, placeholder=true) if flags.EMPTY and not history else settings %}
     {% set training = sqlbayes._training(settings, source, frozen=history.table if history else none) %}
