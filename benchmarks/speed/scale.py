@@ -1,5 +1,6 @@
 """Ten times the data, under a memory limit."""
 
+import resource
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,29 +17,44 @@ def scale(options: Options) -> None:
     for unit, small in (("rows", Table(options.rows(10**7))), ("documents", Documents(options.rows(10**6)))):
         large = replace(small, rows=small.rows * 10)
         before, after = (_train_and_score(options, unit, dataset) for dataset in (small, large))
-        for step, *times in zip(("Train", "Score"), before, after, strict=True):
+        for step, (short, _), (long, from_disk) in zip(("Train", "Score"), before, after, strict=True):
             work = f"{step}, {small.rows:,} and {large.rows:,} {unit}"
-            rows.append([work, *map(seconds, times), ratio(times[1], times[0])])
-    print_table(f"Scale, with a memory limit of {MEMORY_LIMIT}", ["Work", "Small", "Large", "Growth"], rows)
+            rows.append(
+                [work, seconds(short), seconds(long), ratio(long, short), f"{from_disk / 1e9:.1f} GB"]
+            )
+    columns = ["Work", "Small", "Large", "Growth", "Large, read from disk"]
+    print_table(f"Scale, with a memory limit of {MEMORY_LIMIT}", columns, rows)
 
 
-def _train_and_score(options: Options, unit: str, dataset: Dataset) -> list[float]:
-    """Each step is a dbt command of its own, so that the small table is not left in DuckDB's memory."""
+def _train_and_score(options: Options, unit: str, dataset: Dataset) -> list[tuple[float, int]]:
+    """The seconds of each step, and the bytes that it read from disk.
+
+    Each is a dbt command of its own, so that the small table is not left in DuckDB's memory.
+    """
     project, warehouse = options.duckdb_project(f"scale_{unit}", dataset, memory_limit=MEMORY_LIMIT)
     project.model("scores", predict(project.model("model", fit(dataset))))
-    times = []
+    steps = []
     for model in ("model", "scores"):
         _read_into_cache(warehouse.data)
-        times.append(build(project, "--select", model)[model].sql)
+        before = _bytes_from_disk()
+        time = build(project, "--select", model)[model].sql
+        steps.append((time, _bytes_from_disk() - before))
     ((scored,),) = (row.values() for row in project.query("select count(probability) from scores"))
     if scored != dataset.rows:
         raise SystemExit(f"{scored:,} of {dataset.rows:,} {unit} were scored.")
     warehouse.path.unlink()  # Gigabytes of predictions.
-    return times
+    return steps
 
 
 def _read_into_cache(path: Path) -> None:
     """Otherwise the small file would come from the system's cache, and the large one from the disk."""
-    with path.open("rb") as file:
-        while file.read(1 << 24):
-            pass
+    # A system may soon drop pages that were read only once.
+    for _ in range(2):
+        with path.open("rb") as file:
+            while file.read(1 << 24):
+                pass
+
+
+def _bytes_from_disk() -> int:
+    """What the finished dbt commands have read so far. Linux counts it in blocks of 512 bytes."""
+    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_inblock * 512
