@@ -32,6 +32,7 @@ macros:
   - {name: _categorical_term, docs: {show: false}}
   - {name: _categorical_unseen, docs: {show: false}}
   - {name: _category_grid, docs: {show: false}}
+  - {name: _category_scans, docs: {show: false}}
   - {name: _cell, docs: {show: false}}
   - {name: _chain, docs: {show: false}}
   - {name: _character_ngrams, docs: {show: false}}
@@ -58,6 +59,7 @@ macros:
   - {name: _decision, docs: {show: false}}
   - {name: _derivatives, docs: {show: false}}
   - {name: _derivatives_query, docs: {show: false}}
+  - {name: _distinct_estimates, docs: {show: false}}
   - {name: _dot, docs: {show: false}}
   - {name: _double_text, docs: {show: false}}
   - {name: _doubles, docs: {show: false}}
@@ -282,6 +284,7 @@ macros:
   - {name: default__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: default__sqlbayes_content_key, docs: {show: false}}
   - {name: default__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: default__sqlbayes_distinct_estimates, docs: {show: false}}
   - {name: default__sqlbayes_double_text, docs: {show: false}}
   - {name: default__sqlbayes_engine, docs: {show: false}}
   - {name: default__sqlbayes_explode, docs: {show: false}}
@@ -307,6 +310,7 @@ macros:
   - {name: duckdb__sqlbayes_array_without, docs: {show: false}}
   - {name: duckdb__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: duckdb__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: duckdb__sqlbayes_distinct_estimates, docs: {show: false}}
   - {name: duckdb__sqlbayes_engine, docs: {show: false}}
   - {name: duckdb__sqlbayes_explode, docs: {show: false}}
   - {name: duckdb__sqlbayes_fail, docs: {show: false}}

@@ -68,6 +68,23 @@
     {% do return('rowid' if not relation.external and run_query(sqlbayes._show_newlines(query)).rows[0][0] else none) %}
 {% endmacro %}
 
+{% macro duckdb__sqlbayes_distinct_estimates(relation, columns) %}
+    {# Only DuckDB's own tables keep estimates, and not for every type. Version 1 words them differently. #}
+    {% if not sqlbayes._row_identity(relation) %}
+        {% do return(none) %}
+    {% endif %}
+    {% set estimates = [] %}
+    {% for column in columns %}
+        {% set found = 'regexp_extract(cast(stats(' ~ column ~ ") as varchar), '(?i)approx.unique.?: ([1-9][0-9]*)', 1)" %}
+        {% do estimates.append(
+            'case when typeof(' ~ column ~ ") = 'BOOLEAN' then 2 else coalesce(try_cast(" ~ found ~ ' as double), 1e9) end as size_' ~ loop.index
+        ) %}
+    {% endfor %}
+    {% set query = 'select ' ~ estimates | join(', ') ~ ' from ' ~ relation.render() ~ ' as source limit 1' %}
+    {% set rows = run_query(sqlbayes._show_newlines(query)).rows %}
+    {% do return(rows[0] | map('int') | list if rows else none) %}
+{% endmacro %}
+
 {% macro duckdb__sqlbayes_count_at_most(array, number, unrolled) %}
     {% set counted = 'len(list_filter(' ~ array ~ ', lambda edge: edge <= ' ~ number ~ '))' %}
     {% if not unrolled %}

@@ -63,6 +63,19 @@
 
 
 {#
+    About how many values, 1 or more, each of `columns` (of `relation`, aliased source) has, if the engine knows that
+    without a scan; or none.
+#}
+{% macro _distinct_estimates(relation, columns) %}
+    {% do return(adapter.dispatch('sqlbayes_distinct_estimates', 'sqlbayes')(relation, columns)) %}
+{% endmacro %}
+
+{% macro default__sqlbayes_distinct_estimates(relation, columns) %}
+    {% do return(none) %}
+{% endmacro %}
+
+
+{#
     A key that is equal for two rows only if all of `expressions` (text, doubles and integers, NULLs included)
     are. Needed by engines without `numbers_rows`.
 #}

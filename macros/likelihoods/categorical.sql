@@ -21,10 +21,9 @@
 #}
 {% macro _categorical_statistics(training, group) %}
 {% set keys = training.key_columns | join(', ') %}
-{# Spark groups by at most 64 columns. #}
-{% set per_scan = 1 + (group.features | length - 1) // 32 if sqlbayes._engine().cheap_scans else 48 %}
+{% set scans = sqlbayes._category_scans(training, group.features) %}
 {{ group.cte }}_groups as (
-    {% for features in group.features | batch(per_scan) %}
+    {% for features in scans.features %}
     {% set cells = sqlbayes._each('value_#', features | map(attribute='index')) %}
     {% set names, texts = [], [] %}
     {% for feature in features %}
@@ -38,8 +37,14 @@
     {% else %}
     select {{ keys }}, case {{ names | join(' ') }} end as feature, coalesce({{ texts | join(', ') }}) as category, n
     from (
-        select {{ keys }}, {{ cells | join(', ') }}, {{ training.total }} as n
+        {% set columns = keys ~ ', ' ~ cells | join(', ') %}
+        {% if scans.combined %}
+        select {{ columns }}, sum(n) as n
+        from (select {{ columns }}, {{ training.total }} as n from sqlbayes_examples group by {{ columns }}) as combinations
+        {% else %}
+        select {{ columns }}, {{ training.total }} as n
         from sqlbayes_examples
+        {% endif %}
         group by grouping sets (
             {{ sqlbayes._list(sqlbayes._each('(' ~ keys ~ ', #)', cells), 12) }}
         )
