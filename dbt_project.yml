@@ -1,7 +1,7 @@
 name: sqlbayes
 version: "0.1.0"
 config-version: 2
-require-dbt-version: [">=1.10.5", "<3.0.0"]
+require-dbt-version: [">=1.10.8", "<3.0.0"]
 
 profile: sqlbayes_demo
 
