@@ -5,6 +5,7 @@ UV_VERSION := 0.13.15
 UV ?= .tools/uv-$(UV_VERSION)/bin/uv
 TRINO_VERSION := 434
 TRINO := .engines/trino-$(TRINO_VERSION)
+LIBDUCKDB_VERSION := 1.5.1
 
 BIN := .venv/bin
 SYNC := $(UV) sync --quiet --locked --inexact --python $(PYTHON)
@@ -12,7 +13,8 @@ SYNC := $(UV) sync --quiet --locked --inexact --python $(PYTHON)
 export DO_NOT_TRACK := 1
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 
-.PHONY: demo test lint test-postgres test-spark test-trino test-standins test-v2-parser benchmark quality
+.PHONY: demo test lint test-postgres test-spark test-trino test-standins test-dbt2 test-minimum test-install
+.PHONY: environment benchmark quality
 .DELETE_ON_ERROR:
 
 demo: $(UV)
@@ -43,8 +45,22 @@ test-standins: .engines/standins/requirements.txt
 	.engines/standins/bin/pytest --engine snowflake tests/conformance $(ARGS)
 	.engines/standins/bin/pytest --engine bigquery tests/conformance $(ARGS)
 
-test-v2-parser: .engines/v2-parser/requirements.txt
-	.engines/v2-parser/bin/pytest tests/standins/test_v2_parser.py $(ARGS)
+test-dbt2: .engines/dbt2/requirements.txt .engines/libduckdb
+	$(SYNC)
+	$(BIN)/pytest tests/versions/test_versions.py --other-dbt=tests/standins/dbt2 $(ARGS)
+
+test-minimum: .engines/minimum/requirements.txt
+	$(SYNC)
+	$(BIN)/pytest tests/versions --other-dbt=.engines/minimum/bin/dbt $(ARGS)
+
+test-install: $(UV)
+	$(SYNC)
+	mkdir -p .engines
+	$(BIN)/pytest tests/installation --basetemp=.engines/installation $(ARGS)
+
+# Targets that run side by side share .venv, so it must be complete before they start.
+environment: $(UV)
+	$(SYNC) --group postgres --group spark
 
 benchmark: $(UV)
 	$(SYNC) --group bench --group postgres --group spark
@@ -63,6 +79,12 @@ quality: $(UV)
 	$(UV) venv --quiet --clear --python $(PYTHON) $(@D)
 	$(UV) pip sync --quiet --no-config --compile-bytecode --python $(@D) $<
 	cp $< $@
+
+.engines/libduckdb:
+	@command -v micromamba >/dev/null || { \
+	  echo "dbt 2 needs DuckDB's library. Install micromamba, or put libduckdb $(LIBDUCKDB_VERSION) in $@/lib."; exit 1; }
+	micromamba create --yes --quiet --prefix $(abspath $@) --override-channels --channel conda-forge \
+	  libduckdb=$(LIBDUCKDB_VERSION)
 
 $(TRINO):
 	@command -v micromamba >/dev/null || { \

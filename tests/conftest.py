@@ -13,8 +13,8 @@ from support.engines.server import EngineUnavailable
 SERVERS = ("postgres", "spark", "trino", "snowflake", "bigquery")
 CONFORMANCE = Path(__file__).with_name("conformance")
 
-# Its test needs an environment of its own: `make test-v2-parser`.
-collect_ignore = ["standins"]
+# These need environments of their own, and each has its target in the Makefile.
+collect_ignore = ["installation", "standins", "versions"]
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -29,6 +29,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         action="store_true",
         help="Build every case with Spark's adaptive planning and code generation on. Slower.",
     )
+    parser.addoption(
+        "--spark-ansi",
+        action="store_true",
+        help="Run dbt with Spark's ANSI mode on, as Databricks has it. dbt-spark turns it off.",
+    )
+    parser.addoption("--other-dbt", help="The dbt command that tests/versions compares with the locked one.")
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -54,9 +60,11 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 @pytest.fixture(scope="session")
 def server(pytestconfig: pytest.Config) -> Iterator[Any]:
     """The running engine that `--engine` names. `server.in_schema(name)` is a warehouse for a `Project`."""
-    engine = import_module(f"support.engines.{pytestconfig.getoption('engine')}")
+    name = pytestconfig.getoption("engine")
+    engine = import_module(f"support.engines.{name}")
+    ansi = pytestconfig.getoption("spark_ansi")
     try:
-        with getattr(engine, "start_for_tests", engine.start)() as running:
+        with engine.start_for_tests(ansi) if name == "spark" else engine.start() as running:
             yield running
     except EngineUnavailable as problem:
         pytest.exit(str(problem), returncode=1)

@@ -229,7 +229,7 @@ class Project:
     def start(self, *arguments: str) -> subprocess.Popen[str]:
         """Start dbt without waiting for it. Its two output streams arrive on `stdout`."""
         return subprocess.Popen(
-            [self._dbt, *arguments, "--profiles-dir", str(self.path), "--log-level-file", "none"],
+            [self._dbt, *arguments, "--profiles-dir", str(self.path), "--log-level-file", "error"],
             cwd=self.path,
             env=self._env,
             stdout=subprocess.PIPE,

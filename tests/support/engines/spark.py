@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+import shlex
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ import pyarrow.parquet
 import pyspark
 from pyspark.sql import SparkSession
 
-from ..project import Row
+from ..project import DBT, ROOT, Row
 from .server import HOST, EngineUnavailable, free_port, is_listening, serve
 
 SPARK_HOME = Path(pyspark.__file__).parent
@@ -48,6 +49,7 @@ class Spark:
     directory: Path
     schema: str = "default"
     quick: bool = False
+    dbt: str = DBT
 
     @property
     def profile(self) -> Mapping[str, Any]:
@@ -136,5 +138,18 @@ def start(settings: Mapping[str, str] | None = None) -> Iterator[Spark]:
                 session.stop()
 
 
-def start_for_tests() -> AbstractContextManager[Spark]:
-    return start({f"spark.{role}.extraJavaOptions": QUICK_JVM for role in ("driver", "executor")})
+@contextmanager
+def start_for_tests(ansi: bool) -> Iterator[Spark]:
+    with start({f"spark.{role}.extraJavaOptions": QUICK_JVM for role in ("driver", "executor")}) as spark:
+        yield replace(spark, dbt=_ansi_dbt(spark.directory)) if ansi else spark
+
+
+def _ansi_dbt(directory: Path) -> str:
+    """A dbt command that leaves ANSI mode on."""
+    command = directory / "dbt"
+    script = ROOT / "tests" / "standins" / "dbt_on_ansi_spark.py"
+    # Without -P, dbt would import the script's neighbours as plugins.
+    words = shlex.join([sys.executable, "-P", str(script)])
+    command.write_text(f'#!/bin/sh\nexec {words} "$@"\n', encoding="utf-8")
+    command.chmod(0o755)
+    return str(command)
