@@ -14,7 +14,7 @@ from .errors import UsageError
 from .job import Data, Job, Listener
 from .reading import ROW
 from .reading.options import FileOptions
-from .runner import Profile
+from .runner import Profile, find_dbt
 from .scoring import Question
 
 if TYPE_CHECKING:
@@ -31,8 +31,9 @@ class NaiveBayes:
     """A model stored as the table `name`, in the DuckDB file `db` or in the warehouse of a dbt `profile`.
 
     `data` is a file's path, a table's name, or a pandas, Polars or Arrow frame. With a profile it is a table.
-    Each method runs dbt once. `notify` receives remarks such as skipped rows, which are otherwise logged,
-    and `progress` the name of each step as it starts.
+    Each method runs dbt once: the executable `dbt`, or SQLBAYES_DBT, or the one installed with sqlbayes.
+    `notify` receives remarks such as skipped rows, which are otherwise logged, and `progress` the name of
+    each step as it starts.
     """
 
     def __init__(
@@ -43,6 +44,7 @@ class NaiveBayes:
         profile: str | None = None,
         target: str | None = None,
         profiles_dir: PathLike | None = None,
+        dbt: PathLike | None = None,
         notify: Listener | None = None,
         progress: Listener | None = None,
     ) -> None:
@@ -55,6 +57,7 @@ class NaiveBayes:
         self.profile = (
             Profile(profile, target, Path(profiles_dir) if profiles_dir else None) if profile else None
         )
+        self.dbt = find_dbt(dbt)
         self.summary: dict[str, Any] | None = None
         self._notify = notify or logging.getLogger("sqlbayes").warning
         self._progress = progress or (lambda step: None)
@@ -162,7 +165,7 @@ class NaiveBayes:
         return export.translate(sent["exported"], dialect, source)
 
     def _job(self) -> AbstractContextManager[Job]:
-        return job.start(self.name, self.db, self.profile, self._notify, self._progress)
+        return job.start(self.name, self.db, self.profile, self.dbt, self._notify, self._progress)
 
     def _run_on_model(self, step: str, request: dict[str, Any]) -> dict[str, Any]:
         with self._job() as work:

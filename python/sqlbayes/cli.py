@@ -5,17 +5,15 @@ from __future__ import annotations
 import csv
 import json
 import os
-import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from types import FrameType
 from typing import Any, NoReturn
 
 import click
 
-from . import display
+from . import display, signals
 from .classifier import NaiveBayes
 from .errors import SqlbayesError, UsageError
 from .output import check_destination, replacing
@@ -50,6 +48,7 @@ json_option = click.option(
 target_options = _together(
     click.option("--target", help="The profile's target, if not its default."),
     click.option("--profiles-dir", metavar="DIR", help="Where profiles.yml is, if not where dbt looks."),
+    click.option("--dbt", metavar="FILE", help="Your own dbt executable. SQLBAYES_DBT also names it."),
 )
 model_options = _together(
     click.option(
@@ -101,7 +100,7 @@ def _file_options(arguments: Arguments) -> FileOptions:
 @contextmanager
 def _model(arguments: Arguments, notes: list[str]) -> Iterator[NaiveBayes]:
     """Take the options of `model_options` out of a command's arguments."""
-    place = {name: arguments.pop(name) for name in ("db", "name", "profile", "target", "profiles_dir")}
+    place = {name: arguments.pop(name) for name in ("db", "name", "profile", "target", "profiles_dir", "dbt")}
     with display.progress() as progress:
         yield NaiveBayes(**place, notify=notes.append, progress=progress)
 
@@ -295,23 +294,16 @@ def _fail(message: str, status: int) -> NoReturn:
     sys.exit(status)
 
 
-def _terminated(number: int, frame: FrameType | None) -> NoReturn:
-    # Leaving by an exception stops dbt and removes the temporary files.
-    sys.exit(128 + number)
-
-
 def main() -> None:
-    signal.signal(signal.SIGTERM, _terminated)
     try:
-        commands(prog_name="sqlbayes", standalone_mode=False)
+        with signals.stopping():
+            commands(prog_name="sqlbayes", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         sys.exit(error.exit_code)
     except click.ClickException as error:
         _fail(f"{error.format_message()} See --help.", error.exit_code)
-    except click.Abort:
-        _fail("interrupted.", 130)
-    except SqlbayesError as error:
+    except (SqlbayesError, signals.Stopped) as error:
         _fail(str(error), error.exit_code)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error), 1)

@@ -32,6 +32,7 @@ STEPS = {
     "trial_tuned": "Tuning without the held-out rows",
     "final_tuned": "Tuning on all rows",
     "summary": "Scoring the held-out rows",
+    "unseen_features": "Looking for unseen values",
     "results": "Scoring",
     "metrics": "Scoring",
     "outline": "Reading the model",

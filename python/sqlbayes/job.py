@@ -8,7 +8,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -54,12 +54,13 @@ def locate(data: Data) -> Path | list[str] | Any:
 
 @dataclass(frozen=True)
 class Job:
-    """`profile` is None for a model in the DuckDB file `database`."""
+    """`profile` is None for a model in the DuckDB file `database`, and `dbt` for the dbt beside sqlbayes."""
 
     folder: Path
     name: str
     database: Path
     profile: runner.Profile | None
+    dbt: str | None
     notify: Listener
     progress: Listener
 
@@ -67,8 +68,8 @@ class Job:
     def scratch(self) -> Path:
         return self.folder / "scratch.duckdb"
 
-    def connect(self) -> closing[sql.Connection]:
-        return closing(sql.connect(self.scratch))
+    def connect(self) -> AbstractContextManager[sql.Connection]:
+        return sql.closing(sql.connect(self.scratch))
 
     def run(
         self, steps: Sequence[str], request: Mapping[str, Any], directory: Path | None = None
@@ -92,6 +93,7 @@ class Job:
             self.progress,
             clean_up=bool(self.profile),
             directory=directory,
+            dbt=self.dbt,
         )
 
     def fetch_model(self) -> dict[str, Any]:
@@ -162,10 +164,15 @@ class Job:
 
 @contextmanager
 def start(
-    name: str, database: Path, profile: runner.Profile | None, notify: Listener, progress: Listener
+    name: str,
+    database: Path,
+    profile: runner.Profile | None,
+    dbt: str | None,
+    notify: Listener,
+    progress: Listener,
 ) -> Iterator[Job]:
     try:
         with tempfile.TemporaryDirectory(prefix="sqlbayes-") as folder:
-            yield Job(Path(folder), name, database, profile, notify, progress)
+            yield Job(Path(folder), name, database, profile, dbt, notify, progress)
     except duckdb.Error as error:
         raise SqlbayesError(sql.first_line(error)) from error

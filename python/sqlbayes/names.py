@@ -27,9 +27,12 @@ def missing_column(name: str, columns: Sequence[str], where: str, advice: str = 
     if nearest := difflib.get_close_matches(key(name), by_key, n=1):
         hint = f"Did you mean {shown(by_key[nearest[0]])}?"
     else:
-        listed = ", ".join(map(shown, columns[:8])) + (", ..." if len(columns) > 8 else "")
-        hint = f"Its columns are {listed}. {advice}".strip()
+        hint = f"Its columns are {listed(columns)}. {advice}".strip()
     return UsageError(f"{where} has no column {shown(name)}. {hint}")
+
+
+def listed(texts: Sequence[str]) -> str:
+    return ", ".join(map(shown, texts[:8])) + (", ..." if len(texts) > 8 else "")
 
 
 def shown(text: str) -> str:

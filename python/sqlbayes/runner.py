@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Any
 
 from .errors import SqlbayesError, UsageError
+from .labels import Labels
 from .names import missing_column
 from .sql import NO_DOWNLOADS
 
@@ -42,6 +43,16 @@ class Profile:
     name: str
     target: str | None = None
     directory: Path | None = None
+
+
+def find_dbt(name: str | os.PathLike[str] | None) -> str | None:
+    """The path of the dbt executable that `name` or SQLBAYES_DBT gives. None is the one beside sqlbayes."""
+    name = name or os.environ.get("SQLBAYES_DBT")
+    if not name:
+        return None
+    if found := shutil.which(os.path.expanduser(name)):
+        return os.path.abspath(found)
+    raise UsageError(f"there is no executable {name}. Give the path of dbt in --dbt or SQLBAYES_DBT.")
 
 
 def scratch_profile(folder: Path, database: Path) -> Profile:
@@ -71,6 +82,7 @@ def run(
     *,
     clean_up: bool,
     directory: Path | None,
+    dbt: str | None,
 ) -> dict[str, Any]:
     """Build the steps' models, and return what they sent, with the `prefix` of their tables.
 
@@ -79,7 +91,8 @@ def run(
     prefix = f"sqlbayes_{secrets.token_hex(4)}_"
     project = folder / "project"
     _write_project(project, profile, steps, {"published": {}, **request, "prefix": prefix}, clean_up)
-    command = [sys.executable, "-P", "-X", "utf8", "-c", DBT, "run", f"--project-dir={project}"]
+    command = [dbt] if dbt else [sys.executable, "-P", "-c", DBT]
+    command += ["run", f"--project-dir={project}"]
     command += ["--log-format=json", "--log-level-file=none", "--no-write-json", "--no-partial-parse"]
     command += ["--no-send-anonymous-usage-stats", "--no-use-colors"]
     command += [f"--target={profile.target}"] if profile.target else []
@@ -95,7 +108,7 @@ def run(
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
-        env=environment | {"DO_NOT_TRACK": "1"},
+        env=environment | {"DO_NOT_TRACK": "1", "PYTHONUTF8": "1"},
         encoding="utf-8",
         errors="replace",
     ) as process:
@@ -115,6 +128,8 @@ def run(
             raise
     if process.returncode:
         raise _failure(sent, errors or other[-1:], request["where"], process.returncode)
+    if len(sent) == 1:
+        raise UsageError(f"{command[0]} did not answer as dbt Core does. Check --dbt and SQLBAYES_DBT.")
     return sent
 
 
@@ -171,6 +186,10 @@ def _failure(sent: Mapping[str, Any], messages: Sequence[str], where: str, statu
         return missing_column(sent["missing_column"]["name"], sent["missing_column"]["columns"], where)
     if "usage_error" in sent:
         return UsageError(sent["usage_error"])
+    if "labels" in sent and "metrics" not in sent:
+        labels = Labels.compare(sent, where)
+        if labels.all_unknown or labels.of_another_type:
+            return labels.refusal()
     message = messages[0] if messages else f"dbt ended with status {status}."
     if own := re.search(r"sqlbayes: (.*)", message):
         return SqlbayesError(own[1].removesuffix('"'))
@@ -178,7 +197,9 @@ def _failure(sent: Mapping[str, Any], messages: Sequence[str], where: str, statu
     lines = [line.strip() for line in message.split("\n") if not noise.fullmatch(line.strip())]
     reason = " ".join(lines)[:400]
     if "Could not find adapter type" in reason:
-        return UsageError(f"{reason} Install its dbt adapter, such as dbt-postgres, beside sqlbayes.")
+        return UsageError(
+            f"{reason} Install its adapter, such as dbt-postgres, or name a dbt that has it with --dbt."
+        )
     if re.search("Could not find profile|does not have a target named|--profiles-dir", reason):
         return UsageError(reason)
     return SqlbayesError(f"dbt failed: {reason}")

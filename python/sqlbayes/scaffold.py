@@ -30,6 +30,7 @@ def scaffold(
     profile: str | None,
     target: str | None,
     profiles_dir: str | None,
+    dbt: str | None,
     progress: Listener,
     **kinds: Sequence[str],
 ) -> dict[str, Any]:
@@ -57,7 +58,7 @@ def scaffold(
         profile, target, Path(profiles_dir).absolute() if profiles_dir else own_profiles
     )
     parts = table.split(".")
-    with job.start(name, Path(), connection, lambda note: None, progress) as work:
+    with job.start(name, Path(), connection, runner.find_dbt(dbt), lambda note: None, progress) as work:
         request = {"table": parts, "where": table, "dates": [], "label": label, "kinds": kinds}
         plan = work.run(["plan"], request, directory=project)["plan"]
 

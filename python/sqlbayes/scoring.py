@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from . import names, output, sql, store
+from . import names, output, spelling, sql, store
 from .errors import SqlbayesError, UsageError
 from .job import Data, Job
+from .labels import Labels
 from .reading import ROW, Loaded, Reading
 from .reading.options import FileOptions
 from .training import READINGS
@@ -39,9 +40,16 @@ class Question:
 
 def evaluate(job: Job, data: Data, options: FileOptions) -> dict[str, Any]:
     source = job.warehouse_table(data) if job.profile else _stage(job, data, options, labelled=True)[1]
-    rows = job.run(["score", "evaluate"], source | {"labelled": True})["metrics"]
+    sent = _score(job, ["evaluate"], source | {"labelled": True})
+    rows, labels = sent["metrics"], Labels.compare(sent, source["where"])
     if not rows or not rows[0]["row_count"]:
         raise SqlbayesError(f"{source['where']} has no row with a label.")
+    if labels.all_unknown:
+        # A right prediction shows that the warehouse takes more values to be equal, as under a collation.
+        if not any(row["accuracy"] for row in rows):
+            raise labels.refusal()
+    elif labels.unknown:
+        job.notify(labels.warning())
     return dict(rows[0]) if len(rows) == 1 else {"segments": rows}
 
 
@@ -51,14 +59,12 @@ def answer(job: Job, data: Data, question: Question, options: FileOptions, *, nu
     With `numbered`, local results start with the position of their row in the data.
     """
     if job.profile:
-        sent = job.run(["score", question.step, "download"], _warehouse_request(job, data, question))
+        sent = _score(job, [question.step, "download"], _warehouse_request(job, data, question))
         return job.downloaded(sent["downloaded"])
 
     loaded, staged = _stage(job, data, options, labelled=False)
     kept = list(loaded.columns if question.keep is None else dict.fromkeys(map(loaded.find, question.keep)))
-    results = (
-        job.run(["score", question.step], staged | question.request | {"keep": [ROW]})["prefix"] + "results"
-    )
+    results = _score(job, [question.step], staged | question.request | {"keep": [ROW]})["prefix"] + "results"
     with job.connect() as connection:
         added = list(sql.column_types(connection, results))[1:]
     if clash := next((name for name in kept if name.lower() in map(str.lower, added)), None):
@@ -90,13 +96,24 @@ def to_file(job: Job, data: Data, question: Question, options: FileOptions, path
 def to_table(job: Job, data: Data, question: Question, options: FileOptions, table: str) -> int:
     if job.profile:
         request = _warehouse_request(job, data, question) | {"published": {"published_results": table}}
-        return int(job.run(["score", question.step, "into"], request)["row_count"])
+        return int(_score(job, [question.step, "into"], request)["row_count"])
     marks = {table: question.prefix + "predicted_class"}
     store.check_writable(job.database, job.scratch, marks)
     query = answer(job, data, question, options)
     store.copy_in(job.database, job.scratch, {table: query}, marks)
     with job.connect() as connection:
         return int(sql.one_row(connection, "select count(*) from staged.raw")[0])
+
+
+def _score(job: Job, steps: Sequence[str], request: Mapping[str, Any]) -> dict[str, Any]:
+    """Run steps on the scored rows, and warn of the features that told the model nothing."""
+    sent = job.run(["score", "unseen", *steps], request)
+    for feature in sent["unseen"]:
+        job.notify(
+            f"No value of {names.shown(feature)} in {request['where']} was seen in training. "
+            "Check that it is the same column, spelled in the same way."
+        )
+    return sent
 
 
 def _warehouse_request(job: Job, data: Data, question: Question) -> dict[str, Any]:
@@ -127,4 +144,10 @@ def _stage(job: Job, data: Data, options: FileOptions, *, labelled: bool) -> tup
         has_weights = labelled and weight and names.find(weight, list(loaded.columns))
         return {**readings, weight: "number"} if has_weights else readings
 
-    return job.stage(data, options, list(readings), choose)
+    staged = job.stage(data, options, list(readings), choose)
+    stored = {each["name"]: "category" for each in model["features"] if each["kind"] == "categorical"}
+    stored |= {name: f"segment_{number}" for number, name in enumerate(model["group_by"], 1)}
+    stored |= {model["label"]: "class_label"} if labelled else {}
+    with job.connect() as connection:
+        spelling.follow_model(connection, job.name, stored, options.decimal)
+    return staged

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import glob
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,16 @@ def connect(path: Path) -> Connection:
     connection = duckdb.connect(path, config=NO_DOWNLOADS)
     connection.execute("set enable_progress_bar = false")
     return connection
+
+
+@contextmanager
+def closing(connection: Connection) -> Iterator[Connection]:
+    """A statement that a signal cut short runs on in DuckDB's threads, and closing alone waits for it."""
+    try:
+        yield connection
+    finally:
+        connection.interrupt()
+        connection.close()
 
 
 def quote(name: str) -> str:

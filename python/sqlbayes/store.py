@@ -48,7 +48,7 @@ def copy_in(database: Path, scratch: Path, queries: Mapping[str, str], marks: Ma
         _check_marks(connection, database, marks)
         home = sql.quote(sql.one_row(connection, "select current_database()")[0])
         # Closing the cursor rolls back whatever is not committed.
-        with closing(connection.cursor()) as writer:
+        with sql.closing(connection.cursor()) as writer:
             writer.execute("use sqlbayes_scratch; begin")
             for name, query in queries.items():
                 writer.execute(f"create or replace table {home}.main.{sql.quote(name)} as {query}")
@@ -82,6 +82,8 @@ def _opened(database: Path, scratch: Path, *, read_only: bool) -> Iterator[sql.C
             try:
                 yield connection
             finally:
+                # As in sql.closing: detaching would wait for a statement that a signal cut short.
+                connection.interrupt()
                 connection.execute("detach sqlbayes_scratch")
     except duckdb.Error as error:
         raise SqlbayesError(f"{database} cannot be used. {sql.first_line(error)}") from error

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from . import store
+from . import spelling, store
 from .errors import UsageError
 from .job import Data, Job, summary_table
 from .names import shown
@@ -44,7 +44,9 @@ def train(
     else:
         marks = {job.name: "format_version", summary: "sqlbayes_document"}
         store.check_writable(job.database, job.scratch, marks)
-        _, staged = job.stage(data, options, [label], lambda loaded: _readings(loaded, label, kinds))
+        loaded, staged = job.stage(data, options, [label], lambda loaded: _readings(loaded, label, kinds))
+        with job.connect() as connection:
+            spelling.merge_labels(connection, loaded.find(label), options.decimal, job.notify)
         sent = job.run(steps, request | staged)
         tables = {job.name: "final_tuned" if tune else "final_fit", summary: "summary"}
         queries = {name: f"from {sent['prefix']}{table}" for name, table in tables.items()}

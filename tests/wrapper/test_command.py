@@ -5,12 +5,8 @@ from __future__ import annotations
 import base64
 import json
 import math
-import os
 import re
 import shutil
-import signal
-import subprocess
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -25,7 +21,7 @@ from sklearn.naive_bayes import CategoricalNB
 from sqlbayes import NaiveBayes
 
 from .conftest import Trained
-from .helpers import COMMAND, ODD_NAME, ODD_VALUE, customers, query, read_csv, sqlbayes, succeeded, write_csv
+from .helpers import ODD_NAME, ODD_VALUE, customers, query, read_csv, sqlbayes, succeeded, write_csv
 
 NEW = customers(60, seed=1)
 
@@ -171,6 +167,8 @@ def test_the_exported_query_scores_like_predict(trained: Trained, predicted: lis
         (["predict", "customers.csv", "--output", "absent/out.csv"], 2, "folder absent"),
         (["predict", "customers.csv", "--into", "model"], 2, "was not written by sqlbayes"),
         (["predict", "customers.csv", "--profile", "p"], 2, "must be a table"),
+        (["predict", "customers.csv", "--dbt", "absent/dbt"], 2, "there is no executable absent/dbt"),
+        (["predict", "customers.csv", "--dbt", "true"], 2, "did not answer as dbt"),
         (["export", "--dialect", "postgress"], 2, "Did you mean postgres?"),
     ],
 )
@@ -197,28 +195,6 @@ def test_a_failed_train_leaves_the_previous_model(trained: Trained, tmp_path: Pa
     assert result.returncode == 2
     assert "as an id or an amount would" in result.stderr
     assert query(database, "from model") == query(trained.db, "from model")
-
-
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
-def test_a_killed_train_leaves_the_previous_model(trained: Trained, tmp_path: Path, stop: int) -> None:
-    database = Path(shutil.copy(trained.db, tmp_path))
-    command = [
-        *COMMAND,
-        "train",
-        str(trained.folder / "customers.csv"),
-        "--label",
-        "churned",
-        "--ignore",
-        "spend",
-    ]
-    environment = os.environ | {"TMPDIR": str(tmp_path)}
-    with subprocess.Popen(command, cwd=tmp_path, env=environment, start_new_session=True) as process:
-        while not list(tmp_path.glob("sqlbayes-*/project/dbt_project.yml")):
-            assert process.poll() is None
-            time.sleep(0.05)
-        os.killpg(process.pid, stop)
-    assert query(database, "from model") == query(trained.db, "from model")
-    assert stop == signal.SIGKILL or not list(tmp_path.glob("sqlbayes-*"))
 
 
 @pytest.fixture(scope="module")

@@ -42,6 +42,8 @@ def interpret(
                     column, cells.decimal_mark(name, surveys, loaded.delimiter, loaded.where), options
                 )
             if readings[name] == "number":
+                if _is_flag(connection, column, options):
+                    return f"({cells.category(column, options)})::boolean::double"
                 raise cells.not_a_number(name, survey, loaded.where, "")
             if min(survey.unlike.values()) <= max(1, 0.05 * survey.filled) and _is_varied(connection, column):
                 raise cells.not_a_number(
@@ -65,6 +67,12 @@ def _typed(connection: sql.Connection, column: str, reading: Reading) -> str:
         return f"try_cast({column} as double)"
     # dbt would list the fields of a struct as columns.
     return f"to_json({column})" if type_name.startswith("STRUCT") else column
+
+
+def _is_flag(connection: sql.Connection, column: str, options: FileOptions) -> bool:
+    """Whether a column holds only true and false, which count as 1 and 0 as in a boolean column."""
+    is_truth = f"lower({cells.category(column, options)}) in ('true', 'false', '1', '0')"
+    return bool(sql.one_row(connection, f"select bool_and({is_truth}) from raw")[0])
 
 
 def _is_varied(connection: sql.Connection, column: str) -> bool:

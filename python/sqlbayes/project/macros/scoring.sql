@@ -11,17 +11,18 @@
 {% endmacro %}
 
 
-{# Select items for the label, in the type that it had in training, and for the weights if the data has them. #}
+{# Select items for the label, as it stands and in the type that it had in training, and for the weights if the data has them. #}
 {% macro label_columns(trained, columns) %}
     {% set name = find_column(trained.label, columns) %}
     {% set label = sqlbayes._quote(name) %}
+    {% set as_it_stands = label ~ ' as sqlbayes_label' %}
     {% if trained.label_family == 'text' %}
         {% set label = sqlbayes._text_of(label, columns[name]) %}
     {% elif columns[name] == 'text' and trained.label_family != 'other' %}
         {% set label = 'cast(' ~ label ~ ' as boolean)' if trained.label_family == 'boolean' else sqlbayes._cast(label, 'double') %}
     {% endif %}
     {% set weights = [sqlbayes._quote(trained.sample_weight)] if trained.sample_weight in columns else [] %}
-    {% do return([label ~ ' as ' ~ sqlbayes._quote(trained.label)] + weights) %}
+    {% do return([as_it_stands, label ~ ' as ' ~ sqlbayes._quote(trained.label)] + weights) %}
 {% endmacro %}
 
 
@@ -51,4 +52,23 @@
     {% endif %}
     {% do rows.to_csv(request().download) %}
     {% do send('downloaded', sqlbayes._columns_of(relation).items() | list) %}
+{% endmacro %}
+
+
+{# Those of `features` of which the model knows no value in `rows`, each with whether it `has_values` there. #}
+{% macro unrecognised(trained, rows, features) %}
+    {% if not features %}
+        {% do return([]) %}
+    {% endif %}
+    {% set query %}
+        select feature, count(unseen_share) as has_values
+        from (
+            select feature, case when missing_share < 1 then unseen_share end as unseen_share
+            from ({{ sqlbayes.drift(trained, rows, weighted=false) }}) as drifted
+        ) as shares
+        group by feature
+        having coalesce(min(unseen_share), 1) > 1 - 1e-12
+        order by feature
+    {% endset %}
+    {% do return(fetch(query) | selectattr('feature', 'in', features) | list) %}
 {% endmacro %}

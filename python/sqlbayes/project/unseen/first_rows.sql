@@ -1,0 +1,1 @@
+select * from {{ ref('scored_rows') }} limit 1000
