@@ -7,6 +7,7 @@ macros:
   - {name: _aliased, docs: {show: false}}
   - {name: _array_distinct, docs: {show: false}}
   - {name: _array_without, docs: {show: false}}
+  - {name: _arrivals, docs: {show: false}}
   - {name: _as_count, docs: {show: false}}
   - {name: _assert, docs: {show: false}}
   - {name: _backslash_quoted, docs: {show: false}}
@@ -50,6 +51,7 @@ macros:
   - {name: _count_at_most, docs: {show: false}}
   - {name: _count_information, docs: {show: false}}
   - {name: _count_problem, docs: {show: false}}
+  - {name: _count_surprise, docs: {show: false}}
   - {name: _count_term, docs: {show: false}}
   - {name: _counts, docs: {show: false}}
   - {name: _counts_columns, docs: {show: false}}
@@ -57,7 +59,10 @@ macros:
   - {name: _counts_parameters, docs: {show: false}}
   - {name: _counts_shown, docs: {show: false}}
   - {name: _counts_term, docs: {show: false}}
+  - {name: _databricks_strategy, docs: {show: false}}
   - {name: _decision, docs: {show: false}}
+  - {name: _delete_insert_advice, docs: {show: false}}
+  - {name: _deleting_strategies, docs: {show: false}}
   - {name: _derivatives, docs: {show: false}}
   - {name: _derivatives_query, docs: {show: false}}
   - {name: _distinct_estimates, docs: {show: false}}
@@ -65,6 +70,12 @@ macros:
   - {name: _double_of, docs: {show: false}}
   - {name: _double_text, docs: {show: false}}
   - {name: _doubles, docs: {show: false}}
+  - {name: _drift_bound, docs: {show: false}}
+  - {name: _drift_columns, docs: {show: false}}
+  - {name: _drift_evidence, docs: {show: false}}
+  - {name: _drift_samples, docs: {show: false}}
+  - {name: _drift_tables, docs: {show: false}}
+  - {name: _drift_training, docs: {show: false}}
   - {name: _duckdb_stored_columns, docs: {show: false}}
   - {name: _each, docs: {show: false}}
   - {name: _engine, docs: {show: false}}
@@ -112,10 +123,12 @@ macros:
   - {name: _has_known_label, docs: {show: false}}
   - {name: _hash_integer, docs: {show: false}}
   - {name: _hide_newlines, docs: {show: false}}
+  - {name: _histogram_evidence, docs: {show: false}}
   - {name: _history, docs: {show: false}}
   - {name: _index_of_class, docs: {show: false}}
   - {name: _integers, docs: {show: false}}
   - {name: _integrated_information, docs: {show: false}}
+  - {name: _is_base_table, docs: {show: false}}
   - {name: _is_filtered, docs: {show: false}}
   - {name: _is_finite, docs: {show: false}}
   - {name: _is_fractional, docs: {show: false}}
@@ -125,11 +138,14 @@ macros:
   - {name: _is_present, docs: {show: false}}
   - {name: _is_relation, docs: {show: false}}
   - {name: _is_running, docs: {show: false}}
+  - {name: _is_stored, docs: {show: false}}
   - {name: _java_double_text, docs: {show: false}}
   - {name: _joined_key, docs: {show: false}}
   - {name: _judged, docs: {show: false}}
+  - {name: _judged_strategy, docs: {show: false}}
   - {name: _judging, docs: {show: false}}
   - {name: _keeping, docs: {show: false}}
+  - {name: _kept_batches, docs: {show: false}}
   - {name: _labelled, docs: {show: false}}
   - {name: _labels, docs: {show: false}}
   - {name: _likelihoods, docs: {show: false}}
@@ -138,6 +154,7 @@ macros:
   - {name: _literals, docs: {show: false}}
   - {name: _log, docs: {show: false}}
   - {name: _log_odds, docs: {show: false}}
+  - {name: _lopsidedness, docs: {show: false}}
   - {name: _lower, docs: {show: false}}
   - {name: _mapping, docs: {show: false}}
   - {name: _may_be_fractional, docs: {show: false}}
@@ -147,11 +164,14 @@ macros:
   - {name: _metric_bound, docs: {show: false}}
   - {name: _metric_names, docs: {show: false}}
   - {name: _metrics, docs: {show: false}}
+  - {name: _misfits, docs: {show: false}}
   - {name: _model_table, docs: {show: false}}
+  - {name: _moment_evidence, docs: {show: false}}
   - {name: _moment_problem, docs: {show: false}}
   - {name: _moment_statistics, docs: {show: false}}
   - {name: _name, docs: {show: false}}
   - {name: _names, docs: {show: false}}
+  - {name: _names_batch, docs: {show: false}}
   - {name: _narrow_choices, docs: {show: false}}
   - {name: _narrow_scores, docs: {show: false}}
   - {name: _narrow_softmax, docs: {show: false}}
@@ -159,6 +179,7 @@ macros:
   - {name: _negative_count, docs: {show: false}}
   - {name: _newton, docs: {show: false}}
   - {name: _normal_psi, docs: {show: false}}
+  - {name: _normal_surprise, docs: {show: false}}
   - {name: _null_if_infinite, docs: {show: false}}
   - {name: _number, docs: {show: false}}
   - {name: _number_cells, docs: {show: false}}
@@ -205,10 +226,12 @@ macros:
   - {name: _row, docs: {show: false}}
   - {name: _row_identity, docs: {show: false}}
   - {name: _scaled_square, docs: {show: false}}
+  - {name: _scan_gaps, docs: {show: false}}
   - {name: _segment_columns, docs: {show: false}}
   - {name: _segment_key, docs: {show: false}}
   - {name: _settings, docs: {show: false}}
   - {name: _settings_part, docs: {show: false}}
+  - {name: _share_surprise, docs: {show: false}}
   - {name: _show_categories, docs: {show: false}}
   - {name: _show_newlines, docs: {show: false}}
   - {name: _smoothed, docs: {show: false}}
@@ -221,9 +244,12 @@ macros:
   - {name: _split_zones, docs: {show: false}}
   - {name: _squeeze_spaces, docs: {show: false}}
   - {name: _stacked, docs: {show: false}}
+  - {name: _steadied, docs: {show: false}}
   - {name: _step, docs: {show: false}}
   - {name: _store, docs: {show: false}}
   - {name: _stored_model, docs: {show: false}}
+  - {name: _stored_types, docs: {show: false}}
+  - {name: _strategy, docs: {show: false}}
   - {name: _structure_check, docs: {show: false}}
   - {name: _suggestion, docs: {show: false}}
   - {name: _summed_over_tokens, docs: {show: false}}
@@ -242,7 +268,10 @@ macros:
   - {name: _training, docs: {show: false}}
   - {name: _training_problems, docs: {show: false}}
   - {name: _tuning, docs: {show: false}}
+  - {name: _type_capacity, docs: {show: false}}
+  - {name: _type_checks, docs: {show: false}}
   - {name: _type_family, docs: {show: false}}
+  - {name: _type_of, docs: {show: false}}
   - {name: _unbuilt, docs: {show: false}}
   - {name: _unpack_row, docs: {show: false}}
   - {name: _unpivot, docs: {show: false}}
@@ -266,6 +295,21 @@ macros:
   - {name: _zoned_apart, docs: {show: false}}
   - {name: _zoned_digest, docs: {show: false}}
   - {name: _zoned_together, docs: {show: false}}
+  - {name: athena__sqlbayes_array_without, docs: {show: false}}
+  - {name: athena__sqlbayes_character_ngrams, docs: {show: false}}
+  - {name: athena__sqlbayes_content_key, docs: {show: false}}
+  - {name: athena__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: athena__sqlbayes_double_text, docs: {show: false}}
+  - {name: athena__sqlbayes_engine, docs: {show: false}}
+  - {name: athena__sqlbayes_fail, docs: {show: false}}
+  - {name: athena__sqlbayes_hash_integer, docs: {show: false}}
+  - {name: athena__sqlbayes_is_finite, docs: {show: false}}
+  - {name: athena__sqlbayes_is_fractional, docs: {show: false}}
+  - {name: athena__sqlbayes_is_stored, docs: {show: false}}
+  - {name: athena__sqlbayes_lower, docs: {show: false}}
+  - {name: athena__sqlbayes_strategy, docs: {show: false}}
+  - {name: athena__sqlbayes_word_ngrams, docs: {show: false}}
+  - {name: athena__sqlbayes_words, docs: {show: false}}
   - {name: bigquery__sqlbayes_array_distinct, docs: {show: false}}
   - {name: bigquery__sqlbayes_array_without, docs: {show: false}}
   - {name: bigquery__sqlbayes_character_ngrams, docs: {show: false}}
@@ -278,11 +322,14 @@ macros:
   - {name: bigquery__sqlbayes_hash_integer, docs: {show: false}}
   - {name: bigquery__sqlbayes_integers, docs: {show: false}}
   - {name: bigquery__sqlbayes_is_fractional, docs: {show: false}}
+  - {name: bigquery__sqlbayes_is_stored, docs: {show: false}}
   - {name: bigquery__sqlbayes_literal, docs: {show: false}}
   - {name: bigquery__sqlbayes_quote, docs: {show: false}}
   - {name: bigquery__sqlbayes_sorted_array, docs: {show: false}}
+  - {name: bigquery__sqlbayes_strategy, docs: {show: false}}
   - {name: bigquery__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: bigquery__sqlbayes_words, docs: {show: false}}
+  - {name: databricks__sqlbayes_strategy, docs: {show: false}}
   - {name: default__sqlbayes_advise_planner, docs: {show: false}}
   - {name: default__sqlbayes_array_distinct, docs: {show: false}}
   - {name: default__sqlbayes_array_without, docs: {show: false}}
@@ -301,6 +348,7 @@ macros:
   - {name: default__sqlbayes_integers, docs: {show: false}}
   - {name: default__sqlbayes_is_finite, docs: {show: false}}
   - {name: default__sqlbayes_is_fractional, docs: {show: false}}
+  - {name: default__sqlbayes_is_stored, docs: {show: false}}
   - {name: default__sqlbayes_labels, docs: {show: false}}
   - {name: default__sqlbayes_literal, docs: {show: false}}
   - {name: default__sqlbayes_lower, docs: {show: false}}
@@ -311,6 +359,8 @@ macros:
   - {name: default__sqlbayes_sorted_array, docs: {show: false}}
   - {name: default__sqlbayes_split_on_spaces, docs: {show: false}}
   - {name: default__sqlbayes_squeeze_spaces, docs: {show: false}}
+  - {name: default__sqlbayes_strategy, docs: {show: false}}
+  - {name: default__sqlbayes_type_of, docs: {show: false}}
   - {name: default__sqlbayes_unpack_row, docs: {show: false}}
   - {name: default__sqlbayes_unpivot, docs: {show: false}}
   - {name: default__sqlbayes_word_ngrams, docs: {show: false}}
@@ -325,11 +375,13 @@ macros:
   - {name: duckdb__sqlbayes_hash_integer, docs: {show: false}}
   - {name: duckdb__sqlbayes_is_finite, docs: {show: false}}
   - {name: duckdb__sqlbayes_is_fractional, docs: {show: false}}
+  - {name: duckdb__sqlbayes_is_stored, docs: {show: false}}
   - {name: duckdb__sqlbayes_labels, docs: {show: false}}
   - {name: duckdb__sqlbayes_lower, docs: {show: false}}
   - {name: duckdb__sqlbayes_row_identity, docs: {show: false}}
   - {name: duckdb__sqlbayes_scaled_square, docs: {show: false}}
   - {name: duckdb__sqlbayes_squeeze_spaces, docs: {show: false}}
+  - {name: duckdb__sqlbayes_strategy, docs: {show: false}}
   - {name: duckdb__sqlbayes_unpivot, docs: {show: false}}
   - {name: duckdb__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: duckdb__sqlbayes_words, docs: {show: false}}
@@ -343,13 +395,37 @@ macros:
   - {name: postgres__sqlbayes_hash_integer, docs: {show: false}}
   - {name: postgres__sqlbayes_integers, docs: {show: false}}
   - {name: postgres__sqlbayes_is_fractional, docs: {show: false}}
+  - {name: postgres__sqlbayes_is_stored, docs: {show: false}}
   - {name: postgres__sqlbayes_lower, docs: {show: false}}
   - {name: postgres__sqlbayes_split_on_spaces, docs: {show: false}}
   - {name: postgres__sqlbayes_squeeze_spaces, docs: {show: false}}
+  - {name: postgres__sqlbayes_strategy, docs: {show: false}}
+  - {name: postgres__sqlbayes_type_of, docs: {show: false}}
   - {name: postgres__sqlbayes_unpack_row, docs: {show: false}}
   - {name: postgres__sqlbayes_unpivot, docs: {show: false}}
   - {name: postgres__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: postgres__sqlbayes_words, docs: {show: false}}
+  - {name: redshift__sqlbayes_array_distinct, docs: {show: false}}
+  - {name: redshift__sqlbayes_array_without, docs: {show: false}}
+  - {name: redshift__sqlbayes_byte_order, docs: {show: false}}
+  - {name: redshift__sqlbayes_character_ngrams, docs: {show: false}}
+  - {name: redshift__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: redshift__sqlbayes_engine, docs: {show: false}}
+  - {name: redshift__sqlbayes_explode, docs: {show: false}}
+  - {name: redshift__sqlbayes_fail, docs: {show: false}}
+  - {name: redshift__sqlbayes_hash_integer, docs: {show: false}}
+  - {name: redshift__sqlbayes_integers, docs: {show: false}}
+  - {name: redshift__sqlbayes_is_fractional, docs: {show: false}}
+  - {name: redshift__sqlbayes_is_stored, docs: {show: false}}
+  - {name: redshift__sqlbayes_literal, docs: {show: false}}
+  - {name: redshift__sqlbayes_lower, docs: {show: false}}
+  - {name: redshift__sqlbayes_sorted_array, docs: {show: false}}
+  - {name: redshift__sqlbayes_split_on_spaces, docs: {show: false}}
+  - {name: redshift__sqlbayes_squeeze_spaces, docs: {show: false}}
+  - {name: redshift__sqlbayes_type_of, docs: {show: false}}
+  - {name: redshift__sqlbayes_unpivot, docs: {show: false}}
+  - {name: redshift__sqlbayes_word_ngrams, docs: {show: false}}
+  - {name: redshift__sqlbayes_words, docs: {show: false}}
   - {name: snowflake__sqlbayes_array_without, docs: {show: false}}
   - {name: snowflake__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: snowflake__sqlbayes_content_key, docs: {show: false}}
@@ -359,9 +435,12 @@ macros:
   - {name: snowflake__sqlbayes_fold_case, docs: {show: false}}
   - {name: snowflake__sqlbayes_hash_integer, docs: {show: false}}
   - {name: snowflake__sqlbayes_is_fractional, docs: {show: false}}
+  - {name: snowflake__sqlbayes_is_stored, docs: {show: false}}
   - {name: snowflake__sqlbayes_literal, docs: {show: false}}
   - {name: snowflake__sqlbayes_sorted_array, docs: {show: false}}
   - {name: snowflake__sqlbayes_squeeze_spaces, docs: {show: false}}
+  - {name: snowflake__sqlbayes_strategy, docs: {show: false}}
+  - {name: snowflake__sqlbayes_type_of, docs: {show: false}}
   - {name: snowflake__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: snowflake__sqlbayes_words, docs: {show: false}}
   - {name: spark__sqlbayes_array_without, docs: {show: false}}
@@ -375,11 +454,13 @@ macros:
   - {name: spark__sqlbayes_fail, docs: {show: false}}
   - {name: spark__sqlbayes_hash_integer, docs: {show: false}}
   - {name: spark__sqlbayes_is_fractional, docs: {show: false}}
+  - {name: spark__sqlbayes_is_stored, docs: {show: false}}
   - {name: spark__sqlbayes_literal, docs: {show: false}}
   - {name: spark__sqlbayes_pack_row, docs: {show: false}}
   - {name: spark__sqlbayes_quote, docs: {show: false}}
   - {name: spark__sqlbayes_scaled_square, docs: {show: false}}
   - {name: spark__sqlbayes_sorted_array, docs: {show: false}}
+  - {name: spark__sqlbayes_strategy, docs: {show: false}}
   - {name: spark__sqlbayes_unpivot, docs: {show: false}}
   - {name: spark__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: spark__sqlbayes_words, docs: {show: false}}
@@ -393,6 +474,8 @@ macros:
   - {name: trino__sqlbayes_hash_integer, docs: {show: false}}
   - {name: trino__sqlbayes_is_finite, docs: {show: false}}
   - {name: trino__sqlbayes_is_fractional, docs: {show: false}}
+  - {name: trino__sqlbayes_is_stored, docs: {show: false}}
   - {name: trino__sqlbayes_lower, docs: {show: false}}
+  - {name: trino__sqlbayes_strategy, docs: {show: false}}
   - {name: trino__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: trino__sqlbayes_words, docs: {show: false}}

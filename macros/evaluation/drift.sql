@@ -10,33 +10,60 @@
     {% if model is none %}
         {% do return(sqlbayes._unbuilt()) %}
     {% endif %}
-    {% set source = sqlbayes._source(source) %}
+    {% set query %}{% call sqlbayes._query('drift') %}
+{{ sqlbayes._drift_tables(model, sqlbayes._drift_training(model, sqlbayes._source(source), weighted)) }}
+select
+    {{ sqlbayes._report_columns(model, 'drifted', sqlbayes._drift_columns()) }}
+from sqlbayes_drift as drifted
+    {% endcall %}{% endset %}
+    {% do return(query) %}
+{% endmacro %}
+
+
+{# The result's columns, as expressions on sqlbayes_drift. #}
+{% macro _drift_columns() %}
+    {% do return({
+        'feature': 'feature',
+        'psi': 'value_psi\n        + ' ~ sqlbayes._psi_term('old_missing', 'new_missing')
+            ~ '\n        + ' ~ sqlbayes._psi_term('(1 - old_missing)', '(1 - new_missing)'),
+        'missing_share': 'new_missing',
+        'unseen_share': 'unseen_share',
+        'training_missing_share': 'old_missing',
+    }) %}
+{% endmacro %}
+
+
+{% macro _drift_training(model, source, weighted) %}
     {# Unlabelled rows seldom have weights, so a column that cannot be seen is not assumed. #}
     {% set sample_weight = sqlbayes._usable_weight(model, source, weighted) if source.columns else none %}
-    {% set training = sqlbayes._training(
+    {% do return(sqlbayes._training(
         dict(model.settings, label=none, batch=none, sample_weight=sample_weight), source, frozen='sqlbayes_model',
-    ) %}
-    {% set segments = [] %}
-    {% for column in sqlbayes._segment_columns(source, model.group_by) %}
-        {% do segments.append({'sql': 'segment_' ~ loop.index, 'family': column.family}) %}
-    {% endfor %}
-    {% set features = {'feature': [], 'pools': [], 'min_count': []} %}
-    {% for group in model.groups %}
-        {% for feature in group.features %}
-            {% do features.feature.append(feature.literal) %}
-            {% do features.pools.append(0 if group.likelihood.ordered else 1) %}
-            {% do features.min_count.append(sqlbayes._number([feature.get('min_count', 0) - 1e-9, 0] | max)) %}
-        {% endfor %}
-    {% endfor %}
-    {% set present = 'coalesce(sum(case when bucket is null then # end), sum(#), 0)' %}
+    )) %}
+{% endmacro %}
 
-    {% set query %}{% call sqlbayes._query('drift') %}
+
+{# The CTEs that end in sqlbayes_drift, which has a row per feature and `part`, a segment of the source. #}
+{% macro _drift_tables(model, training) %}
+{% set segments = [] %}
+{% for column in sqlbayes._segment_columns(training.source, model.group_by) %}
+    {% do segments.append({'sql': 'segment_' ~ loop.index, 'family': column.family}) %}
+{% endfor %}
+{% set features = {'feature': [], 'pools': [], 'min_count': []} %}
+{% for group in model.groups %}
+    {% for feature in group.features %}
+        {% do features.feature.append(feature.literal) %}
+        {% do features.pools.append(0 if group.likelihood.ordered else 1) %}
+        {% do features.min_count.append(sqlbayes._number([feature.get('min_count', 0) - 1e-9, 0] | max)) %}
+    {% endfor %}
+{% endfor %}
+{% set present = 'coalesce(sum(case when bucket is null then # end), sum(#), 0)' %}
+
 {{ sqlbayes._open_model(model) }}
 {{ sqlbayes._examples(training) }}
 {{ sqlbayes._trained(training) }}
 {{ sqlbayes._merged('sqlbayes_expected', 'sqlbayes_statistics', ['segment', 'feature', 'category'], 'feature is not null and n is not null') }}
 sqlbayes_observed as (
-    select {{ sqlbayes._segment_key(segments) }} as part, feature, category, n, mean, m2
+    select {{ sqlbayes._segment_key(segments) }} as part, feature, category, n, mean, m2, minimum, maximum
     from sqlbayes_trained
     where feature is not null and n is not null
 ),
@@ -67,13 +94,17 @@ sqlbayes_compared as (
         max(case when not is_new then mean end) as old_mean,
         max(case when is_new then mean end) as new_mean,
         max(case when not is_new then m2 / n end) as old_variance,
-        max(case when is_new then m2 / n end) as new_variance
+        max(case when is_new then m2 / n end) as new_variance,
+        max(case when not is_new then minimum end) as old_minimum,
+        max(case when not is_new then maximum end) as old_maximum,
+        max(case when is_new then minimum end) as new_minimum,
+        max(case when is_new then maximum end) as new_maximum
     from (
-        select parts.part, false as is_new, feature, category, n, mean, m2
+        select parts.part, false as is_new, feature, category, n, mean, m2, minimum, maximum
         from sqlbayes_expected as expected
         inner join sqlbayes_parts as parts on parts.segment = expected.segment
         union all
-        select part, true, feature, category, n, mean, m2 from sqlbayes_observed
+        select part, true, feature, category, n, mean, m2, minimum, maximum from sqlbayes_observed
     ) as both_sides
     group by part, feature, category
 ),
@@ -140,19 +171,6 @@ sqlbayes_drift as (
     cross join sqlbayes_features as features
     left join sqlbayes_divergences as divergences on divergences.part = parts.part and divergences.feature = features.feature
 ),
-
-select
-    {{ sqlbayes._report_columns(model, 'drifted', {
-        'feature': 'feature',
-        'psi': 'value_psi\n        + ' ~ sqlbayes._psi_term('old_missing', 'new_missing')
-            ~ '\n        + ' ~ sqlbayes._psi_term('(1 - old_missing)', '(1 - new_missing)'),
-        'missing_share': 'new_missing',
-        'unseen_share': 'unseen_share',
-        'training_missing_share': 'old_missing',
-    }) }}
-from sqlbayes_drift as drifted
-    {% endcall %}{% endset %}
-    {% do return(query) %}
 {% endmacro %}
 
 

@@ -4,11 +4,19 @@
 {% set class_text = sqlbayes._text_of('class_label', sqlbayes._column(training.source, training.label, 'the label').family) %}
 {% set is_whole = not history and not training.placeholder %}
 {% set classes = '(select count(*) from sqlbayes_all_classes)' if history else 'count(distinct class_label)' %}
-{% set checks = [(
+{% set kept = sqlbayes._kept_batches(history) if history else none %}
+{% set checks = (sqlbayes._type_checks(training, history) if history else []) + [(
     classes ~ ' > ' ~ sqlbayes._format().max_classes,
     [label ~ ' has ', sqlbayes._cast(classes, 'text'),
      ' distinct values, and the limit is 1,000 classes. Is it an id? Choose another label, or merge rare values.'],
 )] %}
+{% if training.source.may_change %}
+{{ sqlbayes._scan_gaps(training) }}
+    {% do checks.append(('(select count(*) from sqlbayes_scan_gaps) > 0', [
+        training.source.name ~ ' gives other rows each time it is read, as a random sample does. '
+        ~ 'Materialize it as a table, or sample with sqlbayes.fold.'
+    ])) %}
+{% endif %}
 {% if is_whole %}
     {% do checks.append(('count(*) = 0', [
         training.source.name ~ ' has no labelled row to train on. Check that it is loaded and that ' ~ label ~ ' is not all NULL.'
@@ -19,10 +27,10 @@
         "the batch column '" ~ training.batch ~ "' is NULL in some rows. Fill it in, or filter those rows out."
     ])) %}
 {% endif %}
-{% if history and history.appends %}
+{% if kept %}
     {% do checks.append(('count(earlier.repeated) > 0', [
         "the batch '", 'min(' ~ sqlbayes._cast('earlier.repeated', 'text') ~ ')',
-        "' is already in the model, and appending would count it twice. Replace batches with unique_key='batch' or insert_overwrite.",
+        "' is already in the model, and this run would count it twice. To replace batches, use " ~ history.strategy.advice ~ '.',
     ])) %}
 {% endif %}
 {% if training.priors is mapping %}
@@ -35,11 +43,7 @@
     {% endfor %}
 {% endif %}
 {% if history %}
-sqlbayes_all_classes as (
-    select class_label from sqlbayes_class_totals
-    union distinct
-    select class_label from {{ history.table }} where kind = 'class' and batch not in (select batch from sqlbayes_class_totals)
-),
+{{ sqlbayes._arrivals(history, class_text) }}
 {% endif %}
 -- A message here stops the query, so the previous model stays.
 sqlbayes_problems as (
@@ -50,9 +54,9 @@ sqlbayes_problems as (
                 then {{ sqlbayes._message(message) }}
             {% endfor %}
         end as problem
-    from sqlbayes_class_totals as totals
-    {% if history and history.appends %}
-    left join (select batch as repeated from {{ history.table }} where kind = 'settings') as earlier on earlier.repeated = totals.batch
+    from {{ 'sqlbayes_arrivals' if history else 'sqlbayes_class_totals' }} as totals
+    {% if kept %}
+    left join ({{ kept }}) as earlier on earlier.repeated = totals.stored_batch
     {% endif %}
 ),
 {% endmacro %}

@@ -25,8 +25,10 @@
     {% do sqlbayes._advise_planner() %}
     {% set history = sqlbayes._history(settings) %}
     {% set settings = dict(settings, placeholder=true) if flags.EMPTY and not history else settings %}
+    {% set source = sqlbayes._steadied(source, settings) %}
     {% set training = sqlbayes._training(settings, source, frozen=history.table if history else none) %}
     {% set query %}{% call sqlbayes._query('fit') %}
+{{ source.ctes }}
 {{ sqlbayes._examples(training) }}
 {{ sqlbayes._training_problems(training, history) }}
 {{ sqlbayes._trained(training, stored=true) }}

@@ -24,6 +24,14 @@ REPLACE_BATCHES = {
     "incremental_strategy": "delete+insert",
     "unique_key": "batch",
 }
+MICROBATCH = {
+    "materialized": "incremental",
+    "incremental_strategy": "microbatch",
+    "event_time": "batch",
+    "batch_size": "day",
+    "begin": "2024-01-01",
+}
+TWO_DAYS = ("--event-time-start", "2024-01-01", "--event-time-end", "2024-01-03")
 
 
 def day(number):
@@ -57,7 +65,7 @@ def steps(project):
     """The tables after each of three runs. The sources hold only what has arrived since the run before."""
 
     def step(*selection):
-        run = project.dbt("run", *selection)
+        run = project.dbt("run", *TWO_DAYS, *selection)
         tables = {
             name: project.rows(name, "all") for name, node in run.nodes.items() if node.status != "skipped"
         }
@@ -88,6 +96,10 @@ def steps(project):
     project.model("changed", macro("fit", tiny, "y", **fit_tiny), **REPLACE_BATCHES)
     ids = project.load("ids", table("x y day", *[(1, y, 1) for y in range(600)]))
     project.model("crowded", macro("fit", ids, "y", **fit_tiny), **REPLACE_BATCHES)
+    stamped = f"select *, timestamp '2024-01-01' + to_days(day - 1) as moment from {{{{ {tiny} }}}}"
+    for name, config in {"timed": {"event_time": "moment"}, "untimed": {}}.items():
+        rows = project.model(f"{name}_rows", stamped, **config)
+        project.model(f"by_{name}_rows", macro("fit", rows, "y", gaussian="x", batch="moment"), **MICROBATCH)
     first = step()
 
     project.load("arrivals", RESENT + LATER)
@@ -151,3 +163,18 @@ def test_a_refused_run_leaves_the_model_whole(steps, name, words):
     run, tables = steps["second"]
     assert words in run.error(name).partition("sqlbayes:")[2]
     assert tables[name] == rows_after(steps, "first", name)
+
+
+def test_microbatches_replace_their_own_days(steps):
+    def counts(name):
+        rows = rows_after(steps, "second", name)
+        return [(row["kind"], row["class_label"], row["n"], row["mean"]) for row in rows if row["n"]]
+
+    assert sorted(counts("by_timed_rows")) == sorted(counts("tiny_model"))
+
+
+def test_a_microbatch_never_repeats_another_day(steps):
+    run, tables = steps["first"]
+    assert "is already in the model" in run.output
+    assert run["by_untimed_rows"].status != "success"
+    assert [row["n"] for row in tables["by_untimed_rows"] if row["kind"] == "class"] == [2, 2]

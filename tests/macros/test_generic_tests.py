@@ -24,6 +24,7 @@ def first(project):
 
     stable = project.load("stable", TRAIN)
     judged = project.model("judged", macro("fit", stable, "y", **OPTIONS))
+    project.model("segmented", macro("fit", stable, "y", **OPTIONS, group_by="region"))
     other = project.model("other", macro("fit", stable, "y", **OPTIONS, alpha=2))
     project.model(
         "one_class", macro("fit", project.load("only_a", customers(1, 9, classes="a")), "y", **OPTIONS)
@@ -47,12 +48,15 @@ def first(project):
             check("too_demanding", "min_metric", source=holdout, metric="roc_auc", value=0.99),
             check("too_strict", "max_metric", source=holdout, metric="brier_score", value=0.01),
             check("nothing_to_measure", "min_metric", source=no_rows, metric="accuracy", value=0.1),
+            check("nothing_to_compare", "max_drift", source=no_rows),
+            check("none_of_these_to_compare", "max_drift", source=no_rows, features=["plan"]),
             check("drifted", "max_drift", source=older),
             check("others_steady", "max_drift", source=older, features=["plan", "visits"]),
             check("too_many_missing", "max_drift", source=holdout, metric="missing_share", value=0.01),
             check("unknown_metric", "min_metric", source=holdout, metric="acuracy", value=0.5),
             check("unknown_feature", "max_drift", source=holdout, features=["plam"]),
         ],
+        "segmented": [check("no_segment_to_compare", "max_drift", source=no_rows)],
         **{
             name: [check(f"{name}_valid", "valid_model")]
             for name in ("one_class", "two_settings", "two_formats")
@@ -73,6 +77,7 @@ def test_passes(first, name):
     "name",
     [
         *("too_demanding", "too_strict", "nothing_to_measure", "drifted", "too_many_missing"),
+        *("nothing_to_compare", "none_of_these_to_compare", "no_segment_to_compare"),
         *("one_class_valid", "two_settings_valid", "two_formats_valid"),
     ],
 )
@@ -92,3 +97,7 @@ def test_a_bad_model_does_not_overwrite_predictions(project, first):
     assert [second[name].status for name in ("model", "accurate", "scores")] == ["success", "fail", "skipped"]
     assert second.returncode == 1
     assert repr(project.rows("scores", "row_id")) == repr(before)
+
+
+def test_no_rows_are_no_failure_under_empty(project, first):
+    project.dbt("build", "--empty", "--select", "segmented").check().built("no_segment_to_compare")
