@@ -103,6 +103,12 @@ ACCEPTED = {
     "coarser_scale": ("region", "cast(1.25 as decimal(5, 2))", "cast(1.5 as decimal(4, 1))"),
     "longer_text": ("outcome", "'a'", "'a longer label'"),
 }
+# Spark checks these inserts before the query can, and names the stored column.
+SPARK_REFUSES_FIRST = {
+    "boolean_to_integer": "`class_label`",
+    "integer_to_text": "`segment_1`",
+    "outgrown_integer": "`segment_1`",
+}
 CASES = REFUSED | ACCEPTED
 # Every case is read from a CTE, and the first also through each kind of relation.
 RELATIONS = ("table", "ephemeral")
@@ -140,7 +146,10 @@ def test_a_lossy_change_is_refused_by_name(retyped, engine, name):
         assert {row["segment_1"] for row in second.rows(name) if row["kind"] == "class"} == {1.5, 1.25}
         return
     column = REFUSED.get(name, REFUSED["integer_to_decimal"])[0]
-    assert f"'{column}' now has the type" in second.error(name).partition("sqlbayes:")[2]
+    if engine == "spark" and name in SPARK_REFUSES_FIRST:
+        assert SPARK_REFUSES_FIRST[name] in second.error(name)
+    else:
+        assert f"'{column}' now has the type" in second.error(name).partition("sqlbayes:")[2]
     assert second.project.rows(name, "kind") == before[name]
 
 
