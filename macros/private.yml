@@ -42,6 +42,7 @@ macros:
   - {name: _class_index, docs: {show: false}}
   - {name: _class_moments, docs: {show: false}}
   - {name: _class_parameter, docs: {show: false}}
+  - {name: _class_sizes, docs: {show: false}}
   - {name: _class_text, docs: {show: false}}
   - {name: _column, docs: {show: false}}
   - {name: _columns_of, docs: {show: false}}
@@ -60,15 +61,19 @@ macros:
   - {name: _counts_shown, docs: {show: false}}
   - {name: _counts_term, docs: {show: false}}
   - {name: _databricks_strategy, docs: {show: false}}
+  - {name: _dealt_rows, docs: {show: false}}
   - {name: _decision, docs: {show: false}}
   - {name: _delete_insert_advice, docs: {show: false}}
   - {name: _deleting_strategies, docs: {show: false}}
   - {name: _derivatives, docs: {show: false}}
   - {name: _derivatives_query, docs: {show: false}}
+  - {name: _describe, docs: {show: false}}
+  - {name: _differing_feature, docs: {show: false}}
   - {name: _distinct_estimates, docs: {show: false}}
   - {name: _dot, docs: {show: false}}
   - {name: _double_of, docs: {show: false}}
   - {name: _double_text, docs: {show: false}}
+  - {name: _doubled_batch, docs: {show: false}}
   - {name: _doubles, docs: {show: false}}
   - {name: _drift_bound, docs: {show: false}}
   - {name: _drift_columns, docs: {show: false}}
@@ -76,11 +81,14 @@ macros:
   - {name: _drift_samples, docs: {show: false}}
   - {name: _drift_tables, docs: {show: false}}
   - {name: _drift_training, docs: {show: false}}
+  - {name: _drop, docs: {show: false}}
   - {name: _duckdb_stored_columns, docs: {show: false}}
   - {name: _each, docs: {show: false}}
+  - {name: _edge_number_of, docs: {show: false}}
   - {name: _engine, docs: {show: false}}
   - {name: _error, docs: {show: false}}
   - {name: _evidence, docs: {show: false}}
+  - {name: _exact, docs: {show: false}}
   - {name: _examples, docs: {show: false}}
   - {name: _explode, docs: {show: false}}
   - {name: _export, docs: {show: false}}
@@ -122,6 +130,7 @@ macros:
   - {name: _group_by, docs: {show: false}}
   - {name: _has_known_label, docs: {show: false}}
   - {name: _hash_integer, docs: {show: false}}
+  - {name: _held_out_loss, docs: {show: false}}
   - {name: _hide_newlines, docs: {show: false}}
   - {name: _histogram_evidence, docs: {show: false}}
   - {name: _history, docs: {show: false}}
@@ -138,6 +147,7 @@ macros:
   - {name: _is_present, docs: {show: false}}
   - {name: _is_relation, docs: {show: false}}
   - {name: _is_running, docs: {show: false}}
+  - {name: _is_single, docs: {show: false}}
   - {name: _is_stored, docs: {show: false}}
   - {name: _java_double_text, docs: {show: false}}
   - {name: _joined_key, docs: {show: false}}
@@ -146,6 +156,9 @@ macros:
   - {name: _judging, docs: {show: false}}
   - {name: _keeping, docs: {show: false}}
   - {name: _kept_batches, docs: {show: false}}
+  - {name: _known_examples, docs: {show: false}}
+  - {name: _label_check, docs: {show: false}}
+  - {name: _label_text, docs: {show: false}}
   - {name: _labelled, docs: {show: false}}
   - {name: _labels, docs: {show: false}}
   - {name: _likelihoods, docs: {show: false}}
@@ -176,6 +189,7 @@ macros:
   - {name: _narrow_scores, docs: {show: false}}
   - {name: _narrow_softmax, docs: {show: false}}
   - {name: _narrow_terms, docs: {show: false}}
+  - {name: _nearest_whole, docs: {show: false}}
   - {name: _negative_count, docs: {show: false}}
   - {name: _newton, docs: {show: false}}
   - {name: _normal_psi, docs: {show: false}}
@@ -184,7 +198,9 @@ macros:
   - {name: _number, docs: {show: false}}
   - {name: _number_cells, docs: {show: false}}
   - {name: _number_of, docs: {show: false}}
+  - {name: _number_text, docs: {show: false}}
   - {name: _odds, docs: {show: false}}
+  - {name: _offset_shares, docs: {show: false}}
   - {name: _on, docs: {show: false}}
   - {name: _open_model, docs: {show: false}}
   - {name: _output_name, docs: {show: false}}
@@ -216,6 +232,7 @@ macros:
   - {name: _real, docs: {show: false}}
   - {name: _references, docs: {show: false}}
   - {name: _refuse_newer, docs: {show: false}}
+  - {name: _refuse_other_rows, docs: {show: false}}
   - {name: _refuse_placeholder, docs: {show: false}}
   - {name: _refuse_repeats, docs: {show: false}}
   - {name: _refuse_unknown, docs: {show: false}}
@@ -227,6 +244,7 @@ macros:
   - {name: _row_identity, docs: {show: false}}
   - {name: _scaled_square, docs: {show: false}}
   - {name: _scan_gaps, docs: {show: false}}
+  - {name: _score_at, docs: {show: false}}
   - {name: _segment_columns, docs: {show: false}}
   - {name: _segment_key, docs: {show: false}}
   - {name: _settings, docs: {show: false}}
@@ -240,7 +258,6 @@ macros:
   - {name: _spaces_pattern, docs: {show: false}}
   - {name: _spelled_out_word_pattern, docs: {show: false}}
   - {name: _split_on_spaces, docs: {show: false}}
-  - {name: _split_rows, docs: {show: false}}
   - {name: _split_zones, docs: {show: false}}
   - {name: _squeeze_spaces, docs: {show: false}}
   - {name: _stacked, docs: {show: false}}
@@ -253,12 +270,15 @@ macros:
   - {name: _structure_check, docs: {show: false}}
   - {name: _suggestion, docs: {show: false}}
   - {name: _summed_over_tokens, docs: {show: false}}
+  - {name: _surprise_limit, docs: {show: false}}
   - {name: _term_sum, docs: {show: false}}
   - {name: _text, docs: {show: false}}
   - {name: _text_bernoulli, docs: {show: false}}
   - {name: _text_columns, docs: {show: false}}
   - {name: _text_configure, docs: {show: false}}
   - {name: _text_of, docs: {show: false}}
+  - {name: _text_offset, docs: {show: false}}
+  - {name: _text_offset_join, docs: {show: false}}
   - {name: _text_parameters, docs: {show: false}}
   - {name: _text_statistics, docs: {show: false}}
   - {name: _text_term, docs: {show: false}}
@@ -267,6 +287,7 @@ macros:
   - {name: _trained, docs: {show: false}}
   - {name: _training, docs: {show: false}}
   - {name: _training_problems, docs: {show: false}}
+  - {name: _truth_of, docs: {show: false}}
   - {name: _tuning, docs: {show: false}}
   - {name: _type_capacity, docs: {show: false}}
   - {name: _type_checks, docs: {show: false}}
@@ -317,6 +338,7 @@ macros:
   - {name: bigquery__sqlbayes_count_at_most, docs: {show: false}}
   - {name: bigquery__sqlbayes_double_text, docs: {show: false}}
   - {name: bigquery__sqlbayes_engine, docs: {show: false}}
+  - {name: bigquery__sqlbayes_exact, docs: {show: false}}
   - {name: bigquery__sqlbayes_explode, docs: {show: false}}
   - {name: bigquery__sqlbayes_fail, docs: {show: false}}
   - {name: bigquery__sqlbayes_hash_integer, docs: {show: false}}
@@ -338,9 +360,11 @@ macros:
   - {name: default__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: default__sqlbayes_content_key, docs: {show: false}}
   - {name: default__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: default__sqlbayes_describe, docs: {show: false}}
   - {name: default__sqlbayes_distinct_estimates, docs: {show: false}}
   - {name: default__sqlbayes_double_text, docs: {show: false}}
   - {name: default__sqlbayes_engine, docs: {show: false}}
+  - {name: default__sqlbayes_exact, docs: {show: false}}
   - {name: default__sqlbayes_explode, docs: {show: false}}
   - {name: default__sqlbayes_fail, docs: {show: false}}
   - {name: default__sqlbayes_fold_case, docs: {show: false}}
@@ -348,10 +372,12 @@ macros:
   - {name: default__sqlbayes_integers, docs: {show: false}}
   - {name: default__sqlbayes_is_finite, docs: {show: false}}
   - {name: default__sqlbayes_is_fractional, docs: {show: false}}
+  - {name: default__sqlbayes_is_single, docs: {show: false}}
   - {name: default__sqlbayes_is_stored, docs: {show: false}}
   - {name: default__sqlbayes_labels, docs: {show: false}}
   - {name: default__sqlbayes_literal, docs: {show: false}}
   - {name: default__sqlbayes_lower, docs: {show: false}}
+  - {name: default__sqlbayes_nearest_whole, docs: {show: false}}
   - {name: default__sqlbayes_pack_row, docs: {show: false}}
   - {name: default__sqlbayes_quote, docs: {show: false}}
   - {name: default__sqlbayes_row_identity, docs: {show: false}}
@@ -368,13 +394,16 @@ macros:
   - {name: duckdb__sqlbayes_array_without, docs: {show: false}}
   - {name: duckdb__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: duckdb__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: duckdb__sqlbayes_describe, docs: {show: false}}
   - {name: duckdb__sqlbayes_distinct_estimates, docs: {show: false}}
   - {name: duckdb__sqlbayes_engine, docs: {show: false}}
+  - {name: duckdb__sqlbayes_exact, docs: {show: false}}
   - {name: duckdb__sqlbayes_explode, docs: {show: false}}
   - {name: duckdb__sqlbayes_fail, docs: {show: false}}
   - {name: duckdb__sqlbayes_hash_integer, docs: {show: false}}
   - {name: duckdb__sqlbayes_is_finite, docs: {show: false}}
   - {name: duckdb__sqlbayes_is_fractional, docs: {show: false}}
+  - {name: duckdb__sqlbayes_is_single, docs: {show: false}}
   - {name: duckdb__sqlbayes_is_stored, docs: {show: false}}
   - {name: duckdb__sqlbayes_labels, docs: {show: false}}
   - {name: duckdb__sqlbayes_lower, docs: {show: false}}
@@ -392,9 +421,11 @@ macros:
   - {name: postgres__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: postgres__sqlbayes_count_at_most, docs: {show: false}}
   - {name: postgres__sqlbayes_engine, docs: {show: false}}
+  - {name: postgres__sqlbayes_exact, docs: {show: false}}
   - {name: postgres__sqlbayes_hash_integer, docs: {show: false}}
   - {name: postgres__sqlbayes_integers, docs: {show: false}}
   - {name: postgres__sqlbayes_is_fractional, docs: {show: false}}
+  - {name: postgres__sqlbayes_is_single, docs: {show: false}}
   - {name: postgres__sqlbayes_is_stored, docs: {show: false}}
   - {name: postgres__sqlbayes_lower, docs: {show: false}}
   - {name: postgres__sqlbayes_split_on_spaces, docs: {show: false}}
@@ -431,6 +462,7 @@ macros:
   - {name: snowflake__sqlbayes_content_key, docs: {show: false}}
   - {name: snowflake__sqlbayes_count_at_most, docs: {show: false}}
   - {name: snowflake__sqlbayes_engine, docs: {show: false}}
+  - {name: snowflake__sqlbayes_exact, docs: {show: false}}
   - {name: snowflake__sqlbayes_explode, docs: {show: false}}
   - {name: snowflake__sqlbayes_fold_case, docs: {show: false}}
   - {name: snowflake__sqlbayes_hash_integer, docs: {show: false}}
@@ -454,8 +486,10 @@ macros:
   - {name: spark__sqlbayes_fail, docs: {show: false}}
   - {name: spark__sqlbayes_hash_integer, docs: {show: false}}
   - {name: spark__sqlbayes_is_fractional, docs: {show: false}}
+  - {name: spark__sqlbayes_is_single, docs: {show: false}}
   - {name: spark__sqlbayes_is_stored, docs: {show: false}}
   - {name: spark__sqlbayes_literal, docs: {show: false}}
+  - {name: spark__sqlbayes_nearest_whole, docs: {show: false}}
   - {name: spark__sqlbayes_pack_row, docs: {show: false}}
   - {name: spark__sqlbayes_quote, docs: {show: false}}
   - {name: spark__sqlbayes_scaled_square, docs: {show: false}}
@@ -474,6 +508,7 @@ macros:
   - {name: trino__sqlbayes_hash_integer, docs: {show: false}}
   - {name: trino__sqlbayes_is_finite, docs: {show: false}}
   - {name: trino__sqlbayes_is_fractional, docs: {show: false}}
+  - {name: trino__sqlbayes_is_single, docs: {show: false}}
   - {name: trino__sqlbayes_is_stored, docs: {show: false}}
   - {name: trino__sqlbayes_lower, docs: {show: false}}
   - {name: trino__sqlbayes_strategy, docs: {show: false}}

@@ -84,6 +84,9 @@ macros:
       - name: sample
         type: integer
         description: About the most rows to score. Default 100,000.
+      - name: key
+        type: any
+        description: A column, or a list of them. Rows with an equal key stay in one fold.
 
   - name: predict
     description: >

@@ -27,6 +27,11 @@
     {% do return(case.replace('@', number)) %}
 {% endmacro %}
 
+{% macro bigquery__sqlbayes_exact(text) %}
+    {% do return('collate(' ~ text ~ ", '')") %}
+{% endmacro %}
+
+
 {% macro bigquery__sqlbayes_hash_integer(text) %}
     {% do return("cast('0x' || left(to_hex(md5(" ~ text ~ ')), 15) as int64)') %}
 {% endmacro %}

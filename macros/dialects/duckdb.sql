@@ -1,6 +1,6 @@
 {% macro duckdb__sqlbayes_engine() %}
     {% do return({
-        'double': 'double', 'materialized': 'materialized ', 'inlined': 'not materialized ',
+        'double': 'double', 'singles': ['float'], 'materialized': 'materialized ', 'inlined': 'not materialized ',
         'numbers_rows': true, 'packs_rows': true, 'cheap_scans': true, 'optimistic': true,
         'default_strategy': 'delete+insert', 'max_joins': 100, 'max_terms': 1000,
     }) %}
@@ -23,6 +23,16 @@
     {% set scaled = '((' ~ difference ~ ') * ' ~ scale ~ ')' %}
     {% do return(scaled ~ ' * ' ~ scaled) %}
 {% endmacro %}
+
+{% macro duckdb__sqlbayes_is_single(expression) %}
+    {% do return('typeof(' ~ expression ~ ") = 'FLOAT'") %}
+{% endmacro %}
+
+
+{% macro duckdb__sqlbayes_exact(text) %}
+    {% do return('(' ~ text ~ ' collate "C")') %}
+{% endmacro %}
+
 
 {% macro duckdb__sqlbayes_hash_integer(text) %}
     {% do return("cast('0x' || left(md5(" ~ text ~ '), 15) as bigint)') %}
@@ -54,6 +64,19 @@
     select {{ (carried + ['unnest(' ~ array ~ ') as ' ~ name]) | join(', ') }}
     from {{ relation }}
 {% endmacro %}
+
+{% macro duckdb__sqlbayes_describe(relation) %}
+    {% if not relation.external %}
+        {% do return(adapter.get_columns_in_relation(relation)) %}
+    {% endif %}
+    {# A source's external_location may be a call of read_csv, which the adapter cannot describe. #}
+    {% set columns = [] %}
+    {% for row in run_query('describe select * from ' ~ relation.render()).rows %}
+        {% do columns.append({'name': row[0], 'dtype': row[1]}) %}
+    {% endfor %}
+    {% do return(columns) %}
+{% endmacro %}
+
 
 {# A table's column names in lower case, if DuckDB stores it. Views, files and the tables of other systems have none. #}
 {% macro _duckdb_stored_columns(relation) %}

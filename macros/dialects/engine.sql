@@ -2,6 +2,7 @@
     What an engine calls things and how much it can take. Each warehouse overrides the entries that differ:
 
     double, integer, text   names of the 64-bit float, 64-bit integer and unbounded string types
+    singles                 the names of the 32-bit float type
     materialized, inlined   the words between `as` and `(` that force a CTE to run once, or once per use
     fence                   a closing clause that stops the planner merging a CTE into its uses, and copying its expressions
     numbers_rows            true if `row_number() over ()` in a materialized CTE is cheap and is evaluated once;
@@ -18,7 +19,7 @@
 #}
 {% macro _engine() %}
     {% set engine = {
-        'double': 'double precision', 'integer': 'bigint', 'text': 'varchar',
+        'double': 'double precision', 'integer': 'bigint', 'text': 'varchar', 'singles': [],
         'materialized': '', 'inlined': '', 'fence': '',
         'numbers_rows': false, 'packs_rows': false, 'cheap_scans': false, 'optimistic': false, 'analyzes': false,
         'nests_loops': false, 'default_strategy': 'append', 'max_joins': 40, 'max_terms': 300, 'max_columns': 1000000,

@@ -1,6 +1,6 @@
 {% macro postgres__sqlbayes_engine() %}
     {% do return({
-        'text': 'text', 'materialized': 'materialized ', 'inlined': 'not materialized ', 'fence': 'offset 0',
+        'text': 'text', 'singles': ['real'], 'materialized': 'materialized ', 'inlined': 'not materialized ', 'fence': 'offset 0',
         'numbers_rows': true, 'packs_rows': true, 'analyzes': true, 'default_strategy': 'delete+insert',
         'nests_loops': true, 'max_columns': 1000,
     }) %}
@@ -23,6 +23,17 @@
 {% macro postgres__sqlbayes_byte_order(text) %}
     {% do return(text ~ ' collate "C"') %}
 {% endmacro %}
+
+{% macro postgres__sqlbayes_is_single(expression) %}
+    {% do return('cast(pg_typeof(' ~ expression ~ ") as text) = 'real'") %}
+{% endmacro %}
+
+
+{% macro postgres__sqlbayes_exact(text) %}
+    {# A database's own collation is always deterministic. #}
+    {% do return('(' ~ text ~ ' collate "default")') %}
+{% endmacro %}
+
 
 {% macro postgres__sqlbayes_hash_integer(text) %}
     {% do return("cast(cast('x' || left(md5(" ~ text ~ '), 15) as bit(60)) as bigint)') %}

@@ -52,6 +52,16 @@
 {% endmacro %}
 
 
+{# The columns of a table, a view or an external source, as dbt's Column objects. #}
+{% macro _describe(relation) %}
+    {% do return(adapter.dispatch('sqlbayes_describe', 'sqlbayes')(relation)) %}
+{% endmacro %}
+
+{% macro default__sqlbayes_describe(relation) %}
+    {% do return(adapter.get_columns_in_relation(relation)) %}
+{% endmacro %}
+
+
 {# The hidden column that numbers the rows of `relation` alike in every scan of one query, or none. #}
 {% macro _row_identity(relation) %}
     {% do return(adapter.dispatch('sqlbayes_row_identity', 'sqlbayes')(relation)) %}
@@ -112,7 +122,7 @@
 
 {# How to turn a class_index into its label: the `select` of sqlbayes_labels, its `join` as classes, and the `label`. #}
 {% macro _labels(index) %}
-    {% do return(adapter.dispatch('sqlbayes_labels', 'sqlbayes')('select distinct class_index, class_label from sqlbayes_classes', index)) %}
+    {% do return(adapter.dispatch('sqlbayes_labels', 'sqlbayes')('select class_index, class_label from sqlbayes_classes where segment = \'all\'', index)) %}
 {% endmacro %}
 
 {% macro default__sqlbayes_labels(pairs, index) %}

@@ -64,6 +64,26 @@
 {% endmacro %}
 
 
+{# True if the expression's type is a 32-bit float. Used where dbt cannot see the type. #}
+{% macro _is_single(expression) %}
+    {% do return(adapter.dispatch('sqlbayes_is_single', 'sqlbayes')(expression)) %}
+{% endmacro %}
+
+{% macro default__sqlbayes_is_single(expression) %}
+    {% do return('false') %}
+{% endmacro %}
+
+
+{# A text that equals another only if their bytes do, whatever the collation of its column. #}
+{% macro _exact(text) %}
+    {% do return(adapter.dispatch('sqlbayes_exact', 'sqlbayes')(text)) %}
+{% endmacro %}
+
+{% macro default__sqlbayes_exact(text) %}
+    {% do return(text) %}
+{% endmacro %}
+
+
 {# A double that is not whole, or is past 9e15, in the fewest digits that identify it: 0.25, 1.5e-07, 1e+300. #}
 {% macro _double_text(number) %}
     {% do return(adapter.dispatch('sqlbayes_double_text', 'sqlbayes')(number)) %}
@@ -95,6 +115,16 @@
         ~ ' when abs(' ~ difference ~ ') > 1e148 / ' ~ scale ~ ' then 1e296'
         ~ ' else power((' ~ difference ~ ') * ' ~ scale ~ ', 2) end'
     ) %}
+{% endmacro %}
+
+
+{# The whole number nearest to a double of any size, still as a double. #}
+{% macro _nearest_whole(number) %}
+    {% do return(adapter.dispatch('sqlbayes_nearest_whole', 'sqlbayes')(number)) %}
+{% endmacro %}
+
+{% macro default__sqlbayes_nearest_whole(number) %}
+    {% do return('floor(' ~ number ~ ' + 0.5)') %}
 {% endmacro %}
 
 

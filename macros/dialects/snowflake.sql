@@ -11,8 +11,13 @@
 {% endmacro %}
 
 {% macro snowflake__sqlbayes_is_fractional(expression) %}
-    {% do return('typeof(to_variant(' ~ expression ~ ")) in ('DOUBLE', 'DECIMAL')") %}
+    {% do return('typeof(to_variant(' ~ expression ~ ")) in ('DOUBLE', 'DECIMAL', 'DECFLOAT')") %}
 {% endmacro %}
+
+{% macro snowflake__sqlbayes_exact(text) %}
+    {% do return('collate(' ~ text ~ ", '')") %}
+{% endmacro %}
+
 
 {% macro snowflake__sqlbayes_hash_integer(text) %}
     {% do return('to_number(left(md5(' ~ text ~ "), 15), 'XXXXXXXXXXXXXXX')") %}

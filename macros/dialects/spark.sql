@@ -2,7 +2,7 @@
 
 {% macro spark__sqlbayes_engine() %}
     {% do return({
-        'double': 'double', 'text': 'string', 'packs_rows': true,
+        'double': 'double', 'text': 'string', 'singles': ['float'], 'packs_rows': true,
         'default_strategy': 'merge' if adapter.type() == 'databricks' else 'append',
     }) %}
 {% endmacro %}
@@ -32,6 +32,17 @@
     {# Overflow gives infinity here, so no clamp is needed. #}
     {% do return('power((' ~ difference ~ ') * ' ~ scale ~ ', 2)') %}
 {% endmacro %}
+
+{% macro spark__sqlbayes_is_single(expression) %}
+    {% do return('typeof(' ~ expression ~ ") = 'float'") %}
+{% endmacro %}
+
+
+{% macro spark__sqlbayes_nearest_whole(number) %}
+    {# floor() gives a 64-bit integer, which overflows. #}
+    {% do return('rint(' ~ number ~ ')') %}
+{% endmacro %}
+
 
 {% macro spark__sqlbayes_hash_integer(text) %}
     {% do return('cast(conv(left(md5(' ~ text ~ '), 15), 16, 10) as bigint)') %}

@@ -1,6 +1,6 @@
 {% macro trino__sqlbayes_engine() %}
     {# Each lookup join repeats the smoothing, in about ten of a query's 150 stages. #}
-    {% do return({'double': 'double', 'max_joins': 6}) %}
+    {% do return({'double': 'double', 'singles': ['real'], 'max_joins': 6}) %}
 {% endmacro %}
 
 {% macro trino__sqlbayes_fail(message) %}
@@ -18,6 +18,11 @@
 {% macro trino__sqlbayes_double_text(number) %}
     {% do return(sqlbayes._java_double_text(number)) %}
 {% endmacro %}
+
+{% macro trino__sqlbayes_is_single(expression) %}
+    {% do return('typeof(' ~ expression ~ ") = 'real'") %}
+{% endmacro %}
+
 
 {% macro trino__sqlbayes_hash_integer(text) %}
     {% do return('from_base(substr(to_hex(md5(to_utf8(' ~ text ~ '))), 1, 15), 16)') %}

@@ -9,7 +9,7 @@
     {% for family in [label.family, model.label_family] %}
         {% do families.append('number' if sqlbayes._is_numeric(family) else family) %}
     {% endfor %}
-    {% if families[0] != families[1] and 'unknown' not in families and 'other' not in families %}
+    {% if families[0] != families[1] and families | sort != ['boolean', 'number'] and 'unknown' not in families and 'other' not in families %}
         {% do sqlbayes._error(
             "the label '" ~ model.label ~ "' is of type " ~ families[0] ~ ' in ' ~ source.name ~ ' but was of type '
             ~ families[1] ~ ' in training. Cast it upstream.'
@@ -17,7 +17,7 @@
     {% endif %}
 
     {% set sample_weight = sqlbayes._usable_weight(model, source, weighted) %}
-    {% set segments = sqlbayes._segment_columns(source, model.group_by) %}
+    {% set segments = sqlbayes._segment_columns(source, model.group_by, model.segments) %}
     {% set parts = {'part': sqlbayes._segment_key(segments, fold)} if model.partitioned else {} %}
     {% for column in segments %}
         {% do parts.update({'segment_' ~ loop.index: column.value}) %}
@@ -25,8 +25,9 @@
     {% do parts.update({'held_out': fold} if fold else {}) %}
     {% set carried = dict(
         parts,
-        actual=label.sql,
-        actual_text=sqlbayes._text_of(label.sql, label.family),
+        actual='case ' ~ label.sql ~ ' when 1 then true when 0 then false end' if families == ['number', 'boolean']
+            else 'case when ' ~ label.sql ~ ' then 1 else 0 end' if families == ['boolean', 'number'] else label.sql,
+        actual_text=sqlbayes._label_text(model, source),
         weight=sqlbayes._weight_of(source, sample_weight) if sample_weight else sqlbayes._cast(1, 'double'),
     ) %}
     {% set plan = sqlbayes._plan(
@@ -49,7 +50,7 @@
 #}
 {% macro _judged(plan) %}
 {% set selected = plan.parts + [
-    'actual', 'weight', 'results.class_index', 'results.class_label', 'results.prior', 'results.prior_gap',
+    'actual', 'actual_text', 'weight', 'results.class_text', 'results.class_index', 'results.class_label', 'results.prior', 'results.prior_gap',
     'results.probability', 'results.is_leader', 'case when actual_text = results.class_text then 1 else 0 end as hit',
 ] %}
 {% if plan.log_odds %}
@@ -58,11 +59,37 @@
 {% endif %}
 {{ sqlbayes._parameters_and_rows(plan) }}
 {{ sqlbayes._posteriors(plan) }}
+{{ sqlbayes._label_check(plan) }}
 sqlbayes_judged as {{ sqlbayes._engine().inlined }}(
     select
         {{ sqlbayes._list(selected) }}
     from sqlbayes_posteriors as results
     {{ plan.rejoin }}
+    cross join sqlbayes_label_check
+),
+{% endmacro %}
+
+
+{# sqlbayes_label_check: one row, or an error if there are labels and none of them is a class of the model. #}
+{% macro _label_check(plan) %}
+{% set model = plan.model %}
+{% set shown = sqlbayes._each("coalesce(max(case when place = # then ', ' || label end), '')", range(2, 6)) %}
+{% set message = sqlbayes._message([
+    'no label in ' ~ plan.source.name ~ ' is a class of ' ~ model.name ~ '. Its labels are: ',
+    (['max(case when place = 1 then label end)'] + shown + ["case when count(*) > 5 then ', ...' else '' end"]) | join('\n                || '),
+    ' and the classes are: ' ~ model.classes[:20] | join(', ') ~ (', ...' if model.classes | length > 20 else '')
+    ~ " so every row would be a miss. Correct the column '" ~ model.label ~ "' upstream.",
+]) %}
+sqlbayes_label_check as (
+    select true as is_matched
+    from (
+        select case when count(*) > 0 and count({{ sqlbayes._index_of_class(model, 'label') }}) = 0 then {{ message }} end as problem
+        from (
+            select label, row_number() over (order by {{ sqlbayes._byte_order('label') }}) as place
+            from (select distinct actual_text as label from sqlbayes_cleaned) as labels
+        ) as numbered
+    ) as compared
+    where {{ sqlbayes._assert('problem') }}
 ),
 {% endmacro %}
 
@@ -71,9 +98,9 @@ sqlbayes_judged as {{ sqlbayes._engine().inlined }}(
 {% macro _confusion(plan) %}
 {{ sqlbayes._judged(plan) }}
 sqlbayes_confusion as (
-    select {{ (plan.parts + ['actual as actual_class', 'class_label as predicted_class', 'hit']) | join(', ') }}, sum(weight) as n
+    select {{ (plan.parts + ['actual as actual_class', 'actual_text', 'class_label as predicted_class', 'class_text', 'hit']) | join(', ') }}, sum(weight) as n
     from sqlbayes_judged
     where is_leader
-    group by {{ (plan.parts + ['actual', 'class_label', 'hit']) | join(', ') }}
+    group by {{ (plan.parts + ['actual', 'actual_text', 'class_label', 'class_text', 'hit']) | join(', ') }}
 ),
 {% endmacro %}

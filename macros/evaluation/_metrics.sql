@@ -32,14 +32,14 @@ sqlbayes_standings as (
 
 -- AUC is the share of pairs of a positive and a negative in which the positive stands higher. Ties count half.
 {{ sqlbayes._step('outranked', 'standings', [
-    'sum(negatives) over (\n            ' ~ sqlbayes._partition_by(per_class)
+    'sum(negatives) over (\n            ' ~ sqlbayes._partition_by(parts[:1] + ['class_index'])
     ~ ' order by standing rows between unbounded preceding and current row\n        ) - negatives / 2 as outranked',
 ]) }}
 
 sqlbayes_class_metrics as (
     select
         {{ per_class | join(', ') }}, max(prior) as prior,
-        row_number() over ({{ sqlbayes._partition_by(parts) }} order by {{ sqlbayes._rounded('max(prior_gap)') }}, class_index) as prior_rank,
+        row_number() over ({{ sqlbayes._partition_by(parts[:1]) }} order by {{ sqlbayes._rounded('max(prior_gap)') }}, class_index) as prior_rank,
         sum(positives) as support,
         sum(predicted) as predicted,
         sum(correct) as correct,

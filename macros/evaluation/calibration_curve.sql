@@ -9,7 +9,7 @@
     {% endif %}
     {% set bins = sqlbayes._whole('bins', bins, 1, 1000) %}
     {% set plan = sqlbayes._judging(model, sqlbayes._source(source), weighted) %}
-    {% set keys = (plan.parts + ['class_label', 'slot']) | join(', ') %}
+    {% set keys = (plan.parts + ['class_index', 'class_label', 'slot']) | join(', ') %}
 
     {% set query %}{% call sqlbayes._query('calibration_curve') %}
 {{ sqlbayes._judged(plan) }}

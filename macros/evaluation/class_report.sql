@@ -13,7 +13,8 @@ sqlbayes_sides as (
     select
         confusion.*,
         slot = 1 as is_actual,
-        case when slot = 1 then actual_class else predicted_class end as class_label
+        case when slot = 1 then actual_class else predicted_class end as class_label,
+        case when slot = 1 then actual_text else class_text end as label_text
     from sqlbayes_confusion as confusion
     cross join ({{ sqlbayes._integers(1, 2) }}) as slots
 ),
@@ -25,7 +26,7 @@ sqlbayes_tallies as (
         sum(case when is_actual then 0 else n end) as predicted,
         sum(case when is_actual then n * hit else 0 end) as correct
     from sqlbayes_sides
-    group by {{ (plan.parts + ['class_label']) | join(', ') }}
+    group by {{ (plan.parts + ['class_label', 'label_text']) | join(', ') }}
 ),
 
 select

@@ -21,7 +21,7 @@
     {% set fold = sqlbayes._fold_of(columns, folds, seed) %}
     {% set training = sqlbayes._training(
         dict(model.settings, batch=none), source,
-        folds={'count': folds, 'expression': fold}, conditions=[sqlbayes._has_known_label(model, source)],
+        folds={'count': folds, 'expression': fold}, conditions=[sqlbayes._has_known_label(model, source)], like=model,
     ) %}
     {% set plan = sqlbayes._judging(dict(model, folded=true, partitioned=true), source, fold=fold, log_odds=true) %}
 

@@ -37,7 +37,7 @@ from sqlbayes_drift as drifted
     {# Unlabelled rows seldom have weights, so a column that cannot be seen is not assumed. #}
     {% set sample_weight = sqlbayes._usable_weight(model, source, weighted) if source.columns else none %}
     {% do return(sqlbayes._training(
-        dict(model.settings, label=none, batch=none, sample_weight=sample_weight), source, frozen='sqlbayes_model',
+        dict(model.settings, label=none, batch=none, sample_weight=sample_weight), source, frozen='sqlbayes_model', like=model,
     )) %}
 {% endmacro %}
 
@@ -45,8 +45,8 @@ from sqlbayes_drift as drifted
 {# The CTEs that end in sqlbayes_drift, which has a row per feature and `part`, a segment of the source. #}
 {% macro _drift_tables(model, training) %}
 {% set segments = [] %}
-{% for column in sqlbayes._segment_columns(training.source, model.group_by) %}
-    {% do segments.append({'sql': 'segment_' ~ loop.index, 'family': column.family}) %}
+{% for column in sqlbayes._segment_columns(training.source, model.group_by, model.segments) %}
+    {% do segments.append(dict(column, sql='segment_' ~ loop.index)) %}
 {% endfor %}
 {% set features = {'feature': [], 'pools': [], 'min_count': []} %}
 {% for group in model.groups %}

@@ -10,7 +10,7 @@
         {% do sqlbayes._error('threshold_curve needs positive_class, one of: ' ~ model.classes[:20] | join(', ') ~ '.') %}
     {% endif %}
     {% set plan = sqlbayes._judging(model, sqlbayes._source(source), weighted, log_odds=true) %}
-    {% set partition = sqlbayes._partition_by(plan.parts) %}
+    {% set partition = sqlbayes._partition_by(plan.parts[:1]) %}
     {% set running = 'over (' ~ partition ~ ' order by threshold desc rows between unbounded preceding and current row)' %}
     {% set precision = 'hits / (hits + alarms)' %}
 

@@ -114,6 +114,8 @@
 {# The position of a class in the model, from 1. A placeholder has no classes, and accepts any. #}
 {% macro _class_index(model, argument, value) %}
     {% set text = sqlbayes._class_text(value) %}
+    {% set respelled = {'words': {'1': 'true', '0': 'false'}, 'digits': {'true': '1', 'false': '0'}} %}
+    {% set text = respelled.get(sqlbayes._truth_of(model.label_family), {}).get(text, text) %}
     {% if model.placeholder %}
         {% do return(1) %}
     {% elif text not in model.classes %}

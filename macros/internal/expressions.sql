@@ -26,7 +26,7 @@
 
 {# A sort key on which values within about 1e-10 tie, so that the order of a sum cannot decide between them. #}
 {% macro _rounded(value) %}
-    {% do return('floor((' ~ value ~ ') * 1e10 + 0.5)') %}
+    {% do return(sqlbayes._nearest_whole('(' ~ value ~ ') * 1e10')) %}
 {% endmacro %}
 
 

@@ -13,7 +13,8 @@
 {% set fold = 'fold' if model.folded else none %}
 {% set segment = sqlbayes._segment_key(model.segments, fold) %}
 {% set segment_columns = model.segments | map(attribute='sql') | join(', ') %}
-{% set statistics = 'kind, feature, category, class_label, n, mean, m2, minimum, maximum' %}
+{% set statistics = 'kind, ' ~ sqlbayes._exact('feature') ~ ' as feature, ' ~ sqlbayes._exact('category') ~ ' as category, class_label,\n        '
+    ~ sqlbayes._text_of('class_label', model.label_family) ~ ' as class_text, n, mean, m2, minimum, maximum' %}
 {% set over_segment = 'over (partition by segment)' %}
 {% set uniform = '1 / ' ~ sqlbayes._cast('count(*) ' ~ over_segment, 'double') %}
 {% if model.priors is none %}
@@ -49,10 +50,10 @@ sqlbayes_statistics as {{ engine.inlined }}(
 ),
 
 sqlbayes_class_counts as (
-    select segment, class_label, {{ sqlbayes._text_of('class_label', model.label_family) }} as class_text, sum(n) as row_count
+    select segment, class_label, class_text, sum(n) as row_count
     from sqlbayes_statistics
     where kind = 'class'
-    group by segment, class_label
+    group by segment, class_label, class_text
 ),
 
 sqlbayes_priors as (
@@ -71,7 +72,8 @@ sqlbayes_classes as (
         end as prior_gap
     from sqlbayes_priors as priors
     {% if model.tuned %}
-    left join sqlbayes_model as offsets on offsets.kind = 'offset' and offsets.class_label = priors.class_label
+    left join sqlbayes_model as offsets
+        on offsets.kind = 'offset' and offsets.feature is null and {{ sqlbayes._text_of('offsets.class_label', model.label_family) }} = priors.class_text
     {% endif %}
 ),
 
@@ -100,7 +102,8 @@ sqlbayes_weights as (
 
 
 {% macro _structure_check(model, relation) %}
-{% set index = sqlbayes._index_of_class(model, sqlbayes._text_of('class_label', model.label_family)) %}
+{% set text = sqlbayes._text_of('class_label', model.label_family) %}
+{% set index = sqlbayes._index_of_class(model, text) %}
 {% set message = sqlbayes._message([
     'the classes, features or settings of ' ~ model.name ~ ' have changed since this query was compiled. '
     ~ 'Run: dbt build -s ' ~ model.name ~ '+'
@@ -109,9 +112,11 @@ sqlbayes_weights as (
 sqlbayes_structure as (
     select
         case
-            when min(case when kind = 'settings' then category end) = '{{ sqlbayes._fingerprint(model.settings) }}'
+            when count(settings) > greatest(count(distinct case when kind = 'settings' then batch end), 1)
+                then {{ sqlbayes._message([model.name ~ sqlbayes._doubled_batch()]) }}
+            when min(case when kind = 'settings' then category end) = {{ sqlbayes._literal(model.written.fingerprint) }}
                 and count(distinct case when kind = 'settings' then category end) = 1
-                and count(distinct class_label) = {{ model.classes | length }}
+                and count(distinct {{ text }}) = {{ model.classes | length }}
                 and count(class_label) = count({{ index }})
             then null
             else {{ message }}

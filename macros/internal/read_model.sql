@@ -2,7 +2,7 @@
 
 {% macro _format() %}
     {% do return({
-        'version': 1,
+        'version': 2,
         'max_features': 1000,
         'max_classes': 1000,
         'columns': {
@@ -13,7 +13,10 @@
 {% endmacro %}
 
 
-{# Identifies the settings that generated SQL depends on. Bin edges are numbers, and are left out. #}
+{#
+    Identifies the settings that generated SQL depends on. Bin edges are numbers, and are left out. Versions of dbt
+    spell JSON differently, so it is worked out once, when a model is trained, and read from the table after that.
+#}
 {% macro _fingerprint(settings) %}
     {% do return(local_md5(tojson(dict(settings, bin_edges={}), sort_keys=true))) %}
 {% endmacro %}
@@ -96,7 +99,7 @@
 
 
 {# {settings, structure} of a model table, or none if it is missing or has no rows. #}
-{% macro _stored_model(table) %}
+{% macro _stored_model(table, repairing=false) %}
     {% set format = sqlbayes._format() %}
     {% set families = {} %}
     {% for name, family in sqlbayes._columns_of(table).items() %}
@@ -115,24 +118,34 @@
     {% endif %}
 
     {# The prefix keeps a label such as '10' or 'null' from being read as anything but text. #}
+    {% set text = sqlbayes._text_of('class_label', families.class_label) %}
+    {% set category = sqlbayes._exact('category') %}
     {% set query %}
-        select format_version, kind, settings, class_label, ':' || {{ sqlbayes._text_of('class_label', families.class_label) }},
-            count(*) - greatest(count(distinct batch), 1)
-        from {{ name }}
-        where kind in ('settings', 'class') or format_version <> {{ format.version }}
-        group by format_version, kind, settings, class_label
+        select
+            format_version, kind, settings, ':' || class_text, ':' || feature, ':' || category,
+            count(*) - greatest(count(distinct batch), 1) as repeats, dense_rank() over (order by class_label) as place
+        from (
+            select format_version, kind, settings, class_label, {{ text }} as class_text, feature, {{ category }} as category, batch
+            from {{ name }}
+            where kind in ('settings', 'class') or format_version > {{ format.version }}
+                or (kind = 'categorical' and {{ category }} in ('true', 'false', '1', '0'))
+        ) as outline
+        group by format_version, kind, settings, class_label, class_text, feature, category
     {% endset %}
-    {% set variants, labels = [], [] %}
-    {% for version, kind, settings, label, text, repeats in run_query(query).rows %}
-        {% if version != format.version %}
+    {% set variants, labels, truths = [], {}, {} %}
+    {% for version, kind, settings, text, feature, category, repeats, place in run_query(query).rows %}
+        {% if version is none or not 1 <= version <= format.version %}
             {% do sqlbayes._refuse_newer(name, version) %}
             {% do sqlbayes._error(no_model) %}
         {% elif kind == 'class' %}
-            {% do labels.append({'text': text[1:], 'order': text if families.class_label in ['text', 'other'] else label}) %}
-        {% elif repeats > 0 %}
-            {% do sqlbayes._error(name ~ " holds a batch twice. Use unique_key='batch', and rebuild it with --full-refresh.") %}
+            {% do labels.update({text: {'text': text[1:], 'order': text if families.class_label in ['text', 'other'] else place | int}}) %}
+        {% elif kind == 'categorical' %}
+            {% set truth = 'digits' if category in [':1', ':0'] else 'words' %}
+            {% do truths.update({feature[1:]: truth if truths.get(feature[1:], truth) == truth else none}) %}
+        {% elif repeats > 0 and not repairing %}
+            {% do sqlbayes._error(name ~ sqlbayes._doubled_batch()) %}
         {% else %}
-            {% do variants.append(settings) %}
+            {% do variants.append({'text': settings, 'fingerprint': category[1:]}) %}
         {% endif %}
     {% endfor %}
     {% if not variants %}
@@ -143,7 +156,7 @@
         {% do sqlbayes._error(name ~ ' has more than 1,000 classes. Merge rare labels and rebuild it with --full-refresh.') %}
     {% endif %}
 
-    {% set settings = fromjson(variants[0]) %}
+    {% set settings = fromjson(variants[0].text) %}
     {% set segments = [] %}
     {% for column in sqlbayes._each('segment_#', range(1, settings.group_by | length + 1)) %}
         {% do segments.append({'sql': column, 'family': families[column]}) %}
@@ -151,17 +164,27 @@
     {% do return({
         'settings': settings,
         'structure': dict(
-            sqlbayes._with_likelihoods(settings),
+            sqlbayes._with_likelihoods(settings, truths),
+            truths=truths,
+            written=variants[0],
             settings=settings,
             table=name,
             name=table.identifier,
-            classes=labels | sort(attribute='order', case_sensitive=true) | map(attribute='text') | list,
+            classes=labels.values() | sort(attribute='order', case_sensitive=true) | map(attribute='text') | list,
             label_family=families.class_label,
             segments=segments,
             folded=false,
             partitioned=segments | length > 0,
         ),
     }) %}
+{% endmacro %}
+
+
+{% macro _doubled_batch() %}
+    {% do return(
+        " holds a batch twice, as after two runs that overlapped. Train that batch again with unique_key='batch', "
+        ~ 'or rebuild the model with --full-refresh.'
+    ) %}
 {% endmacro %}
 
 

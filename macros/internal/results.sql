@@ -22,7 +22,9 @@
 
 {# p_<class> for each class: plain lower-case names, distinct within PostgreSQL's 63 bytes. #}
 {% macro _probability_names(classes, prefix) %}
-    {% set room = [57 - prefix.encode('utf-8') | length, 3] | max %}
+    {# Percent-encoding spells each byte that is not a plain character as %XX. #}
+    {% set bytes = modules.re.sub('%..', '_', prefix | urlencode) | length %}
+    {% set room = [57 - bytes, 3] | max %}
     {% set stems = [] %}
     {% for text in classes %}
         {% do stems.append(prefix ~ ('p_' ~ modules.re.sub('[^a-z0-9_]', '_', text | lower))[:room]) %}

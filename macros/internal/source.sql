@@ -7,7 +7,7 @@
 
 {# Under --empty and --sample a ref renders as a subquery, which cannot be described. #}
 {% macro _is_filtered(relation) %}
-    {% do return(relation.limit is number or relation.event_time_filter) %}
+    {% do return(relation | string != relation.render()) %}
 {% endmacro %}
 
 
@@ -15,9 +15,9 @@
 {% macro _columns_of(relation) %}
     {% set columns = {} %}
     {% if not relation.is_cte %}
-        {% set table = relation.replace(limit=none, event_time_filter=none) if sqlbayes._is_filtered(relation) else relation %}
+        {% set table = relation.incorporate(limit=none, event_time_filter=none) if sqlbayes._is_filtered(relation) else relation %}
         {% set families = {} %}
-        {% for column in adapter.get_columns_in_relation(table) %}
+        {% for column in sqlbayes._describe(table) %}
             {% if column.dtype not in families %}
                 {% do families.update({column.dtype: sqlbayes._type_family(column.dtype)}) %}
             {% endif %}
@@ -28,7 +28,7 @@
 {% endmacro %}
 
 
-{# 'text', 'boolean', 'integer', 'double', 'fraction' (decimals and 32-bit floats) or 'other'. #}
+{# 'text', 'boolean', 'integer', 'double', 'single' (32-bit floats), 'fraction' (decimals) or 'other'. #}
 {% macro _type_family(type) %}
     {% set name = (type | lower).split('(')[0] | trim %}
     {% if '[' in type or '<' in type %}
@@ -39,7 +39,9 @@
         {% do return('boolean') %}
     {% elif name in ['double', 'double precision', 'float64'] %}
         {% do return('double') %}
-    {% elif name in ['float', 'real', 'decimal', 'numeric', 'bignumeric', 'number'] %}
+    {% elif name in sqlbayes._engine().singles %}
+        {% do return('single') %}
+    {% elif name in ['float', 'real', 'decimal', 'numeric', 'bignumeric', 'number', 'decfloat'] %}
         {% do return('fraction') %}
     {% elif name in ['integer', 'uinteger', 'int64', 'long', 'short', 'byte'] or (name.endswith('int') and name != 'point') %}
         {% do return('integer') %}
@@ -49,7 +51,7 @@
 
 
 {% macro _is_numeric(family) %}
-    {% do return(family in ['integer', 'double', 'fraction']) %}
+    {% do return(family in ['integer', 'double', 'single', 'fraction']) %}
 {% endmacro %}
 
 
@@ -73,7 +75,9 @@
 
 {# The source's own spelling of a name: an exact match, or the only match that ignores case. None if absent. #}
 {% macro _find_column(source, name) %}
-    {% if not source.columns %}
+    {% if name in source.get('aliases', {}) %}
+        {% do return(source.aliases[name]) %}
+    {% elif not source.columns %}
         {% do return(sqlbayes._fold_case(name) if modules.re.fullmatch('[a-z_][a-z0-9_]*', name) else name) %}
     {% elif name in source.columns %}
         {% do return(name) %}

@@ -26,14 +26,20 @@
         {% set room.each = room.each / size %}
     {% endfor %}
     {# The feature with the most values opens a scan, and up to 16 of those with the fewest fill it: constant ones always fit. #}
-    {% set waiting, scans = zip(sizes, features) | sort(attribute=0), [] %}
-    {% for turn in features if waiting %}
-        {% set size, feature = waiting.pop() %}
-        {% set room.left = room.each / size %}
-        {% do scans.append([feature]) %}
-        {% for size, feature in waiting[:16] if size <= room.left %}
-            {% set room.left = room.left / size %}
-            {% do scans[-1].append(waiting.pop(0)[1]) %}
+    {% set sized, waiting, scans = [], [], [] %}
+    {% for feature in features %}
+        {% do sized.append({'size': sizes[loop.index0], 'feature': feature}) %}
+    {% endfor %}
+    {% do waiting.extend(sized | sort(attribute='size')) %}
+    {% for turn in features %}
+        {% if not waiting %}{% break %}{% endif %}
+        {% set largest = waiting.pop() %}
+        {% set room.left = room.each / largest.size %}
+        {% do scans.append([largest.feature]) %}
+        {% for place in range(16) %}
+            {% if not waiting or waiting[0].size > room.left %}{% break %}{% endif %}
+            {% set room.left = room.left / waiting[0].size %}
+            {% do scans[-1].append(waiting.pop(0).feature) %}
         {% endfor %}
     {% endfor %}
     {% do return({'features': scans, 'combined': true}) %}

@@ -7,7 +7,7 @@
 {% macro _category_grid(group, category='category', min_count=0) %}
 {% set engine = sqlbayes._engine() %}
 {{ group.cte }}_cell_counts as (
-    select {{ sqlbayes._row(['segment', 'feature'] + sqlbayes._aliased({'category': category}) + ['class_label', 'sum(n) as n']) }}
+    select {{ sqlbayes._row(['segment', 'feature'] + sqlbayes._aliased({'category': category}) + ['class_text', 'sum(n) as n']) }}
     from sqlbayes_statistics
     where {{ group.filter }} and category is not null
     group by 1, 2, 3, 4
@@ -29,7 +29,7 @@
     inner join sqlbayes_classes as classes on classes.segment = categories.segment
     {{ 'full' if engine.nests_loops else 'left' }} join {{ group.cte }}_cell_counts as counted
         {{ sqlbayes._on('counted', 'categories', ['segment', 'feature', 'category']) }}
-        and counted.class_label = classes.class_label
+        and counted.class_text = classes.class_text
     {% if engine.nests_loops %}
     -- A left join, written so that it cannot become a nested loop.
     where coalesce(categories.total, -1) >= 0

@@ -84,8 +84,9 @@
     The CTE `name`: statistics merged over everything but `keys`, by the formula of Chan, Golub and LeVeque,
     M2 = sum(M2_i + n_i (mean_i - mean)^2), which stays accurate far from zero. Plain counts just add up.
 #}
-{% macro _merged(name, relation, keys, filter) %}
+{% macro _merged(name, relation, keys, filter, carried=[]) %}
 {% set window = 'over (partition by ' ~ keys | join(', ') ~ ')' %}
+{% set keys = keys + carried %}
 {{ name }} as (
     select
         {{ keys | join(', ') }}, sum(n) as n, min(minimum) as minimum, max(maximum) as maximum,
@@ -112,7 +113,7 @@
     are the pooled ones if the class has no value. pooled_variance is the feature's own over all classes.
 #}
 {% macro _class_moments(group) %}
-{{ sqlbayes._merged(group.cte ~ '_per_class', 'sqlbayes_statistics', ['segment', 'feature', 'class_label'], group.filter) }}
+{{ sqlbayes._merged(group.cte ~ '_per_class', 'sqlbayes_statistics', ['segment', 'feature', 'class_text'], group.filter) }}
 {{ sqlbayes._merged(group.cte ~ '_pooled', 'sqlbayes_statistics', ['segment', 'feature'], group.filter) }}
 {{ group.cte }}_moments as (
     select
@@ -125,7 +126,7 @@
     from {{ group.cte }}_pooled as pooled
     inner join sqlbayes_classes as classes on classes.segment = pooled.segment
     left join {{ group.cte }}_per_class as own
-        {{ sqlbayes._on('own', 'pooled', ['segment', 'feature']) }} and own.class_label = classes.class_label
+        {{ sqlbayes._on('own', 'pooled', ['segment', 'feature']) }} and own.class_text = classes.class_text
 ),
 {% endmacro %}
 

@@ -37,7 +37,7 @@
 
 
 {# The settings, with the features numbered and gathered into `groups` that share a likelihood and its CTEs. #}
-{% macro _with_likelihoods(settings) %}
+{% macro _with_likelihoods(settings, truths={}) %}
     {% set likelihoods = sqlbayes._likelihoods() %}
     {% set features, groups = [], {} %}
     {% for stored in settings.features %}
@@ -45,7 +45,7 @@
             {% do sqlbayes._error("the model has '" ~ stored.kind ~ "' features, which this version lacks. Upgrade sqlbayes.") %}
         {% endif %}
         {% set likelihood = likelihoods[stored.kind] %}
-        {% set feature = dict(stored, index=loop.index, reads=likelihood.reads, literal=sqlbayes._literal(stored.name)) %}
+        {% set feature = dict(stored, index=loop.index, reads=likelihood.reads, truth=truths.get(stored.name), literal=sqlbayes._literal(stored.name)) %}
         {% set name = stored.kind ~ ('_' ~ loop.index if likelihood.alone else '') %}
         {% if name not in groups %}
             {% do groups.update({name: {

@@ -28,7 +28,8 @@
     {% set names, texts = [], [] %}
     {% for feature in features %}
         {% do names.append('when value_' ~ feature.index ~ ' is not null then ' ~ feature.literal) %}
-        {% do texts.append(sqlbayes._text_of('value_' ~ feature.index, training.columns[feature.index].family)) %}
+        {% set cell, family = 'value_' ~ feature.index, training.columns[feature.index].family %}
+        {% do texts.append(sqlbayes._text_of(cell, family, feature.truth) if family in ['boolean', 'integer', 'double'] else cell) %}
     {% endfor %}
     {% if features | length == 1 %}
     select {{ keys }}, {{ features[0].literal }} as feature, {{ texts[0] }} as category, {{ training.total }} as n

@@ -18,15 +18,15 @@
 
 {% macro _counts_parameters(model, group) %}
 {{ group.cte }}_totals as (
-    select segment, feature, class_label, sum(n * mean) as n
+    select segment, feature, class_text, sum(n * mean) as n
     from sqlbayes_statistics
     where {{ group.filter }}
-    group by segment, feature, class_label
+    group by segment, feature, class_text
 ),
 
 {{ group.cte }}_pairs as (
     {{ sqlbayes._unpivot(
-        'sqlbayes_classes', ['segment', 'class_index', 'class_label'],
+        'sqlbayes_classes', ['segment', 'class_index', 'class_text'],
         {'feature': group.features | map(attribute='literal') | list},
     ) }}
 ),
@@ -36,7 +36,7 @@
         pairs.segment, pairs.feature, pairs.class_index, coalesce(totals.n, 0) as n,
         sum(totals.n) over (partition by pairs.segment, pairs.feature) as total
     from {{ group.cte }}_pairs as pairs
-    left join {{ group.cte }}_totals as totals {{ sqlbayes._on('totals', 'pairs', ['segment', 'feature', 'class_label']) }}
+    left join {{ group.cte }}_totals as totals {{ sqlbayes._on('totals', 'pairs', ['segment', 'feature', 'class_text']) }}
 ),
 
 {{ group.cte }}_smoothed as (

@@ -99,7 +99,7 @@
     else sqlbayes._number(model.get('trial_alpha', model.alpha)) %}
 {{ sqlbayes._category_grid(group, min_count=feature.min_count) }}
 {% if feature.event_model == 'bernoulli' %}
-{{ sqlbayes._text_bernoulli(group, alpha) }}
+{{ sqlbayes._text_bernoulli(model, group, alpha) }}
 {% else %}
 {% set complement = feature.event_model == 'complement' %}
 {{ group.cte }}_smoothed as (
@@ -116,9 +116,9 @@
     select
         smoothed.*,
         {% if not complement %}
-        {{ sqlbayes._log('probability') }} as log_p
+        {{ sqlbayes._log('probability') }}{{ sqlbayes._text_offset(model, group) }} as log_p
         {% elif model.alpha %}
-        -ln(elsewhere) as log_p
+        -ln(elsewhere){{ sqlbayes._text_offset(model, group) }} as log_p
         {% else %}
         {# A token seen in one class alone is infinite evidence for it, which rules the others out. #}
         case
@@ -128,6 +128,7 @@
         end as log_p
         {% endif %}
     from {{ group.cte }}_smoothed as smoothed
+    {{ sqlbayes._text_offset_join(model, group) }}
 ),
 {% endif %}
 {% endmacro %}
@@ -137,13 +138,13 @@
     A text starts from the score of having no word, and each word that it has swaps ln(1 - p) for ln p. With
     alpha = 0 a word may have p = 1; such words are `required`, and are counted rather than summed.
 #}
-{% macro _text_bernoulli(group, alpha) %}
+{% macro _text_bernoulli(model, group, alpha) %}
 {% set denominator = 'nullif(coalesce(texts.n, 0) + 2 * ' ~ alpha ~ ', 0)' %}
 {% set log_absent = 'case when absence > 0 then ln(absence) else 0 end' %}
 {{ group.cte }}_texts as (
     select stored.segment, classes.class_index, sum(stored.n) as n
     from sqlbayes_statistics as stored
-    inner join sqlbayes_classes as classes {{ sqlbayes._on('classes', 'stored', ['segment', 'class_label']) }}
+    inner join sqlbayes_classes as classes {{ sqlbayes._on('classes', 'stored', ['segment', 'class_text']) }}
     where {{ group.filter }} and category is null
     group by stored.segment, classes.class_index
 ),
@@ -161,9 +162,10 @@
 {{ group.cte }}_by_category as (
     select
         smoothed.*,
-        {{ sqlbayes._log('probability') }} - {{ log_absent }} as log_p,
+        {{ sqlbayes._log('probability') }} - {{ log_absent }}{{ sqlbayes._text_offset(model, group) }} as log_p,
         case when absence > 0 then 0 else 1 end as required
     from {{ group.cte }}_smoothed as smoothed
+    {{ sqlbayes._text_offset_join(model, group) }}
 ),
 
 {{ group.cte }}_by_feature as (
@@ -171,6 +173,24 @@
     from {{ group.cte }}_by_category
     group by segment, feature, class_index
 ),
+{% endmacro %}
+
+
+{# A tuned model's offset, in units of the feature's weight, which multiplies it later. #}
+{% macro _text_offset(model, group) %}
+    {% do return(' + coalesce(offsets.value, 0)' if model.tuned else '') %}
+{% endmacro %}
+
+{% macro _text_offset_join(model, group) %}
+{% if model.tuned %}
+    left join (
+        select {{ sqlbayes._index_of_class(model, sqlbayes._text_of('class_label', model.label_family)) }} as offset_class,
+            offsets.value / nullif(weights.weight, 0) as value
+        from sqlbayes_model as offsets
+        inner join sqlbayes_weights as weights on weights.feature = offsets.feature
+        where offsets.kind = 'offset' and offsets.feature = {{ group.features[0].literal }}
+    ) as offsets on offsets.offset_class = smoothed.class_index
+{% endif %}
 {% endmacro %}
 
 

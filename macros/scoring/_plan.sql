@@ -37,10 +37,11 @@
             {% set column = sqlbayes._feature_column(source, feature) %}
             {% set cell = sqlbayes._double_of(column.sql, column.family) if group.peaked else sqlbayes._cell(column, feature) %}
             {% do cells.update({'value_' ~ feature.index: cell}) %}
+            {% do cells.update({'raw_' ~ feature.index: sqlbayes._number_of(column.sql, column.family)} if explained and group.likelihood.locate else {}) %}
         {% endfor %}
     {% endfor %}
     {% if model.segments %}
-        {% do cells.update({'segment_key': sqlbayes._segment_key(sqlbayes._segment_columns(source, model.group_by), fold)}) %}
+        {% do cells.update({'segment_key': sqlbayes._segment_key(sqlbayes._segment_columns(source, model.group_by, model.segments), fold)}) %}
     {% endif %}
     {% if fold %}
         {% do cells.update({'fold': fold}) %}

@@ -24,7 +24,7 @@
     {% for feature in group.features %}
         {% set cell = 'cleaned.value_' ~ feature.index %}
         {% do located.update({'value_' ~ feature.index: placing.cells.get(feature.index, cell)}) %}
-        {% do located.update({'raw_' ~ feature.index: cell} if plan.explained and placing.cells else {}) %}
+        {% do located.update({'raw_' ~ feature.index: 'cleaned.raw_' ~ feature.index} if plan.explained and placing.cells else {}) %}
     {% endfor %}
 {% endfor %}
 

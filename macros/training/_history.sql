@@ -29,7 +29,7 @@
     {% elif stored.settings.placeholder and not flags.EMPTY and sqlbayes._is_running() %}
         {% do sqlbayes._refuse_placeholder(this) %}
     {% endif %}
-    {% for name, value in settings.items() if name != 'placeholder' and stored.settings.get(name) != value and sqlbayes._is_running() %}
+    {% for name, value in fromjson(tojson(settings)).items() if name != 'placeholder' and stored.settings.get(name) != value and sqlbayes._is_running() %}
         {% do sqlbayes._error(
             'the batches in ' ~ this.identifier ~ ' were trained with different settings (' ~ name ~ '). '
             ~ 'Restore the old ones, or retrain with --full-refresh.'

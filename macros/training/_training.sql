@@ -3,6 +3,7 @@
 
     frozen         a model table whose bin edges are kept
     folds          {count, expression}: train one model per fold, each on the rows of the other folds
+    like           the model whose spelling of true and false, and of its settings, is kept
     conditions     further filters on the source
     key_columns    the columns that statistics are grouped by
     cell_columns   those and the weight: what a cell takes along when it leaves its row
@@ -10,23 +11,23 @@
 
     With no label in the settings, all rows are one class.
 #}
-{% macro _training(settings, source, frozen=none, folds=none, conditions=[]) %}
-    {% set training = sqlbayes._with_likelihoods(settings) %}
+{% macro _training(settings, source, frozen=none, folds=none, conditions=[], like={}) %}
+    {% set training = sqlbayes._with_likelihoods(settings, like.get('truths', {})) %}
     {% set columns = {} %}
     {% for feature in training.features %}
         {% do columns.update({feature.index: sqlbayes._feature_column(source, feature)}) %}
     {% endfor %}
     {% set segments = sqlbayes._each('segment_#', range(1, settings.group_by | length + 1)) %}
     {% set shared = (['fold'] if folds else []) + (['batch'] if settings.batch else []) %}
-    {% set keys = shared + segments + ['class_label'] %}
+    {% set keys = shared + segments + (['segment'] if segments else []) + ['class_label', 'class_text'] %}
     {% do return(dict(
         training,
-        settings=settings, source=source, frozen=frozen, folds=folds, conditions=conditions, columns=columns,
+        settings=settings, source=source, frozen=frozen, folds=folds, conditions=conditions, like=like, columns=columns,
         segment_columns=segments,
         shared_columns=shared,
         key_columns=keys,
         cell_columns=keys + (['weight'] if settings.sample_weight else []),
-        non_null_keys=shared + (['segment'] if segments else []) + ['class_label'],
+        non_null_keys=shared + (['segment'] if segments else []) + ['class_text'],
         total='sum(weight)' if settings.sample_weight else sqlbayes._cast('count(*)', 'double'),
     )) %}
 {% endmacro %}
@@ -35,9 +36,11 @@
 {# sqlbayes_examples, the rows that train with a column value_<index> per feature, and sqlbayes_class_totals. #}
 {% macro _examples(training) %}
 {% set source, inlined = training.source, sqlbayes._engine().inlined %}
-{% set segments = sqlbayes._segment_columns(source, training.group_by) %}
+{% set segments = sqlbayes._segment_columns(source, training.group_by, training.like.get('segments', [])) %}
 {% set conditions = training.conditions + (sqlbayes._labelled(source, training.label, training.sample_weight) if training.label else []) %}
-{% set selected = [(sqlbayes._column(source, training.label, 'the label').sql if training.label else '1') ~ ' as class_label'] %}
+{% set label = sqlbayes._column(source, training.label, 'the label') if training.label else {'sql': '1', 'family': 'integer'} %}
+{% set selected = [label.sql ~ ' as class_label', sqlbayes._text_of(label.sql, label.family) ~ ' as class_text'] %}
+{% do selected.extend([sqlbayes._segment_key(segments) ~ ' as segment'] if segments else []) %}
 {% for column in segments %}
     {% do selected.append(column.value ~ ' as segment_' ~ loop.index) %}
 {% endfor %}
@@ -46,14 +49,14 @@
 {% endif %}
 {% if training.sample_weight %}
     {% do selected.append(sqlbayes._weight_of(source, training.sample_weight) ~ ' as weight') %}
-    {% do selected.extend([sqlbayes._segment_key(segments) ~ ' as segment'] if segments else []) %}
 {% endif %}
 {% if training.folds %}
     {% do selected.append('folds.fold') %}
 {% endif %}
 {% for feature in training.features %}
     {% set column = training.columns[feature.index] %}
-    {% set cell = column.sql if feature.reads == 'category' else sqlbayes._cell(column, feature) %}
+    {% set cell = column.sql if feature.reads == 'category' and column.family in ['boolean', 'integer', 'double']
+        else sqlbayes._cell(column, feature, sets_edges=not training.frozen and feature.name not in training.bin_edges) %}
     {% if feature.reads == 'number' and not training.label %}
         {# Rows that are only being compared must not fail on a number whose square overflows. #}
         {% set cell = 'case when abs(' ~ cell ~ ') > 1e150 then sign(' ~ cell ~ ') * 1e150 else ' ~ cell ~ ' end' %}
@@ -126,7 +129,7 @@ sqlbayes_batches as (
 {% endif %}
 
 {% if stored %}
-    {% do parts.append(sqlbayes._settings_part(training.settings, 'sqlbayes_batches' if training.batch else none, training.batch)) %}
+    {% do parts.append(sqlbayes._settings_part(training.settings, 'sqlbayes_batches' if training.batch else none, training.batch, training.like.get('written'))) %}
     {# This part never has a row: it is there to be evaluated, early, and even when the source is empty. #}
     {% do parts.insert(1, {'from': 'sqlbayes_problems where not ' ~ sqlbayes._assert('problem'), 'columns': [], 'kind': 'problem'}) %}
 {% endif %}
@@ -137,14 +140,14 @@ sqlbayes_trained as (
 {% endmacro %}
 
 
-{% macro _settings_part(settings, relation, batched) %}
+{% macro _settings_part(settings, relation, batched, written=none) %}
     {% do return({
         'kind': 'settings',
         'from': relation,
         'columns': ['batch'] if batched else [],
         'fixed': {
-            'category': "'" ~ sqlbayes._fingerprint(settings) ~ "'",
-            'settings': sqlbayes._literal(tojson(settings, sort_keys=true)),
+            'category': sqlbayes._literal(written.fingerprint if written else sqlbayes._fingerprint(settings)),
+            'settings': sqlbayes._literal(written.text if written else tojson(settings, sort_keys=true)),
         },
     }) %}
 {% endmacro %}
@@ -154,7 +157,7 @@ sqlbayes_trained as (
     A UNION ALL in the model table's columns. A part has its `kind`, a `from` clause, the `columns` that this
     supplies and `fixed` expressions for others. The first part must supply the columns that have the user's types.
 #}
-{% macro _stacked(parts, typed_columns, has_batch) %}
+{% macro _stacked(parts, typed_columns, has_batch, version=1) %}
     {% set format = sqlbayes._format() %}
     {% set types = dict(format.columns) %}
     {% for name in typed_columns %}
@@ -164,7 +167,7 @@ sqlbayes_trained as (
     {% set selects = [] %}
     {% for part in parts %}
         {% set fixed = dict(part.fixed or {}, **({'kind': "'" ~ part.kind ~ "'"} if part.kind else {})) %}
-        {% set items, named = [format.version ~ (' as format_version' if loop.first else '')], loop.first %}
+        {% set items, named = [version ~ (' as format_version' if loop.first else '')], loop.first %}
         {% for name, type in types.items() %}
             {% set value = fixed.get(name, 'null') %}
             {% set value = sqlbayes._cast(value, type) if named and type else value %}

@@ -26,7 +26,7 @@
     {% set history = sqlbayes._history(settings) %}
     {% set settings = dict(settings, placeholder=true) if flags.EMPTY and not history else settings %}
     {% set source = sqlbayes._steadied(source, settings) %}
-    {% set training = sqlbayes._training(settings, source, frozen=history.table if history else none) %}
+    {% set training = sqlbayes._training(settings, source, frozen=history.table if history else none, like=history.stored.structure if history else {}) %}
     {% set query %}{% call sqlbayes._query('fit') %}
 {{ source.ctes }}
 {{ sqlbayes._examples(training) }}

@@ -2,11 +2,11 @@
     The penalised log loss at `point` (the weights, then the offsets), from one query on the evidence table:
     {point, loss, gradient, hessian}. The Hessian is a list of sparse rows, {column: value}.
 
-    With p the softmax of log_prior + offset + sum of weight * x, and c = x less its mean under p within a row:
-    the gradient is -sum(positive * c) for a weight and sum(weight * p - positive) for an offset, and the Hessian is
+    With p the softmax of log_prior + share * offset + sum of weight * x, and c = x less its mean under p within a row:
+    the gradient is -sum(positive * c) for a weight and sum(share * (weight * p - positive)) for an offset, and the Hessian is
     the covariance under p of the x and the class indicators.
 #}
-{% macro _derivatives(model, evidence, point) %}
+{% macro _derivatives(model, evidence, point, limit) %}
     {% set features = model.features | length %}
     {% set size = point | length %}
     {% set total = namespace(loss=0) %}
@@ -19,7 +19,7 @@
         {% do hessian.append({loop.index0: 1}) %}
     {% endfor %}
 
-    {% for row in run_query(sqlbayes._derivatives_query(model, evidence, point)).rows %}
+    {% for row in run_query(sqlbayes._derivatives_query(model, evidence, point, limit)).rows %}
         {% set cells = row | list %}
         {% set block, i, j = cells[0], cells[1] | int - 1, cells[2] | int - 1 %}
         {% set offset = features + i %}
@@ -49,25 +49,22 @@
 
 
 {# Rows of (block, i, j, two numbers, a number per feature). Their count depends on the model alone. #}
-{% macro _derivatives_query(model, evidence, point) %}
+{% macro _derivatives_query(model, evidence, point, limit) %}
     {% set indexes = model.features | map(attribute='index') | list %}
     {% set classes = range(1, model.classes | length + 1) %}
-    {% set numbers = sqlbayes._doubles(point) %}
-    {% set score = ['log_prior', sqlbayes._case('class_index', classes, numbers[indexes | length:])] %}
-    {% for index in indexes %}
-        {% do score.append(numbers[index - 1] ~ ' * x_' ~ index) %}
-    {% endfor %}
     {% set centered = sqlbayes._each('c_#', indexes) %}
     {% set none_per_feature = sqlbayes._each('0', indexes) | join(', ') %}
     {# Pairs of classes would be too many with hundreds of them. An inexact Hessian slows the search but does not move its end. #}
     {% set likely = '1e-7' if classes | length <= 100 else '2e-2' %}
+    {% set trusted = 'case when surprise <= ' ~ sqlbayes._number(limit * (1 + 1e-9)) ~ ' then positive else 0 end' %}
     {% set per_row = 'over (partition by row_key)' %}
 
     {% set query %}{% call sqlbayes._query('derivatives') %}
 sqlbayes_scores as (
-    select evidence.*, {{ sqlbayes._chain(score, '+') }} as score
+    select
+        evidence.*, {{ sqlbayes._score_at(model, point) }} as score,
+        {{ trusted }} as trusted, sum({{ trusted }}) {{ per_row }} as weight
     from {{ evidence.render() }} as evidence
-    where weight > 0
 ),
 {{ sqlbayes._step('gaps', 'scores', ['max(score) ' ~ per_row ~ ' - score as gap']) }}
 {{ sqlbayes._step('totals', 'gaps', ['sum(' ~ sqlbayes._odds('gap', 60) ~ ') ' ~ per_row ~ ' as total']) }}
@@ -75,7 +72,7 @@ sqlbayes_scores as (
 sqlbayes_centered as {{ sqlbayes._engine().materialized }}(
     select
         {{ sqlbayes._list(
-            ['row_key', 'class_index', 'positive', 'p', 'weight * p as expected', 'gap + ln(total) as loss']
+            ['row_key', 'class_index', 'trusted as positive', 'share', 'p', 'weight * p as expected', 'gap + ln(total) as loss']
             + sqlbayes._each('x_# - sum(p * x_#) ' ~ per_row ~ ' as c_#', indexes)
         ) }}
     from sqlbayes_softmax
@@ -85,12 +82,12 @@ sqlbayes_cells as (
     {{ sqlbayes._unpivot('(select * from sqlbayes_centered where p > 1e-15) as likely', ['expected'] + centered, {'i': indexes, 'c': centered}) }}
 ),
 
-select 'gradient' as block, class_index as i, 0 as j, sum(positive * loss) as a, sum(expected - positive) as b,
+select 'gradient' as block, class_index as i, 0 as j, sum(positive * loss) as a, sum(share * (expected - positive)) as b,
     {{ sqlbayes._each('-sum(positive * c_#) as v_#', indexes) | join(', ') }}
 from sqlbayes_centered
 group by class_index
 union all
-select 'mixed', class_index, 0, sum(expected * (1 - p)), 0, {{ sqlbayes._each('sum(expected * c_#)', indexes) | join(', ') }}
+select 'mixed', class_index, 0, sum(share * share * expected * (1 - p)), 0, {{ sqlbayes._each('sum(share * expected * c_#)', indexes) | join(', ') }}
 from sqlbayes_centered
 group by class_index
 union all
@@ -98,7 +95,7 @@ select 'weights', i, 0, 0, 0, {{ sqlbayes._each('sum(expected * c * c_#)', index
 from sqlbayes_cells
 group by i
 union all
-select 'offsets', one.class_index, other.class_index, -sum(one.expected * other.p), 0, {{ none_per_feature }}
+select 'offsets', one.class_index, other.class_index, -sum(one.share * one.share * one.expected * other.p), 0, {{ none_per_feature }}
 from sqlbayes_centered as one
 inner join sqlbayes_centered as other on other.row_key = one.row_key and other.class_index > one.class_index
 where one.p > {{ likely }} and other.p > {{ likely }}

@@ -1,29 +1,34 @@
 {#
-    Newton's method with non-negative weights. Returns {point, loss}. Each trial point costs one query. A `rough`
-    search stops once the loss is known well enough to compare.
+    Newton's method with non-negative weights. Returns the point. Each trial point costs one query. A `rough` search
+    stops once the loss is known well enough to compare.
 #}
 {% macro _newton(model, evidence, start, rough=false) %}
-    {% set bounded = model.features | length %}
-    {% set state = namespace(at=sqlbayes._derivatives(model, evidence, start), step=none, result=none) %}
-    {% for attempt in range(60) if state.result is none %}
+    {% set steps, limit = var('sqlbayes_max_steps', 60), sqlbayes._surprise_limit(evidence) %}
+    {% set state = namespace(at=sqlbayes._derivatives(model, evidence, start, limit), step=none) %}
+    {% for attempt in range(steps) %}
         {% set at = state.at %}
-        {% set state.step = state.step or sqlbayes._bounded_step(at, bounded) %}
+        {% set state.step = state.step or sqlbayes._bounded_step(at, model.features | length) %}
         {% set point = sqlbayes._add(at.point, state.step, 1) %}
         {% set gain = -sqlbayes._dot(at.gradient, state.step) / 2 %}
-        {% if state.step | map('abs') | max < 1e-7 or (rough and gain < 1e-4 * at.loss) %}
-            {% set state.result = {'point': point, 'loss': at.loss - gain} %}
+        {% if state.step | map('abs') | max < 1e-7 or gain | abs < (1e-4 if rough else 1e-9) * at.loss %}
+            {% do return(point) %}
+        {% endif %}
+        {% set trial = sqlbayes._derivatives(model, evidence, point, limit) %}
+        {% if trial.loss <= at.loss * (1 + 1e-11) %}
+            {% set state.at = trial %}
+            {% set state.step = none %}
         {% else %}
-            {% set trial = sqlbayes._derivatives(model, evidence, point) %}
-            {% if trial.loss <= at.loss * (1 + 1e-11) %}
-                {% set state.at = trial %}
-                {% set state.step = none %}
-            {% else %}
-                {# It overshot. A shorter step stays between two allowed points, and so is allowed. #}
-                {% set state.step = sqlbayes._add([0] * point | length, state.step, 0.3) %}
-            {% endif %}
+            {# It overshot. A shorter step stays between two allowed points, and so is allowed. #}
+            {% set state.step = sqlbayes._add([0] * point | length, state.step, 0.3) %}
         {% endif %}
     {% endfor %}
-    {% do return(state.result or state.at) %}
+    {% if not rough %}
+        {% do exceptions.warn(
+            'sqlbayes: tuning ' ~ model.name ~ ' stopped at its last step, number ' ~ steps ~ ', before the weights had settled. '
+            ~ 'They are the best that it found. The variable sqlbayes_max_steps allows more.'
+        ) %}
+    {% endif %}
+    {% do return(state.at.point) %}
 {% endmacro %}
 
 
@@ -36,9 +41,13 @@
     {% for i in range(bounded) if at.point[i] <= 0 and at.gradient[i] > 0 %}
         {% do state.pinned.append(i) %}
     {% endfor %}
-    {% for attempt in range(10) if not state.settled %}
+    {% for attempt in range(10) %}
+        {% if state.settled %}{% break %}{% endif %}
         {% set guess, pinned = [], [] %}
-        {% set free = set_strict(range(state.step | length) | reject('in', state.pinned)) %}
+        {% set free = {} %}
+        {% for i in range(state.step | length) if i not in state.pinned %}
+            {% do free.update({i: true}) %}
+        {% endfor %}
         {% for value in state.step %}
             {% do guess.append(-at.point[loop.index0] if loop.index0 in state.pinned else value) %}
         {% endfor %}
@@ -68,7 +77,8 @@
     {% set state = namespace(
         x=guess, residual=sqlbayes._add(gradient, sqlbayes._product(matrix, guess), 1), direction=guess, size=none, goal=none, done=false,
     ) %}
-    {% for iteration in range([2 * matrix | length, 200] | min) if not state.done %}
+    {% for iteration in range([2 * matrix | length, 200] | min) %}
+        {% if state.done %}{% break %}{% endif %}
         {% set scaled = [] %}
         {% for value in state.residual %}
             {% do scaled.append(-value * scales[loop.index0]) %}

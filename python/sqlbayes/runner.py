@@ -93,7 +93,7 @@ def run(
     _write_project(project, profile, steps, {"published": {}, **request, "prefix": prefix}, clean_up)
     command = [dbt] if dbt else [sys.executable, "-P", "-c", DBT]
     command += ["run", f"--project-dir={project}"]
-    command += ["--log-format=json", "--log-level-file=none", "--no-write-json", "--no-partial-parse"]
+    command += ["--log-format=json", "--log-level-file=error", "--no-write-json", "--no-partial-parse"]
     command += ["--no-send-anonymous-usage-stats", "--no-use-colors"]
     command += [f"--target={profile.target}"] if profile.target else []
     command += [f"--profiles-dir={profile.directory.absolute()}"] if profile.directory else []

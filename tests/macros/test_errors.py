@@ -99,6 +99,9 @@ MISTAKES = {
     "name_clash": (predict(rows=source("scored")), "prefix"),
     "zero_top": (macro("posteriors", MODEL, TRAIN, top=0), "top"),
     "evaluate_without_label": (macro("evaluate", MODEL, source("scored")), "'y'|\"y\"|`y`| y "),
+    "other_labels": (macro("evaluate", MODEL, source("dotted")), r"a\., b\., c\. .* a, b, c "),
+    "other_labels_in_a_curve": (macro("threshold_curve", MODEL, source("dotted"), "a"), r"a\., b\."),
+    "unknown_key": (macro("tune", MODEL, TRAIN, key="household"), "household"),
     "one_fold": (macro("cross_validate", MODEL, TRAIN, "row_id", folds=1), "folds"),
     "tune_ephemeral": (macro("tune", MODEL, ref("ephemeral_rows")), "ephemeral"),
     "tune_unsmoothed": (macro("tune", ref("unsmoothed"), TRAIN), "alpha"),
@@ -113,6 +116,7 @@ def run(project):
     project.load("ids", {"id": range(1001), "plan": ["basic"] * 1001})
     project.load("unlabelled", {"y": pa.array([None], pa.string()), "plan": ["basic"]})
     project.load("nothing", pa.Table.from_pylist(ROWS)[:0])
+    project.load("dotted", [row | {"y": row["y"] + "."} for row in ROWS])
     project.load("worded", {"plan": ["basic"], "age": ["forty"]})
     project.load("scored", {"plan": ["basic"], "age": [40], "probability": [0.5]})
 
@@ -120,7 +124,7 @@ def run(project):
     project.model("unsmoothed", fit(alpha=0))
     project.model("ephemeral", fit(), materialized="ephemeral")
     project.model("ephemeral_rows", f"select * from {{{{ {TRAIN} }}}}", materialized="ephemeral")
-    project.model("from_the_future", "select * replace (2 as format_version) from {{ ref('model') }}")
+    project.model("from_the_future", "select * replace (99 as format_version) from {{ ref('model') }}")
     project.model("emptied", "select * from {{ ref('model') }} where false")
     project.model("two_settings", "from {{ ref('model') }} union all from {{ ref('unsmoothed') }}")
     for name, (sql, _) in MISTAKES.items():

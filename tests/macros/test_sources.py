@@ -1,10 +1,12 @@
-"""The macros read ephemeral models and CTEs, and their results work as subqueries."""
+"""The macros read ephemeral models, CTEs and external files, and their results work as subqueries."""
 
+import pyarrow as pa
 import pytest
+from pyarrow import parquet
 from support import oracle
 from support.cases import assert_close, assert_explained, assert_posteriors, assert_predictions, column
 from support.oracle.metrics import evaluate
-from support.project import macro
+from support.project import Jinja, macro
 from support.tables import customers
 
 TRAIN, SCORE = customers(131, 150), customers(132, 30)
@@ -39,10 +41,21 @@ def run(project):
         "inlined", macro("predict", model, score, probabilities=True), materialized="ephemeral"
     )
     project.model("from_inlined", f"select * from {{{{ {inlined} }}}}")
+
+    for name, rows in {"train": TRAIN, "score": SCORE}.items():
+        parquet.write_table(pa.Table.from_pylist(rows), project.path / f"{name}.parquet")
+    files = {"name": "files", "meta": {"external_location": "read_parquet('{name}.parquet')"}}
+    project.write_yaml(
+        "models/files.yml", {"sources": [files | {"tables": [{"name": "train"}, {"name": "score"}]}]}
+    )
+    train, score = Jinja("source('files', 'train')"), Jinja("source('files', 'score')")
+    model = project.model("from_file", macro("fit", train, "y", **OPTIONS))
+    project.model("file_scores", macro("predict", model, score, probabilities=True))
+    project.model("file_tuned", macro("tune", model, train))
     return project.dbt("run")
 
 
-@pytest.mark.parametrize("name", ["ephemeral_scores", "cte_scores", "from_inlined"])
+@pytest.mark.parametrize("name", ["ephemeral_scores", "cte_scores", "from_inlined", "file_scores"])
 def test_predictions_keep_exactly_the_sources_columns(run, name):
     rows = run.rows(name)
     assert_predictions(rows, EXPECTED, SCORE)
@@ -70,3 +83,7 @@ def test_evaluating_an_ephemeral_model(run):
 def test_one_prediction_can_read_another(run):
     rows = run.rows("chained", "row_id")
     assert column(rows, "first_predicted_class") == column(rows, "predicted_class") == EXPECTED.predict(SCORE)
+
+
+def test_tuning_on_an_external_source(run):
+    assert "weight" in column(run.rows("file_tuned"), "kind")

@@ -88,14 +88,14 @@ def test_weights_are_shown(run, reader):
     assert shown == tuned_values(run.rows("mixed"), "weight")
 
 
-def test_the_result_is_a_snapshot_in_the_same_format(run):
+def test_the_result_is_a_snapshot_with_the_same_columns(run):
     rows = run.rows("mixed")
     assert list(rows[0]) == list(run.rows("mixed_model")[0])
     assert set(column(rows, "batch")) == {None}
     assert column(rows, "kind").count("settings") == 1
     assert sorted(tuned_values(rows, "weight")) == sorted(COLUMNS)
     assert min(tuned_values(rows, "weight").values()) >= 0
-    assert sorted(tuned_values(rows, "offset")) == ["a", "b", "c"]
+    assert sorted({label for _, label in tuned_values(rows, "offset")}) == ["a", "b", "c"]
     assert column(rows, "kind").count("alpha") == 1
 
 

@@ -1,5 +1,6 @@
 """The macros return what the release's did, and work with the tables and views that it left."""
 
+import duckdb
 import pytest
 
 from .macro_calls import CALLS, GATES, VIEWS, whole_project
@@ -46,11 +47,13 @@ def test_a_continued_model_equals_a_full_fit(run):
 
 
 @pytest.mark.parametrize("name", VIEWS)
-def test_an_old_view_reads_a_new_model(run, name):
+def test_an_old_view_reads_a_new_model_or_stops(run, name):
     model, _ = VIEWS[name]
     run.built(model)
     if model == "tune":
-        expected = table(run, "tune_scores")
+        # It would misread format 2.
+        with pytest.raises(duckdb.Error, match="sqlbayes: .* dbt build"):
+            query(run, recorded("views")[name])
     else:
         expected = recorded("macros")[f"predict_{model.removeprefix('fit_')}_wide"]
-    assert_same(query(run, recorded("views")[name]), expected)
+        assert_same(query(run, recorded("views")[name]), expected)

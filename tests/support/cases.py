@@ -109,6 +109,6 @@ def assert_explained(explanation: list[Row], model: Any, rows: list[Row]) -> Non
 
         segment = model.of(row) if isinstance(model, oracle.Segments) else model
         pair = [segment.classes.index(first), segment.classes.index(second)]
-        for name, terms in segment.terms([row]).items():
+        for name, terms in segment.points([row]).items():
             found = sum(part["contribution"] for part in parts if part["feature"] == name)
-            assert_close(found, segment.weights.get(name, 1) * np.subtract(*terms[0, pair]))
+            assert_close(found, np.subtract(*terms[0, pair]))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import itemgetter
 from typing import Any
 
 import pandas as pd
@@ -18,9 +19,9 @@ from support.project import Row
 
 
 def tuned_values(table: list[Row], kind: str) -> dict[Any, float]:
-    """The `weight` of each feature, or the `offset` of each class."""
-    key = "class_label" if kind == "offset" else "feature"
-    return {row[key]: row["value"] for row in table if row["kind"] == kind}
+    """The `weight` of each feature, or the `offset` of each feature and class."""
+    key = itemgetter("feature", "class_label") if kind == "offset" else itemgetter("feature")
+    return {key(row): row["value"] for row in table if row["kind"] == kind}
 
 
 def tuned_oracle(case: Case, table: list[Row]) -> Any:

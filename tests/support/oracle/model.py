@@ -49,14 +49,14 @@ class Classifier:
 
 @dataclass
 class Model(Classifier):
-    """`weights` and `offsets` are those of a tuned model."""
+    """`weights`, by feature, and `offsets`, by feature and class, are those of a tuned model."""
 
     classes: list[Any]
     class_weights: np.ndarray
     priors: np.ndarray
     features: dict[str, Any]
     weights: Mapping[str, float] = field(default_factory=dict)
-    offsets: Mapping[Any, float] = field(default_factory=dict)
+    offsets: Mapping[tuple[str, Any], float] = field(default_factory=dict)
 
     def terms(self, rows: Rows) -> dict[str, np.ndarray]:
         """Each feature's unweighted log likelihoods."""
@@ -65,12 +65,19 @@ class Model(Classifier):
 
     def log_priors(self, rows: Rows) -> np.ndarray:
         with np.errstate(divide="ignore"):
-            logs = np.log(self.priors) + [self.offsets.get(label, 0) for label in self.classes]
+            logs = np.log(self.priors)
         return np.tile(logs, (len(rows), 1))
 
     def log_scores(self, rows: Rows) -> np.ndarray:
-        weighted = (self.weights.get(name, 1) * terms for name, terms in self.terms(rows).items())
-        return self.log_priors(rows) + sum(weighted)
+        return self.log_priors(rows) + sum(self.points(rows).values())
+
+    def points(self, rows: Rows) -> dict[str, np.ndarray]:
+        """Each feature's weighted terms, and its offsets once for each known cell or token."""
+        points = {name: self.weights.get(name, 1) * terms for name, terms in self.terms(rows).items()}
+        for name in {name for name, _ in self.offsets}:
+            offsets = [self.offsets[name, label] for label in self.classes]
+            points[name] = points[name] + np.outer(self.features[name].amounts(rows), offsets)
+        return points
 
     def unseen(self, rows: Rows) -> np.ndarray:
         return sum(feature.unseen(rows) for feature in self.features.values())

@@ -79,5 +79,10 @@ class Text:
             terms = (special.xlogy(found, chance) + special.xlogy(1 - found, 1 - chance)).sum(axis=2)
         return np.where(present, terms, 0)
 
+    def amounts(self, rows: Rows) -> np.ndarray:
+        if not self.vocabulary:
+            return np.zeros(len(rows))
+        return self.vectorizer.transform([row[self.column] or "" for row in rows]) @ self.kept.astype(float)
+
     def unseen(self, rows: Rows) -> np.ndarray:
         return np.zeros(len(rows), dtype=int)

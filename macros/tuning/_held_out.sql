@@ -1,0 +1,62 @@
+{# What the evidence table says of itself and of a point (the weights, then the offsets). #}
+
+{# A class's score in a row of the evidence. #}
+{% macro _score_at(model, point) %}
+    {% set numbers, features = sqlbayes._doubles(point), model.features | length %}
+    {% set score = ['log_prior'] %}
+    {% if point[features:] | select | list %}
+        {% do score.append('share * ' ~ sqlbayes._case('class_index', range(1, model.classes | length + 1), numbers[features:])) %}
+    {% endif %}
+    {% for feature in model.features %}
+        {% do score.append(numbers[feature.index - 1] ~ ' * x_' ~ feature.index) %}
+    {% endfor %}
+    {% do return(sqlbayes._chain(score, '+')) %}
+{% endmacro %}
+
+
+{# The mean log loss of all held-out rows, with probabilities clipped as `evaluate` clips them. #}
+{% macro _held_out_loss(model, evidence, point) %}
+    {% set query %}{% call sqlbayes._query('loss') %}
+sqlbayes_scores as (
+    select row_key, positive, {{ sqlbayes._score_at(model, point) }} as score from {{ evidence.render() }}
+),
+{{ sqlbayes._step('gaps', 'scores', ['max(score) over (partition by row_key) - score as gap']) }}
+{{ sqlbayes._step('totals', 'gaps', ['sum(' ~ sqlbayes._odds('gap', 60) ~ ') over (partition by row_key) as total']) }}
+select coalesce(sum(positive * least(gap + ln(total), 36.04365338911715e0)) / nullif(sum(positive), 0), 0) as loss from sqlbayes_totals
+    {% endcall %}{% endset %}
+    {% do return(run_query(query).rows[0][0] | float) %}
+{% endmacro %}
+
+
+{#
+    The surprise beyond which a row is left out of the fit, since a handful of such rows would outweigh all others:
+    at least 10, the usual lead of the model's choice, and three times the surprise that five rows, or one in 200,
+    exceed. The rows of a class with fewer than ten are always surprising, and do not set that scale.
+#}
+{% macro _surprise_limit(evidence) %}
+    {% set query %}{% call sqlbayes._query('limit') %}
+sqlbayes_actual as (
+    select surprise, case when sum(positive) over (partition by class_index) > 9.999 or count(*) over (partition by class_index) >= 10
+        then 1 else 0 end as is_large
+    from {{ evidence.render() }}
+    where positive > 0
+),
+sqlbayes_surprises as (
+    select surprise, row_number() over (order by surprise desc) as place, count(*) over () as size
+    from sqlbayes_actual
+    where is_large = (select max(is_large) from sqlbayes_actual)
+),
+sqlbayes_leads as (
+    select margin, row_number() over (order by margin) as place, count(*) over () as size
+    from (select min(surprise) as margin from {{ evidence.render() }} where surprise > 0 group by row_key) as runners_up
+),
+select 3 * max(surprise) as bound from sqlbayes_surprises where place > 5 and 200 * place > size
+union all
+select min(margin) from sqlbayes_leads where 2 * place >= size
+    {% endcall %}{% endset %}
+    {% set bounds = [10] %}
+    {% for row in run_query(query).rows if row[0] is not none %}
+        {% do bounds.append(row[0] | float) %}
+    {% endfor %}
+    {% do return(bounds | max) %}
+{% endmacro %}
