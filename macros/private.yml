@@ -326,6 +326,7 @@ macros:
   - {name: athena__sqlbayes_hash_integer, docs: {show: false}}
   - {name: athena__sqlbayes_is_finite, docs: {show: false}}
   - {name: athena__sqlbayes_is_fractional, docs: {show: false}}
+  - {name: athena__sqlbayes_is_single, docs: {show: false}}
   - {name: athena__sqlbayes_is_stored, docs: {show: false}}
   - {name: athena__sqlbayes_lower, docs: {show: false}}
   - {name: athena__sqlbayes_strategy, docs: {show: false}}
@@ -442,11 +443,13 @@ macros:
   - {name: redshift__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: redshift__sqlbayes_count_at_most, docs: {show: false}}
   - {name: redshift__sqlbayes_engine, docs: {show: false}}
+  - {name: redshift__sqlbayes_exact, docs: {show: false}}
   - {name: redshift__sqlbayes_explode, docs: {show: false}}
   - {name: redshift__sqlbayes_fail, docs: {show: false}}
   - {name: redshift__sqlbayes_hash_integer, docs: {show: false}}
   - {name: redshift__sqlbayes_integers, docs: {show: false}}
   - {name: redshift__sqlbayes_is_fractional, docs: {show: false}}
+  - {name: redshift__sqlbayes_is_single, docs: {show: false}}
   - {name: redshift__sqlbayes_is_stored, docs: {show: false}}
   - {name: redshift__sqlbayes_literal, docs: {show: false}}
   - {name: redshift__sqlbayes_lower, docs: {show: false}}
@@ -461,7 +464,6 @@ macros:
   - {name: snowflake__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: snowflake__sqlbayes_content_key, docs: {show: false}}
   - {name: snowflake__sqlbayes_count_at_most, docs: {show: false}}
-  - {name: snowflake__sqlbayes_engine, docs: {show: false}}
   - {name: snowflake__sqlbayes_exact, docs: {show: false}}
   - {name: snowflake__sqlbayes_explode, docs: {show: false}}
   - {name: snowflake__sqlbayes_fold_case, docs: {show: false}}

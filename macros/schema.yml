@@ -254,7 +254,7 @@ macros:
     arguments: [*model, *source, *metric, *value]
 
   - name: test_max_drift
-    description: Fails when a feature's drift is above `value`.
+    description: Fails when a feature's drift is above `value` by more than sampling noise, or there are no rows.
     arguments:
       - *model
       - *source

@@ -55,3 +55,8 @@
 {% macro athena__sqlbayes_is_stored(relation) %}
     {% do return(sqlbayes.trino__sqlbayes_is_stored(relation)) %}
 {% endmacro %}
+
+
+{% macro athena__sqlbayes_is_single(expression) %}
+    {% do return(sqlbayes.trino__sqlbayes_is_single(expression)) %}
+{% endmacro %}

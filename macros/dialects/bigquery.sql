@@ -1,6 +1,6 @@
 {% macro bigquery__sqlbayes_engine() %}
     {% do return({
-        'double': 'float64', 'integer': 'int64', 'text': 'string', 'packs_rows': true, 'default_strategy': 'merge',
+        'double': 'float64', 'integer': 'int64', 'text': 'string', 'packs_rows': true,
     }) %}
 {% endmacro %}
 

@@ -2,7 +2,7 @@
     {% do return({
         'double': 'double', 'singles': ['float'], 'materialized': 'materialized ', 'inlined': 'not materialized ',
         'numbers_rows': true, 'packs_rows': true, 'cheap_scans': true, 'optimistic': true,
-        'default_strategy': 'delete+insert', 'max_joins': 100, 'max_terms': 1000,
+        'max_joins': 100, 'max_terms': 1000,
     }) %}
 {% endmacro %}
 

@@ -13,7 +13,6 @@
                             That SQL needs silent overflow and underflow, [a, b][1] arrays, and aliases usable in their own select.
     analyzes                true if a new table needs ANALYZE before it is planned well
     nests_loops             true if the planner takes joins of CTEs for tiny, and compares every pair of their rows
-    default_strategy        what dbt does on an incremental run with a unique_key and no incremental_strategy
     max_joins, max_terms    the largest wide scoring query that is quick: lookup joins, and features x classes
     max_columns             the features x classes beyond which a wide query cannot be written, even on request
 #}
@@ -22,7 +21,7 @@
         'double': 'double precision', 'integer': 'bigint', 'text': 'varchar', 'singles': [],
         'materialized': '', 'inlined': '', 'fence': '',
         'numbers_rows': false, 'packs_rows': false, 'cheap_scans': false, 'optimistic': false, 'analyzes': false,
-        'nests_loops': false, 'default_strategy': 'append', 'max_joins': 40, 'max_terms': 300, 'max_columns': 1000000,
+        'nests_loops': false, 'max_joins': 40, 'max_terms': 300, 'max_columns': 1000000,
     } %}
     {% do engine.update(adapter.dispatch('sqlbayes_engine', 'sqlbayes')()) %}
     {% do return(engine) %}

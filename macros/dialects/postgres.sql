@@ -1,7 +1,7 @@
 {% macro postgres__sqlbayes_engine() %}
     {% do return({
         'text': 'text', 'singles': ['real'], 'materialized': 'materialized ', 'inlined': 'not materialized ', 'fence': 'offset 0',
-        'numbers_rows': true, 'packs_rows': true, 'analyzes': true, 'default_strategy': 'delete+insert',
+        'numbers_rows': true, 'packs_rows': true, 'analyzes': true,
         'nests_loops': true, 'max_columns': 1000,
     }) %}
 {% endmacro %}

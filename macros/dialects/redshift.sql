@@ -2,7 +2,7 @@
 
 {% macro redshift__sqlbayes_engine() %}
     {# Redshift's text and bare varchar hold 256 bytes. #}
-    {% do return({'text': 'varchar(65535)', 'max_columns': 1000}) %}
+    {% do return({'text': 'varchar(65535)', 'singles': ['real'], 'max_columns': 1000}) %}
 {% endmacro %}
 
 {% macro redshift__sqlbayes_literal(text) %}
@@ -22,6 +22,16 @@
     {# There is no generate_series, and no VALUES list in a FROM clause. #}
     {% do return(sqlbayes._fill(sqlbayes._each('select # as slot union all', range(first, last)) + ['select ' ~ last ~ ' as slot'])) %}
 {% endmacro %}
+
+{% macro redshift__sqlbayes_exact(text) %}
+    {% do return('collate(' ~ text ~ ", 'case_sensitive')") %}
+{% endmacro %}
+
+
+{% macro redshift__sqlbayes_is_single(expression) %}
+    {% do return(sqlbayes.default__sqlbayes_is_single(expression)) %}
+{% endmacro %}
+
 
 {% macro redshift__sqlbayes_byte_order(text) %}
     {% do return(sqlbayes.default__sqlbayes_byte_order(text)) %}

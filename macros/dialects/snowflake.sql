@@ -1,7 +1,3 @@
-{% macro snowflake__sqlbayes_engine() %}
-    {% do return({'default_strategy': 'merge'}) %}
-{% endmacro %}
-
 {% macro snowflake__sqlbayes_literal(text) %}
     {% do return(sqlbayes._backslash_quoted(text, "'")) %}
 {% endmacro %}

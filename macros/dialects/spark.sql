@@ -3,7 +3,6 @@
 {% macro spark__sqlbayes_engine() %}
     {% do return({
         'double': 'double', 'text': 'string', 'singles': ['float'], 'packs_rows': true,
-        'default_strategy': 'merge' if adapter.type() == 'databricks' else 'append',
     }) %}
 {% endmacro %}
 

@@ -23,7 +23,7 @@
         ) %}
     {% endif %}
 
-    {% set stored = sqlbayes._stored_model(this) if is_incremental() else none %}
+    {% set stored = sqlbayes._stored_model(this, repairing=true) if is_incremental() else none %}
     {% if stored is none %}
         {% do return(none) %}
     {% elif stored.settings.placeholder and not flags.EMPTY and sqlbayes._is_running() %}

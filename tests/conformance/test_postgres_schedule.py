@@ -53,6 +53,14 @@ def overlapped(new_project, tmp_path_factory):
 def test_a_batch_doubled_by_overlapping_runs_is_an_error_when_read(overlapped):
     assert class_counts(overlapped, "daily").count((2, "yes", 2)) == 2
     assert "holds a batch twice" in overlapped.dbt("run", "--select", "scores").error("scores")
+    with pytest.raises(Exception, match="holds a batch twice"):
+        overlapped.rows("live")
+
+
+def test_training_the_doubled_batch_again_repairs_the_model(overlapped):
+    run = overlapped.dbt("run", "--select", "daily", "scores").check()
+    assert class_counts(overlapped, "daily") == [(1, "no", 2), (1, "yes", 1), (2, "yes", 2)]
+    assert len(overlapped.rows("live")) == len(run.rows("scores")) == len(MONDAY)
 
 
 def test_a_view_of_predictions_outlives_only_a_model_that_is_refilled(new_project):

@@ -147,7 +147,7 @@ def start_for_tests(ansi: bool) -> Iterator[Spark]:
 def _ansi_dbt(directory: Path) -> str:
     """A dbt command that leaves ANSI mode on."""
     command = directory / "dbt"
-    script = ROOT / "tests" / "standins" / "dbt_on_ansi_spark.py"
+    script = ROOT / "tests" / "standins" / "ansi_spark_dbt.py"
     # Without -P, dbt would import the script's neighbours as plugins.
     words = shlex.join([sys.executable, "-P", str(script)])
     command.write_text(f'#!/bin/sh\nexec {words} "$@"\n', encoding="utf-8")
