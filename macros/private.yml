@@ -2,48 +2,57 @@
 version: 2
 
 macros:
+  - {name: _across, docs: {show: false}}
   - {name: _add, docs: {show: false}}
   - {name: _advise_planner, docs: {show: false}}
   - {name: _aliased, docs: {show: false}}
+  - {name: _aliases, docs: {show: false}}
+  - {name: _analyze, docs: {show: false}}
   - {name: _array_distinct, docs: {show: false}}
   - {name: _array_without, docs: {show: false}}
   - {name: _arrivals, docs: {show: false}}
   - {name: _as_count, docs: {show: false}}
+  - {name: _as_dealt, docs: {show: false}}
   - {name: _assert, docs: {show: false}}
   - {name: _backslash_quoted, docs: {show: false}}
   - {name: _begin, docs: {show: false}}
-  - {name: _bin_shares, docs: {show: false}}
+  - {name: _bin_bounds, docs: {show: false}}
+  - {name: _bin_search, docs: {show: false}}
   - {name: _binned, docs: {show: false}}
-  - {name: _binned_given_edges, docs: {show: false}}
-  - {name: _binned_locate, docs: {show: false}}
-  - {name: _binned_parameters, docs: {show: false}}
-  - {name: _binned_shown, docs: {show: false}}
-  - {name: _binned_statistics, docs: {show: false}}
+  - {name: _binned_edges, docs: {show: false}}
+  - {name: _binned_rows, docs: {show: false}}
   - {name: _bounded_step, docs: {show: false}}
   - {name: _bounds, docs: {show: false}}
   - {name: _broadcast, docs: {show: false}}
+  - {name: _bucket_of, docs: {show: false}}
+  - {name: _buckets, docs: {show: false}}
+  - {name: _by_class, docs: {show: false}}
   - {name: _by_segment, docs: {show: false}}
   - {name: _byte_order, docs: {show: false}}
+  - {name: _card_rows, docs: {show: false}}
   - {name: _case, docs: {show: false}}
   - {name: _cast, docs: {show: false}}
   - {name: _categorical, docs: {show: false}}
-  - {name: _categorical_columns, docs: {show: false}}
-  - {name: _categorical_parameters, docs: {show: false}}
-  - {name: _categorical_statistics, docs: {show: false}}
-  - {name: _categorical_term, docs: {show: false}}
-  - {name: _categorical_unseen, docs: {show: false}}
-  - {name: _category_grid, docs: {show: false}}
-  - {name: _category_scans, docs: {show: false}}
+  - {name: _categorical_points, docs: {show: false}}
+  - {name: _category_counts, docs: {show: false}}
+  - {name: _category_of, docs: {show: false}}
   - {name: _cell, docs: {show: false}}
+  - {name: _cell_types, docs: {show: false}}
   - {name: _chain, docs: {show: false}}
   - {name: _character_ngrams, docs: {show: false}}
   - {name: _choice, docs: {show: false}}
-  - {name: _class_columns, docs: {show: false}}
+  - {name: _choices, docs: {show: false}}
   - {name: _class_index, docs: {show: false}}
   - {name: _class_moments, docs: {show: false}}
-  - {name: _class_parameter, docs: {show: false}}
+  - {name: _class_rank, docs: {show: false}}
+  - {name: _class_rows, docs: {show: false}}
   - {name: _class_sizes, docs: {show: false}}
   - {name: _class_text, docs: {show: false}}
+  - {name: _classes_of, docs: {show: false}}
+  - {name: _code_counts, docs: {show: false}}
+  - {name: _code_lookup, docs: {show: false}}
+  - {name: _code_names, docs: {show: false}}
+  - {name: _coded_rows, docs: {show: false}}
   - {name: _column, docs: {show: false}}
   - {name: _columns_of, docs: {show: false}}
   - {name: _confusion, docs: {show: false}}
@@ -51,15 +60,11 @@ macros:
   - {name: _content_key, docs: {show: false}}
   - {name: _count_at_most, docs: {show: false}}
   - {name: _count_information, docs: {show: false}}
-  - {name: _count_problem, docs: {show: false}}
   - {name: _count_surprise, docs: {show: false}}
-  - {name: _count_term, docs: {show: false}}
+  - {name: _counting_settings, docs: {show: false}}
   - {name: _counts, docs: {show: false}}
-  - {name: _counts_columns, docs: {show: false}}
   - {name: _counts_information, docs: {show: false}}
-  - {name: _counts_parameters, docs: {show: false}}
-  - {name: _counts_shown, docs: {show: false}}
-  - {name: _counts_term, docs: {show: false}}
+  - {name: _counts_points, docs: {show: false}}
   - {name: _databricks_strategy, docs: {show: false}}
   - {name: _dealt_rows, docs: {show: false}}
   - {name: _decision, docs: {show: false}}
@@ -69,24 +74,30 @@ macros:
   - {name: _derivatives_query, docs: {show: false}}
   - {name: _describe, docs: {show: false}}
   - {name: _differing_feature, docs: {show: false}}
-  - {name: _distinct_estimates, docs: {show: false}}
   - {name: _dot, docs: {show: false}}
   - {name: _double_of, docs: {show: false}}
   - {name: _double_text, docs: {show: false}}
   - {name: _doubled_batch, docs: {show: false}}
   - {name: _doubles, docs: {show: false}}
+  - {name: _drawn, docs: {show: false}}
   - {name: _drift_bound, docs: {show: false}}
+  - {name: _drift_category, docs: {show: false}}
   - {name: _drift_columns, docs: {show: false}}
   - {name: _drift_evidence, docs: {show: false}}
   - {name: _drift_samples, docs: {show: false}}
   - {name: _drift_tables, docs: {show: false}}
   - {name: _drift_training, docs: {show: false}}
   - {name: _drop, docs: {show: false}}
+  - {name: _duckdb_distinct_estimates, docs: {show: false}}
+  - {name: _duckdb_ngrams, docs: {show: false}}
   - {name: _duckdb_stored_columns, docs: {show: false}}
   - {name: _each, docs: {show: false}}
+  - {name: _each_class, docs: {show: false}}
   - {name: _edge_number_of, docs: {show: false}}
+  - {name: _edges, docs: {show: false}}
   - {name: _engine, docs: {show: false}}
   - {name: _error, docs: {show: false}}
+  - {name: _every_code, docs: {show: false}}
   - {name: _evidence, docs: {show: false}}
   - {name: _exact, docs: {show: false}}
   - {name: _examples, docs: {show: false}}
@@ -95,37 +106,33 @@ macros:
   - {name: _extreme, docs: {show: false}}
   - {name: _fail, docs: {show: false}}
   - {name: _feature_column, docs: {show: false}}
+  - {name: _fence, docs: {show: false}}
   - {name: _fill, docs: {show: false}}
   - {name: _find_column, docs: {show: false}}
   - {name: _fingerprint, docs: {show: false}}
-  - {name: _first_try, docs: {show: false}}
+  - {name: _first_class, docs: {show: false}}
   - {name: _flag, docs: {show: false}}
   - {name: _fold_case, docs: {show: false}}
+  - {name: _fold_counts, docs: {show: false}}
+  - {name: _fold_models, docs: {show: false}}
   - {name: _fold_of, docs: {show: false}}
-  - {name: _fold_statistics, docs: {show: false}}
   - {name: _format, docs: {show: false}}
+  - {name: _formula_names, docs: {show: false}}
+  - {name: _frozen_card, docs: {show: false}}
   - {name: _frozen_cell, docs: {show: false}}
+  - {name: _frozen_code, docs: {show: false}}
   - {name: _frozen_column, docs: {show: false}}
   - {name: _frozen_double, docs: {show: false}}
-  - {name: _frozen_is_known, docs: {show: false}}
   - {name: _frozen_keys, docs: {show: false}}
   - {name: _frozen_lookup, docs: {show: false}}
   - {name: _frozen_number, docs: {show: false}}
-  - {name: _frozen_parameters, docs: {show: false}}
-  - {name: _frozen_place, docs: {show: false}}
-  - {name: _frozen_results, docs: {show: false}}
   - {name: _frozen_segment, docs: {show: false}}
   - {name: _frozen_text, docs: {show: false}}
-  - {name: _frozen_tokenising, docs: {show: false}}
   - {name: _frozen_tokens, docs: {show: false}}
-  - {name: _gap, docs: {show: false}}
   - {name: _gaussian, docs: {show: false}}
-  - {name: _gaussian_columns, docs: {show: false}}
-  - {name: _gaussian_deviation, docs: {show: false}}
   - {name: _gaussian_information, docs: {show: false}}
-  - {name: _gaussian_parameters, docs: {show: false}}
-  - {name: _gaussian_shown, docs: {show: false}}
-  - {name: _gaussian_term, docs: {show: false}}
+  - {name: _gaussian_points, docs: {show: false}}
+  - {name: _given_edges, docs: {show: false}}
   - {name: _given_priors, docs: {show: false}}
   - {name: _group_by, docs: {show: false}}
   - {name: _has_known_label, docs: {show: false}}
@@ -135,13 +142,14 @@ macros:
   - {name: _histogram_evidence, docs: {show: false}}
   - {name: _history, docs: {show: false}}
   - {name: _index_of_class, docs: {show: false}}
+  - {name: _inlined, docs: {show: false}}
   - {name: _integers, docs: {show: false}}
   - {name: _integrated_information, docs: {show: false}}
   - {name: _is_base_table, docs: {show: false}}
+  - {name: _is_counted_raw, docs: {show: false}}
   - {name: _is_filtered, docs: {show: false}}
   - {name: _is_finite, docs: {show: false}}
   - {name: _is_fractional, docs: {show: false}}
-  - {name: _is_heavy, docs: {show: false}}
   - {name: _is_numeric, docs: {show: false}}
   - {name: _is_pooled, docs: {show: false}}
   - {name: _is_present, docs: {show: false}}
@@ -150,77 +158,84 @@ macros:
   - {name: _is_single, docs: {show: false}}
   - {name: _is_stored, docs: {show: false}}
   - {name: _java_double_text, docs: {show: false}}
+  - {name: _joined_card, docs: {show: false}}
   - {name: _joined_key, docs: {show: false}}
   - {name: _judged, docs: {show: false}}
   - {name: _judged_strategy, docs: {show: false}}
   - {name: _judging, docs: {show: false}}
   - {name: _keeping, docs: {show: false}}
   - {name: _kept_batches, docs: {show: false}}
+  - {name: _kernel, docs: {show: false}}
+  - {name: _kernel_edges, docs: {show: false}}
+  - {name: _kernel_points, docs: {show: false}}
+  - {name: _kinds, docs: {show: false}}
   - {name: _known_examples, docs: {show: false}}
   - {name: _label_check, docs: {show: false}}
   - {name: _label_text, docs: {show: false}}
   - {name: _labelled, docs: {show: false}}
   - {name: _labels, docs: {show: false}}
-  - {name: _likelihoods, docs: {show: false}}
   - {name: _list, docs: {show: false}}
+  - {name: _list_coefficients, docs: {show: false}}
   - {name: _literal, docs: {show: false}}
   - {name: _literals, docs: {show: false}}
   - {name: _log, docs: {show: false}}
   - {name: _log_odds, docs: {show: false}}
+  - {name: _log_smoothed, docs: {show: false}}
+  - {name: _lookup, docs: {show: false}}
   - {name: _lopsidedness, docs: {show: false}}
   - {name: _lower, docs: {show: false}}
   - {name: _mapping, docs: {show: false}}
+  - {name: _materialized, docs: {show: false}}
   - {name: _may_be_fractional, docs: {show: false}}
   - {name: _merged, docs: {show: false}}
-  - {name: _merit, docs: {show: false}}
+  - {name: _merits, docs: {show: false}}
   - {name: _message, docs: {show: false}}
   - {name: _metric_bound, docs: {show: false}}
   - {name: _metric_names, docs: {show: false}}
   - {name: _metrics, docs: {show: false}}
   - {name: _misfits, docs: {show: false}}
+  - {name: _model_rows, docs: {show: false}}
   - {name: _model_table, docs: {show: false}}
   - {name: _moment_evidence, docs: {show: false}}
-  - {name: _moment_problem, docs: {show: false}}
-  - {name: _moment_statistics, docs: {show: false}}
+  - {name: _moments, docs: {show: false}}
   - {name: _name, docs: {show: false}}
   - {name: _names, docs: {show: false}}
   - {name: _names_batch, docs: {show: false}}
-  - {name: _narrow_choices, docs: {show: false}}
   - {name: _narrow_scores, docs: {show: false}}
-  - {name: _narrow_softmax, docs: {show: false}}
   - {name: _narrow_terms, docs: {show: false}}
   - {name: _nearest_whole, docs: {show: false}}
-  - {name: _negative_count, docs: {show: false}}
   - {name: _newton, docs: {show: false}}
   - {name: _normal_psi, docs: {show: false}}
   - {name: _normal_surprise, docs: {show: false}}
   - {name: _null_if_infinite, docs: {show: false}}
   - {name: _number, docs: {show: false}}
-  - {name: _number_cells, docs: {show: false}}
   - {name: _number_of, docs: {show: false}}
   - {name: _number_text, docs: {show: false}}
+  - {name: _number_values, docs: {show: false}}
   - {name: _odds, docs: {show: false}}
+  - {name: _of_class, docs: {show: false}}
   - {name: _offset_shares, docs: {show: false}}
   - {name: _on, docs: {show: false}}
   - {name: _open_model, docs: {show: false}}
   - {name: _output_name, docs: {show: false}}
   - {name: _own_segments, docs: {show: false}}
-  - {name: _pack_row, docs: {show: false}}
+  - {name: _packed_row, docs: {show: false}}
   - {name: _parameter_table, docs: {show: false}}
-  - {name: _parameters_and_rows, docs: {show: false}}
   - {name: _partition_by, docs: {show: false}}
-  - {name: _peak_columns, docs: {show: false}}
-  - {name: _peaked_sum, docs: {show: false}}
+  - {name: _per, docs: {show: false}}
+  - {name: _pivot, docs: {show: false}}
   - {name: _pivoted, docs: {show: false}}
   - {name: _plan, docs: {show: false}}
+  - {name: _point_keys, docs: {show: false}}
+  - {name: _points_of, docs: {show: false}}
+  - {name: _points_to_store, docs: {show: false}}
   - {name: _poisson, docs: {show: false}}
-  - {name: _poisson_columns, docs: {show: false}}
   - {name: _poisson_information, docs: {show: false}}
-  - {name: _poisson_parameters, docs: {show: false}}
-  - {name: _poisson_shown, docs: {show: false}}
-  - {name: _poisson_term, docs: {show: false}}
+  - {name: _poisson_points, docs: {show: false}}
   - {name: _portable_text, docs: {show: false}}
   - {name: _posteriors, docs: {show: false}}
+  - {name: _postgres_ngrams, docs: {show: false}}
+  - {name: _predictions, docs: {show: false}}
   - {name: _probability_names, docs: {show: false}}
   - {name: _product, docs: {show: false}}
   - {name: _psi_term, docs: {show: false}}
@@ -228,7 +243,8 @@ macros:
   - {name: _query, docs: {show: false}}
   - {name: _quote, docs: {show: false}}
   - {name: _read_model, docs: {show: false}}
-  - {name: _read_parameters, docs: {show: false}}
+  - {name: _read_points, docs: {show: false}}
+  - {name: _read_scorecard, docs: {show: false}}
   - {name: _real, docs: {show: false}}
   - {name: _references, docs: {show: false}}
   - {name: _refuse_newer, docs: {show: false}}
@@ -237,53 +253,62 @@ macros:
   - {name: _refuse_repeats, docs: {show: false}}
   - {name: _refuse_unknown, docs: {show: false}}
   - {name: _report_columns, docs: {show: false}}
-  - {name: _reread, docs: {show: false}}
   - {name: _result_columns, docs: {show: false}}
   - {name: _rounded, docs: {show: false}}
   - {name: _row, docs: {show: false}}
   - {name: _row_identity, docs: {show: false}}
+  - {name: _row_keys, docs: {show: false}}
+  - {name: _rows, docs: {show: false}}
   - {name: _scaled_square, docs: {show: false}}
   - {name: _scan_gaps, docs: {show: false}}
+  - {name: _scans, docs: {show: false}}
   - {name: _score_at, docs: {show: false}}
+  - {name: _scorecard, docs: {show: false}}
+  - {name: _scores, docs: {show: false}}
   - {name: _segment_columns, docs: {show: false}}
   - {name: _segment_key, docs: {show: false}}
   - {name: _settings, docs: {show: false}}
   - {name: _settings_part, docs: {show: false}}
   - {name: _share_surprise, docs: {show: false}}
-  - {name: _show_categories, docs: {show: false}}
+  - {name: _shared_fence, docs: {show: false}}
+  - {name: _shortcut, docs: {show: false}}
   - {name: _show_newlines, docs: {show: false}}
+  - {name: _single_types, docs: {show: false}}
   - {name: _smoothed, docs: {show: false}}
+  - {name: _snapshot, docs: {show: false}}
+  - {name: _softmax, docs: {show: false}}
   - {name: _sorted_array, docs: {show: false}}
   - {name: _source, docs: {show: false}}
   - {name: _spaces_pattern, docs: {show: false}}
   - {name: _spelled_out_word_pattern, docs: {show: false}}
+  - {name: _spelled_statistics, docs: {show: false}}
+  - {name: _spells_standard_literals, docs: {show: false}}
   - {name: _split_on_spaces, docs: {show: false}}
-  - {name: _split_zones, docs: {show: false}}
   - {name: _squeeze_spaces, docs: {show: false}}
   - {name: _stacked, docs: {show: false}}
+  - {name: _statistics_of, docs: {show: false}}
   - {name: _steadied, docs: {show: false}}
   - {name: _step, docs: {show: false}}
   - {name: _store, docs: {show: false}}
+  - {name: _stored_edges, docs: {show: false}}
   - {name: _stored_model, docs: {show: false}}
+  - {name: _stored_points, docs: {show: false}}
   - {name: _stored_types, docs: {show: false}}
   - {name: _strategy, docs: {show: false}}
   - {name: _structure_check, docs: {show: false}}
   - {name: _suggestion, docs: {show: false}}
-  - {name: _summed_over_tokens, docs: {show: false}}
+  - {name: _sum_of_present, docs: {show: false}}
   - {name: _surprise_limit, docs: {show: false}}
-  - {name: _term_sum, docs: {show: false}}
+  - {name: _term, docs: {show: false}}
+  - {name: _term_rows, docs: {show: false}}
   - {name: _text, docs: {show: false}}
-  - {name: _text_bernoulli, docs: {show: false}}
-  - {name: _text_columns, docs: {show: false}}
   - {name: _text_configure, docs: {show: false}}
   - {name: _text_of, docs: {show: false}}
-  - {name: _text_offset, docs: {show: false}}
-  - {name: _text_offset_join, docs: {show: false}}
-  - {name: _text_parameters, docs: {show: false}}
-  - {name: _text_statistics, docs: {show: false}}
-  - {name: _text_term, docs: {show: false}}
-  - {name: _text_tokens, docs: {show: false}}
+  - {name: _text_points, docs: {show: false}}
+  - {name: _token_counts, docs: {show: false}}
   - {name: _token_steps, docs: {show: false}}
+  - {name: _token_sums, docs: {show: false}}
+  - {name: _tokens, docs: {show: false}}
   - {name: _trained, docs: {show: false}}
   - {name: _training, docs: {show: false}}
   - {name: _training_problems, docs: {show: false}}
@@ -294,29 +319,24 @@ macros:
   - {name: _type_family, docs: {show: false}}
   - {name: _type_of, docs: {show: false}}
   - {name: _unbuilt, docs: {show: false}}
+  - {name: _uncollated, docs: {show: false}}
+  - {name: _unique_rows, docs: {show: false}}
   - {name: _unpack_row, docs: {show: false}}
   - {name: _unpivot, docs: {show: false}}
+  - {name: _unseen, docs: {show: false}}
   - {name: _unsupported, docs: {show: false}}
   - {name: _usable_weight, docs: {show: false}}
   - {name: _weight_of, docs: {show: false}}
-  - {name: _weighted, docs: {show: false}}
-  - {name: _weighted_or_zero, docs: {show: false}}
+  - {name: _weighted_points, docs: {show: false}}
   - {name: _whole, docs: {show: false}}
-  - {name: _wide_choices, docs: {show: false}}
-  - {name: _wide_class_rows, docs: {show: false}}
-  - {name: _wide_groups, docs: {show: false}}
+  - {name: _wide_limits, docs: {show: false}}
   - {name: _wide_scores, docs: {show: false}}
-  - {name: _wide_softmax, docs: {show: false}}
-  - {name: _wide_tables, docs: {show: false}}
-  - {name: _wide_unseen, docs: {show: false}}
-  - {name: _with_likelihoods, docs: {show: false}}
+  - {name: _with_features, docs: {show: false}}
   - {name: _word_ngrams, docs: {show: false}}
   - {name: _word_pattern, docs: {show: false}}
   - {name: _words, docs: {show: false}}
-  - {name: _zoned_apart, docs: {show: false}}
-  - {name: _zoned_digest, docs: {show: false}}
-  - {name: _zoned_together, docs: {show: false}}
   - {name: athena__sqlbayes_array_without, docs: {show: false}}
+  - {name: athena__sqlbayes_bucket_of, docs: {show: false}}
   - {name: athena__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: athena__sqlbayes_content_key, docs: {show: false}}
   - {name: athena__sqlbayes_count_at_most, docs: {show: false}}
@@ -334,6 +354,7 @@ macros:
   - {name: athena__sqlbayes_words, docs: {show: false}}
   - {name: bigquery__sqlbayes_array_distinct, docs: {show: false}}
   - {name: bigquery__sqlbayes_array_without, docs: {show: false}}
+  - {name: bigquery__sqlbayes_bucket_of, docs: {show: false}}
   - {name: bigquery__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: bigquery__sqlbayes_content_key, docs: {show: false}}
   - {name: bigquery__sqlbayes_count_at_most, docs: {show: false}}
@@ -356,13 +377,14 @@ macros:
   - {name: default__sqlbayes_advise_planner, docs: {show: false}}
   - {name: default__sqlbayes_array_distinct, docs: {show: false}}
   - {name: default__sqlbayes_array_without, docs: {show: false}}
+  - {name: default__sqlbayes_bin_search, docs: {show: false}}
   - {name: default__sqlbayes_broadcast, docs: {show: false}}
+  - {name: default__sqlbayes_bucket_of, docs: {show: false}}
   - {name: default__sqlbayes_byte_order, docs: {show: false}}
   - {name: default__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: default__sqlbayes_content_key, docs: {show: false}}
   - {name: default__sqlbayes_count_at_most, docs: {show: false}}
   - {name: default__sqlbayes_describe, docs: {show: false}}
-  - {name: default__sqlbayes_distinct_estimates, docs: {show: false}}
   - {name: default__sqlbayes_double_text, docs: {show: false}}
   - {name: default__sqlbayes_engine, docs: {show: false}}
   - {name: default__sqlbayes_exact, docs: {show: false}}
@@ -383,20 +405,24 @@ macros:
   - {name: default__sqlbayes_quote, docs: {show: false}}
   - {name: default__sqlbayes_row_identity, docs: {show: false}}
   - {name: default__sqlbayes_scaled_square, docs: {show: false}}
+  - {name: default__sqlbayes_scans, docs: {show: false}}
+  - {name: default__sqlbayes_shortcut, docs: {show: false}}
   - {name: default__sqlbayes_sorted_array, docs: {show: false}}
   - {name: default__sqlbayes_split_on_spaces, docs: {show: false}}
   - {name: default__sqlbayes_squeeze_spaces, docs: {show: false}}
   - {name: default__sqlbayes_strategy, docs: {show: false}}
   - {name: default__sqlbayes_type_of, docs: {show: false}}
+  - {name: default__sqlbayes_uncollated, docs: {show: false}}
   - {name: default__sqlbayes_unpack_row, docs: {show: false}}
   - {name: default__sqlbayes_unpivot, docs: {show: false}}
   - {name: default__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: default__sqlbayes_words, docs: {show: false}}
   - {name: duckdb__sqlbayes_array_without, docs: {show: false}}
+  - {name: duckdb__sqlbayes_bin_search, docs: {show: false}}
+  - {name: duckdb__sqlbayes_bucket_of, docs: {show: false}}
   - {name: duckdb__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: duckdb__sqlbayes_count_at_most, docs: {show: false}}
   - {name: duckdb__sqlbayes_describe, docs: {show: false}}
-  - {name: duckdb__sqlbayes_distinct_estimates, docs: {show: false}}
   - {name: duckdb__sqlbayes_engine, docs: {show: false}}
   - {name: duckdb__sqlbayes_exact, docs: {show: false}}
   - {name: duckdb__sqlbayes_explode, docs: {show: false}}
@@ -410,14 +436,18 @@ macros:
   - {name: duckdb__sqlbayes_lower, docs: {show: false}}
   - {name: duckdb__sqlbayes_row_identity, docs: {show: false}}
   - {name: duckdb__sqlbayes_scaled_square, docs: {show: false}}
+  - {name: duckdb__sqlbayes_scans, docs: {show: false}}
+  - {name: duckdb__sqlbayes_shortcut, docs: {show: false}}
   - {name: duckdb__sqlbayes_squeeze_spaces, docs: {show: false}}
   - {name: duckdb__sqlbayes_strategy, docs: {show: false}}
+  - {name: duckdb__sqlbayes_uncollated, docs: {show: false}}
   - {name: duckdb__sqlbayes_unpivot, docs: {show: false}}
   - {name: duckdb__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: duckdb__sqlbayes_words, docs: {show: false}}
   - {name: postgres__sqlbayes_advise_planner, docs: {show: false}}
   - {name: postgres__sqlbayes_array_distinct, docs: {show: false}}
   - {name: postgres__sqlbayes_array_without, docs: {show: false}}
+  - {name: postgres__sqlbayes_bucket_of, docs: {show: false}}
   - {name: postgres__sqlbayes_byte_order, docs: {show: false}}
   - {name: postgres__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: postgres__sqlbayes_count_at_most, docs: {show: false}}
@@ -439,6 +469,7 @@ macros:
   - {name: postgres__sqlbayes_words, docs: {show: false}}
   - {name: redshift__sqlbayes_array_distinct, docs: {show: false}}
   - {name: redshift__sqlbayes_array_without, docs: {show: false}}
+  - {name: redshift__sqlbayes_bucket_of, docs: {show: false}}
   - {name: redshift__sqlbayes_byte_order, docs: {show: false}}
   - {name: redshift__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: redshift__sqlbayes_count_at_most, docs: {show: false}}
@@ -461,6 +492,7 @@ macros:
   - {name: redshift__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: redshift__sqlbayes_words, docs: {show: false}}
   - {name: snowflake__sqlbayes_array_without, docs: {show: false}}
+  - {name: snowflake__sqlbayes_bucket_of, docs: {show: false}}
   - {name: snowflake__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: snowflake__sqlbayes_content_key, docs: {show: false}}
   - {name: snowflake__sqlbayes_count_at_most, docs: {show: false}}
@@ -479,6 +511,7 @@ macros:
   - {name: snowflake__sqlbayes_words, docs: {show: false}}
   - {name: spark__sqlbayes_array_without, docs: {show: false}}
   - {name: spark__sqlbayes_broadcast, docs: {show: false}}
+  - {name: spark__sqlbayes_bucket_of, docs: {show: false}}
   - {name: spark__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: spark__sqlbayes_content_key, docs: {show: false}}
   - {name: spark__sqlbayes_count_at_most, docs: {show: false}}
@@ -501,6 +534,7 @@ macros:
   - {name: spark__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: spark__sqlbayes_words, docs: {show: false}}
   - {name: trino__sqlbayes_array_without, docs: {show: false}}
+  - {name: trino__sqlbayes_bucket_of, docs: {show: false}}
   - {name: trino__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: trino__sqlbayes_content_key, docs: {show: false}}
   - {name: trino__sqlbayes_count_at_most, docs: {show: false}}

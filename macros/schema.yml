@@ -4,7 +4,7 @@ macros:
   - name: fit
     description: >
       Trains a Naive Bayes model and returns it as one table of additive statistics. Materialize it as a
-      table, or as an incremental model with `batch`.
+      table, or as an incremental model with `batch`. It also takes `kernel`, a list of numbers for kernel densities.
     arguments:
       - &source
         name: source
@@ -143,6 +143,10 @@ macros:
       - name: top
         type: optional[integer]
         description: Keeps this many of each row's contributions, the largest by absolute size.
+
+  - name: scorecard
+    description: Returns the points that each category, bin, token and number earns for each class.
+    arguments: [*model]
 
   - name: priors
     description: Returns each class's `row_count` and `prior`.

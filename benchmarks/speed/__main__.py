@@ -11,16 +11,18 @@ from pathlib import Path
 
 from benchmarks.speed.batch import batch
 from benchmarks.speed.commands import commands
+from benchmarks.speed.costs import costs
 from benchmarks.speed.missing import missing
+from benchmarks.speed.recommended import tuned
 from benchmarks.speed.scale import scale
 from benchmarks.speed.servers import postgres, spark
 from benchmarks.speed.shapes import shapes
 from benchmarks.speed.sql_scorer import orbital
-from benchmarks.speed.throughput import binned, tabular, text
+from benchmarks.speed.throughput import tabular, text
 from benchmarks.speed.timing import stopwatch
 from benchmarks.speed.workbench import Options
 
-DEFAULT = [tabular, missing, binned, text, batch, orbital, shapes, commands]
+DEFAULT = [tuned, tabular, missing, text, batch, orbital, shapes, costs, commands]
 SECTIONS = {section.__name__: section for section in [*DEFAULT, scale, postgres, spark]}
 WORK = Path(tempfile.gettempdir(), "sqlbayes-benchmarks")
 
@@ -31,7 +33,7 @@ def main() -> None:
     add("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}, or all (default: up to commands)")
     add("--scale", type=float, default=1, help="multiply every row count, such as by 0.1")
     add("--repeats", type=int, default=3, help="report the best of this many runs of the SQL (default: 3)")
-    add("--no-peers", action="store_true", help="leave out scikit-learn and MLlib")
+    add("--no-peers", action="store_true", help="leave out scikit-learn, MLlib and the first release")
     add("--data", type=Path, help="the folder of public data sets, for the section `commands`")
     add("--work", type=Path, default=WORK, help=f"keeps generated data and projects (default: {WORK})")
     arguments = parser.parse_args()

@@ -39,7 +39,10 @@ def batch(options: Options) -> None:
     ]
     print_table(
         f"A batch of 1% of {table.rows:,} rows",
-        ["Work", "SQL", "÷ adding a day", "dbt's compile"],
-        [[name, seconds(time.sql), ratio(time.sql, added.sql), seconds(time.dbt)] for name, time in work],
+        ["Work", "Time", "÷ adding a day", "Of which compiling"],
+        [
+            [name, seconds(time.whole), ratio(time.whole, added.whole), seconds(time.dbt)]
+            for name, time in work
+        ],
         f"Between the incremental model and the one without batches, {check}",
     )

@@ -32,10 +32,10 @@ def missing(options: Options) -> None:
                 agreement(connection, f"scores_{percent}")
                 connection.execute("drop table peer_scores")
 
-    times = {percent: timings[f"scores_{percent}"].sql for percent in PERCENTAGES}
+    times = {percent: timings[f"scores_{percent}"].whole for percent in PERCENTAGES}
     print_table(
         f"Scoring {table.rows:,} rows with missing cells",
-        ["Missing cells", "Complete rows", "SQL", "÷ the first"],
+        ["Missing cells", "Complete rows", "Time", "÷ the first"],
         [
             [
                 f"{percent}%",

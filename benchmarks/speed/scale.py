@@ -7,16 +7,22 @@ from pathlib import Path
 from benchmarks.markdown import print_table, ratio, seconds
 from benchmarks.speed.data import Dataset, Documents, Table
 from benchmarks.speed.timing import build
-from benchmarks.speed.workbench import Options, fit, predict
+from benchmarks.speed.workbench import EXAMPLES, Options, fit, predict
 
 MEMORY_LIMIT = "2GB"
 
 
 def scale(options: Options) -> None:
     rows = []
-    for unit, small in (("rows", Table(options.rows(10**7))), ("documents", Documents(options.rows(10**6)))):
+    table = Table(options.rows(10**7))
+    jobs: list[tuple[str, Dataset, dict[str, list[str]]]] = [
+        ("rows with bins", table, {"gaussian": [], "binned": table.gaussian}),
+        ("rows with Gaussians", table, {}),
+        ("documents", Documents(options.rows(10**6)), {}),
+    ]
+    for unit, small, kinds in jobs:
         large = replace(small, rows=small.rows * 10)
-        before, after = (_train_and_score(options, unit, dataset) for dataset in (small, large))
+        before, after = (_train_and_score(options, dataset, kinds) for dataset in (small, large))
         for step, (short, _), (long, from_disk) in zip(("Train", "Score"), before, after, strict=True):
             work = f"{step}, {small.rows:,} and {large.rows:,} {unit}"
             rows.append(
@@ -26,22 +32,24 @@ def scale(options: Options) -> None:
     print_table(f"Scale, with a memory limit of {MEMORY_LIMIT}", columns, rows)
 
 
-def _train_and_score(options: Options, unit: str, dataset: Dataset) -> list[tuple[float, int]]:
+def _train_and_score(
+    options: Options, dataset: Dataset, kinds: dict[str, list[str]]
+) -> list[tuple[float, int]]:
     """The seconds of each step, and the bytes that it read from disk.
 
     Each is a dbt command of its own, so that the small table is not left in DuckDB's memory.
     """
-    project, warehouse = options.duckdb_project(f"scale_{unit}", dataset, memory_limit=MEMORY_LIMIT)
-    project.model("scores", predict(project.model("model", fit(dataset))))
+    project, warehouse = options.duckdb_project("scale", dataset, memory_limit=MEMORY_LIMIT)
+    project.model("scores", predict(project.model("model", fit(dataset, EXAMPLES, **kinds))))
     steps = []
     for model in ("model", "scores"):
         _read_into_cache(warehouse.data)
         before = _bytes_from_disk()
-        time = build(project, "--select", model)[model].sql
+        time = build(project, "--select", model)[model].whole
         steps.append((time, _bytes_from_disk() - before))
     ((scored,),) = (row.values() for row in project.query("select count(probability) from scores"))
     if scored != dataset.rows:
-        raise SystemExit(f"{scored:,} of {dataset.rows:,} {unit} were scored.")
+        raise SystemExit(f"{scored:,} of {dataset.rows:,} rows were scored.")
     warehouse.path.unlink()  # Gigabytes of predictions.
     return steps
 

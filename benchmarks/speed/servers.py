@@ -27,9 +27,9 @@ def postgres(options: Options) -> None:
         check = _check_with_scikit_learn(options, table, project, "scores")
     print_table(
         f"PostgreSQL, {table.rows:,} rows, 10 Gaussian and 10 categorical features",
-        ["Work", "SQL", "dbt's compile"],
+        ["Work", "Time", "Of which compiling"],
         [
-            [step, seconds(timings[name].sql), seconds(timings[name].dbt)]
+            [step, seconds(timings[name].whole), seconds(timings[name].dbt)]
             for step, name in (("Train", "model"), ("Score", "scores"))
         ],
         check,
@@ -44,33 +44,26 @@ def spark(options: Options) -> None:
     with engine.start() as server:
         project = options.project("spark", server)
         source = project.load("examples", _rows(options, table))
-        model = add_copies(project, "model", fit(table, source, categorical=[]), repeats)
+        model = add_copies(project, "model", fit(table, source), repeats)
         add_copies(project, "scores", predict(model, source), repeats)
-        project.model("mixed_scores", predict(project.model("mixed_model", fit(table, source)), source))
         timings = build(project)
 
         peer_training = peer_scoring = None
-        check = ""
+        check = _check_with_scikit_learn(options, table, project, "scores")
         if options.peers:
-            peer = MLlib(server.session, table.gaussian)
+            peer = MLlib(server.session, table)
             peer_training, peer_scoring = stopwatch(peer.fit, repeats), stopwatch(peer.score, repeats)
             with duckdb.connect(config=dict(NO_DOWNLOADS)) as connection:
                 for name in ("scores", "peer_scores"):
                     connection.register(name, pa.Table.from_pylist(_checked_rows(project, name)))
-                check = f"Against MLlib, {agreement(connection)}"
-            check += " " + _check_with_scikit_learn(options, table, project, "mixed_scores")
+                check += f" Against MLlib, {agreement(connection, same_model=False)}"
 
-    work = [
-        ("Train", timings["model"], peer_training),
-        ("Score", timings["scores"], peer_scoring),
-        ("Train, with 10 categorical features too", timings["mixed_model"], None),
-        ("Score the same", timings["mixed_scores"], None),
-    ]
+    work = [("Train", timings["model"], peer_training), ("Score", timings["scores"], peer_scoring)]
     print_table(
-        f"Spark with {engine.EXECUTORS} executors, {table.rows:,} rows, 10 Gaussian features",
-        ["Work", "SQL", "MLlib", "Speed-up", "dbt's compile"],
+        f"Spark with {engine.EXECUTORS} executors, {table.rows:,} rows, 10 Gaussian and 10 categorical",
+        ["Work", "Time", "Of which compiling", "MLlib", "Speed-up"],
         [
-            [step, seconds(ours.sql), seconds(theirs), ratio(theirs, ours.sql), seconds(ours.dbt)]
+            [step, seconds(ours.whole), seconds(ours.dbt), seconds(theirs), ratio(theirs, ours.whole)]
             for step, ours, theirs in work
         ],
         check,
@@ -78,29 +71,47 @@ def spark(options: Options) -> None:
 
 
 class MLlib:
-    """Spark's own Gaussian Naive Bayes, from table to table."""
+    """Spark's own pipeline, from table to table: a Gaussian model and a multinomial one, added up."""
 
-    def __init__(self, session: Any, numbers: list[str]) -> None:
-        from pyspark.ml.feature import VectorAssembler
-
+    def __init__(self, session: Any, table: Table) -> None:
         # The labels are class_0, class_1 and so on, which spares MLlib a StringIndexer's pass.
-        rows = session.table("examples").selectExpr("id", "double(substr(label, 7)) as label", *numbers)
-        self.rows = VectorAssembler(inputCols=numbers, outputCol="features").transform(rows)
+        columns = ["id", "double(substr(label, 7)) as label", *table.gaussian, *table.categorical]
+        self.rows, self.table = session.table("examples").selectExpr(*columns), table
 
     def fit(self) -> None:
+        from pyspark.ml import Pipeline
         from pyspark.ml.classification import NaiveBayes
+        from pyspark.ml.feature import OneHotEncoder, StringIndexer, VectorAssembler
 
-        self.model = NaiveBayes(modelType="gaussian", smoothing=0).fit(self.rows)
+        codes, flags = ([f"{name}_{part}" for name in self.table.categorical] for part in ("code", "flags"))
+        stages: list[Any] = [
+            StringIndexer(inputCols=self.table.categorical, outputCols=codes),
+            OneHotEncoder(inputCols=codes, outputCols=flags, dropLast=False),
+        ]
+        for kind, inputs in {"gaussian": self.table.gaussian, "multinomial": flags}.items():
+            outputs: dict[str, Any] = {
+                "rawPredictionCol": f"{kind}_scores",
+                "probabilityCol": "",
+                "predictionCol": "",
+            }
+            stages.append(VectorAssembler(inputCols=inputs, outputCol=kind))
+            stages.append(NaiveBayes(modelType=kind, featuresCol=kind, **outputs))
+        self.model: Any = Pipeline(stages=stages).fit(self.rows)
 
     def score(self) -> None:
         from pyspark.ml.functions import vector_to_array
-        from pyspark.sql.functions import array_max, expr
 
-        scores = self.model.transform(self.rows)
-        scores.select(
+        # Both models count the prior.
+        priors = self.model.stages[-1].pi
+        sums = ", ".join(f"g[{k}] + m[{k}] - ({prior:.17e})" for k, prior in enumerate(priors))
+        odds = " + ".join(f"exp(s[{k}] - array_max(s))" for k in range(len(priors)))
+        halves = [vector_to_array(f"{kind}_scores").alias(kind[0]) for kind in ("gaussian", "multinomial")]
+        self.model.transform(self.rows).select("id", *halves).selectExpr(
+            "id", f"array({sums}) as s"
+        ).selectExpr(
             "id",
-            expr("concat('class_', int(prediction))").alias("predicted_class"),
-            array_max(vector_to_array(scores["probability"])).alias("probability"),
+            "concat('class_', array_position(s, array_max(s)) - 1) as predicted_class",
+            f"1 / ({odds}) as probability",
         ).write.saveAsTable("peer_scores", mode="overwrite")
 
 

@@ -19,7 +19,7 @@ def shapes(options: Options) -> None:
     ]
     print_table(
         "Big models",
-        ["Model", "Training rows", "SQL", "dbt's compile", "Scored rows", "SQL", "dbt's compile"],
+        ["Model", "Training rows", "Time", "Scored rows", "Time"],
         [
             [name, *_measure(options, f"shape_{i}", table, rows)]
             for i, (name, table, rows) in enumerate(cases)
@@ -45,6 +45,6 @@ def _measure(options: Options, name: str, table: Table, scored_rows: int) -> lis
 
     training, scoring = timings["model"], timings["scores"]
     return [
-        *(f"{table.rows:,}", seconds(training.sql), seconds(training.dbt)),
-        *(f"{scored_rows:,}", seconds(scoring.sql), seconds(scoring.dbt)),
+        *(f"{table.rows:,}", seconds(training.whole)),
+        *(f"{scored_rows:,}", seconds(scoring.whole)),
     ]

@@ -37,7 +37,7 @@ def orbital(options: Options) -> None:
         with warehouse.connect() as connection:
             connection.register("expected", expected[name])
             agreement(connection, f"{name}_orbital", "expected")
-        ours, theirs = timings[name].sql, timings[f"{name}_orbital"].sql
+        ours, theirs = timings[name].whole, timings[f"{name}_orbital"].whole
         features = "10 numbers and 10 categories" if categorical else "10 numbers"
         rows.append([features, seconds(ours), seconds(theirs), ratio(theirs, ours)])
     print_table(

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from benchmarks.markdown import print_table, ratio, seconds
 from benchmarks.speed import scikit
 from benchmarks.speed.data import WORDS_PER_DOCUMENT, Dataset, Documents, Table
@@ -22,27 +20,18 @@ def tabular(options: Options) -> None:
     _compare(options, "tabular", title, table, scikit.Mixed(table.gaussian, table.categorical))
 
 
-def binned(options: Options) -> None:
-    table = Table(options.rows(10_000_000))
-    title = f"{table.rows:,} rows, 10 binned and 10 categorical features, 3 classes"
-    peer = scikit.Binned(table.gaussian, table.categorical)
-    _compare(options, "binned", title, table, peer, gaussian=[], binned=table.gaussian)
-
-
 def text(options: Options) -> None:
     documents = Documents(options.rows(1_000_000))
     title = f"{documents.rows:,} documents of {WORDS_PER_DOCUMENT} words, 3 classes"
     _compare(options, "text", title, documents, scikit.Text())
 
 
-def _compare(
-    options: Options, name: str, title: str, dataset: Dataset, peer: scikit.Peer, **fit_options: Any
-) -> None:
+def _compare(options: Options, name: str, title: str, dataset: Dataset, peer: scikit.Peer) -> None:
     project, warehouse = options.duckdb_project(name, dataset)
     scan = _scan_floor(dataset)
     add_copies(project, "scan", scan, options.repeats)
     add_copies(project, "write", WRITE_FLOOR, options.repeats)
-    model = add_copies(project, "model", fit(dataset, **fit_options), options.repeats)
+    model = add_copies(project, "model", fit(dataset), options.repeats)
     add_copies(project, "scores", predict(model), options.repeats)
     timings = build(project)
 
@@ -53,7 +42,7 @@ def _compare(
             connection.sql(scan).fetchall()  # Warm the cache, as the repeats do for the SQL.
             peer_training = stopwatch(lambda: peer.fit(connection))
             peer_scoring = stopwatch(lambda: peer.score(connection))
-            check = agreement(connection, same_model=not isinstance(peer, scikit.Binned))
+            check = agreement(connection)
 
     work = [
         ("Train", timings["model"], peer_training, timings["scan"].sql),
@@ -61,11 +50,15 @@ def _compare(
     ]
     print_table(
         title,
-        ["Work", "SQL", "scikit-learn", "Speed-up", "Floor", "SQL ÷ floor", "dbt's compile"],
+        ["Work", "Time", "Of which compiling", "scikit-learn", "Speed-up", "Floor"],
         [
             [
-                *(step, seconds(ours.sql), seconds(theirs), ratio(theirs, ours.sql)),
-                *(seconds(floor), ratio(ours.sql, floor), seconds(ours.dbt)),
+                step,
+                seconds(ours.whole),
+                seconds(ours.dbt),
+                seconds(theirs),
+                ratio(theirs, ours.whole),
+                seconds(floor),
             ]
             for step, ours, theirs, floor in work
         ],

@@ -16,12 +16,16 @@ COMMENT = re.compile(r"/\*.*?\*/|--[^\n]*", re.DOTALL)
 WRITES = ("create", "insert", "delete", "merge", "commit")
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Timing:
     sql: float
     """Seconds in the statements that compute and store the result, the commit included."""
     dbt: float
     """The model's other seconds: rendering Jinja, reading the model's structure, catalogue look-ups."""
+
+    @property
+    def whole(self) -> float:
+        return self.sql + self.dbt
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,8 @@ class Timings:
 
     def __getitem__(self, name: str) -> Timing:
         """The fastest of a model's copies."""
-        return min(timing for model, timing in self.models.items() if model.split("__")[0] == name)
+        copies = [timing for model, timing in self.models.items() if model.split("__")[0] == name]
+        return min(copies, key=lambda timing: timing.whole)
 
 
 def add_copies(project: Project, name: str, sql: str, repeats: int, **config: Any) -> Jinja:

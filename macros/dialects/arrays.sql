@@ -12,14 +12,28 @@
 
 {#
     How many elements of a `_sorted_array` are at most `number`, a finite double; 0 or NULL for an array with
-    none. `unrolled` allows longer SQL for the sake of speed.
+    none.
 #}
-{% macro _count_at_most(array, number, unrolled) %}
-    {% do return(adapter.dispatch('sqlbayes_count_at_most', 'sqlbayes')(array, number, unrolled)) %}
+{% macro _count_at_most(array, number) %}
+    {% do return(adapter.dispatch('sqlbayes_count_at_most', 'sqlbayes')(array, number, false)) %}
 {% endmacro %}
 
 {% macro default__sqlbayes_count_at_most(array, number, unrolled) %}
     {% do return('(select count(*) from unnest(' ~ array ~ ') as elements (edge) where edge <= ' ~ number ~ ')') %}
+{% endmacro %}
+
+
+{#
+    Select items that give each feature's bin_<alias> from its cell_<alias> and the array edges_<alias>: {bins, index}.
+    If `indexed`, the `index` items may prepare more beside the arrays.
+#}
+{% macro _bin_search(features, indexed) %}
+    {% do return(adapter.dispatch('sqlbayes_bin_search', 'sqlbayes')(features, indexed)) %}
+{% endmacro %}
+
+{% macro default__sqlbayes_bin_search(features, indexed) %}
+    {% set bin = 'case when cell_# is not null then coalesce(' ~ sqlbayes._count_at_most('edges_#', 'cell_#') ~ ', 0) end as bin_#' %}
+    {% do return({'index': [], 'bins': sqlbayes._each(bin, features | map(attribute='alias'))}) %}
 {% endmacro %}
 
 

@@ -60,3 +60,8 @@
 {% macro athena__sqlbayes_is_single(expression) %}
     {% do return(sqlbayes.trino__sqlbayes_is_single(expression)) %}
 {% endmacro %}
+
+
+{% macro athena__sqlbayes_bucket_of(expressions, count) %}
+    {% do return(sqlbayes.trino__sqlbayes_bucket_of(expressions, count)) %}
+{% endmacro %}

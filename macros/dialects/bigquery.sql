@@ -91,3 +91,8 @@
         ~ ' unnest(generate_array(1, length(' ~ text ~ ') - size + 1)) as place)'
     ) %}
 {% endmacro %}
+
+
+{% macro bigquery__sqlbayes_bucket_of(expressions, count) %}
+    {% do return('abs(mod(farm_fingerprint(to_json_string(struct(' ~ expressions ~ '))), ' ~ count ~ '))') %}
+{% endmacro %}

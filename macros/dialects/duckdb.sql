@@ -1,7 +1,7 @@
 {% macro duckdb__sqlbayes_engine() %}
     {% do return({
         'double': 'double', 'singles': ['float'], 'materialized': 'materialized ', 'inlined': 'not materialized ',
-        'numbers_rows': true, 'packs_rows': true, 'cheap_scans': true, 'optimistic': true,
+        'numbers_rows': true, 'packs_rows': true,
         'max_joins': 100, 'max_terms': 1000,
     }) %}
 {% endmacro %}
@@ -39,26 +39,29 @@
 {% endmacro %}
 
 {% macro duckdb__sqlbayes_unpivot(relation, carried, columns, rescan) %}
-    {% set width = columns.values() | first | length %}
-    {% if rescan and width <= 32 %}
-        {% for position in range(width) %}
-            {% set selected = carried | list %}
-            {% for name, expressions in columns.items() %}
-                {% do selected.append(expressions[position] ~ ' as ' ~ name) %}
-            {% endfor %}
-    select {{ selected | join(', ') }} from {{ relation }}
-    {{ 'union all' if not loop.last }}
-        {% endfor %}
-    {% else %}
-        {% set selected = carried | list %}
-        {% for name, expressions in columns.items() %}
-            {% do selected.append('unnest([' ~ expressions | join(', ') ~ ']) as ' ~ name) %}
-        {% endfor %}
-    select
-        {{ sqlbayes._list(selected) }}
-    from {{ relation }}
-    {% endif %}
+    {% set selected = carried | list %}
+    {% for name, expressions in columns.items() %}
+        {% do selected.append('unnest([' ~ expressions | join(', ') ~ ']) as ' ~ name) %}
+    {% endfor %}
+    select {{ sqlbayes._row(selected) }} from {{ relation }}
 {% endmacro %}
+
+
+{% macro duckdb__sqlbayes_uncollated(text) %}
+    {% do return('decode(encode(' ~ text ~ '))') %}
+{% endmacro %}
+
+
+{% macro duckdb__sqlbayes_shortcut(test, quick, general) %}
+    {# Checks cost more than arithmetic here, and a branch runs only on the rows that reach it. #}
+    {% do return('case when ' ~ test ~ ' then ' ~ quick ~ '\n            else ' ~ general ~ ' end' if test else 'coalesce(' ~ quick ~ ',\n            ' ~ general ~ ')') %}
+{% endmacro %}
+
+
+{% macro duckdb__sqlbayes_bucket_of(expressions, count) %}
+    {% do return('cast(hash(' ~ expressions ~ ') % ' ~ count ~ ' as integer)') %}
+{% endmacro %}
+
 
 {% macro duckdb__sqlbayes_explode(relation, carried, array, name) %}
     select {{ (carried + ['unnest(' ~ array ~ ') as ' ~ name]) | join(', ') }}
@@ -97,47 +100,18 @@
     {% do return('rowid' if columns and 'rowid' not in columns else none) %}
 {% endmacro %}
 
-{% macro duckdb__sqlbayes_distinct_estimates(relation, columns) %}
-    {# Only DuckDB's own tables keep estimates, and not for every type. Version 1 words them differently. #}
-    {% if not sqlbayes._duckdb_stored_columns(relation) %}
-        {% do return(none) %}
-    {% endif %}
-    {% set estimates = [] %}
-    {% for column in columns %}
-        {% set found = 'regexp_extract(cast(stats(' ~ column ~ ") as varchar), '(?i)approx.unique.?: ([1-9][0-9]*)', 1)" %}
-        {% do estimates.append(
-            'case when typeof(' ~ column ~ ") = 'BOOLEAN' then 2 else coalesce(try_cast(" ~ found ~ ' as double), 1e9) end as size_' ~ loop.index
-        ) %}
-    {% endfor %}
-    {% set query = 'select ' ~ estimates | join(', ') ~ ' from ' ~ relation.render() ~ ' as source limit 1' %}
-    {% set rows = run_query(sqlbayes._show_newlines(query)).rows %}
-    {% do return(rows[0] | map('int') | list if rows else none) %}
-{% endmacro %}
-
 {% macro duckdb__sqlbayes_labels(pairs, index) %}
     {% do return({
-        'select': 'select list(class_label order by class_index) as labels\n    from (' ~ pairs ~ ')',
-        'join': 'cross join sqlbayes_labels as classes', 'label': 'classes.labels[' ~ index ~ ']',
+        'join': 'cross join (select list(class_label order by class_index) as labels from (' ~ pairs ~ ')) as classes',
+        'label': 'classes.labels[' ~ index ~ ']',
     }) %}
 {% endmacro %}
 
+
 {% macro duckdb__sqlbayes_count_at_most(array, number, unrolled) %}
-    {% set counted = 'len(list_filter(' ~ array ~ ', lambda edge: edge <= ' ~ number ~ '))' %}
-    {% if not unrolled %}
-        {% do return(counted) %}
-    {% endif %}
-    {# Comparisons in two levels are four times faster than the lambda, which is left for edges past the 36th. #}
-    {% set lines = ['case'] %}
-    {% for base in range(0, 36, 6) %}
-        {% set branches = [] %}
-        {% for position in range(base + 5, base, -1) %}
-            {% do branches.append('when ' ~ number ~ ' >= ' ~ array ~ '[' ~ position ~ '] then ' ~ position) %}
-        {% endfor %}
-        {% do lines.append('    when ' ~ number ~ ' < coalesce(' ~ array ~ '[' ~ (base + 6) ~ "], 'infinity') then case") %}
-        {% do lines.append('        ' ~ sqlbayes._fill(branches + ['else ' ~ base ~ ' end'], 16)) %}
-    {% endfor %}
-    {% do return((lines + ['    else ' ~ counted, 'end']) | join('\n        ')) %}
+    {% do return('len(list_filter(' ~ array ~ ', lambda edge: edge <= ' ~ number ~ '))') %}
 {% endmacro %}
+
 
 {% macro duckdb__sqlbayes_array_without(elements, literals) %}
     {% do return('list_filter(' ~ elements ~ ', lambda word: word not in (' ~ literals | join(', ') ~ '))') %}
@@ -165,25 +139,24 @@
 {% endmacro %}
 
 {% macro duckdb__sqlbayes_word_ngrams(words, longest) %}
-    {% set lists = [words] %}
-    {% for size in range(2, longest + 1) %}
-        {% set neighbours = [] %}
-        {% for offset in range(1, size + 1) %}
-            {% do neighbours.append(words ~ '[i + ' ~ offset ~ ']') %}
-        {% endfor %}
-        {% do lists.append(
-            '[' ~ neighbours | join(" || ' ' || ") ~ ' for i in range(len(' ~ words ~ ') - ' ~ (size - 1) ~ ')]'
-        ) %}
-    {% endfor %}
-    {% do return('list_concat(' ~ lists | join(', ') ~ ')') %}
+    {% do return(sqlbayes._duckdb_ngrams(words, longest, " || ' ' || ")) %}
 {% endmacro %}
 
+
 {% macro duckdb__sqlbayes_character_ngrams(text, longest) %}
-    {% set lists = [] %}
-    {% for size in range(1, longest + 1) %}
+    {# substring() walks from the start of the text for every piece. #}
+    {% do return(
+        '[' ~ sqlbayes._duckdb_ngrams('letters', longest, ' || ') ~ ' for letters in [regexp_extract_all(' ~ text ~ ", '(?s).')]][1]"
+    ) %}
+{% endmacro %}
+
+
+{% macro _duckdb_ngrams(units, longest, joint) %}
+    {% set lists = [units] %}
+    {% for size in range(2, longest + 1) %}
         {% do lists.append(
-            '[substring(' ~ text ~ ', i + 1, ' ~ size ~ ') for i in range(length(' ~ text ~ ') - ' ~ (size - 1) ~ ')]'
+            '[' ~ sqlbayes._each(units ~ '[i + #]', range(1, size + 1)) | join(joint) ~ ' for i in range(len(' ~ units ~ ') - ' ~ (size - 1) ~ ')]'
         ) %}
     {% endfor %}
-    {% do return('flatten([' ~ lists | join(', ') ~ '])') %}
+    {% do return('list_concat(' ~ lists | join(', ') ~ ')' if longest > 1 else units) %}
 {% endmacro %}

@@ -5,23 +5,20 @@
     singles                 the names of the 32-bit float type
     materialized, inlined   the words between `as` and `(` that force a CTE to run once, or once per use
     fence                   a closing clause that stops the planner merging a CTE into its uses, and copying its expressions
+    shared_fence            one that keeps filters out of a small CTE, so that its uses can share the work
     numbers_rows            true if `row_number() over ()` in a materialized CTE is cheap and is evaluated once;
                             otherwise rows are identified by a hash of their features
     packs_rows              true if `_pack_row` and `_unpack_row` work
-    cheap_scans             true if a scan per column beats one scan with GROUPING SETS
-    optimistic              true if checks cost more than arithmetic, so that wide scoring first tries without them.
-                            That SQL needs silent overflow and underflow, [a, b][1] arrays, and aliases usable in their own select.
     analyzes                true if a new table needs ANALYZE before it is planned well
-    nests_loops             true if the planner takes joins of CTEs for tiny, and compares every pair of their rows
     max_joins, max_terms    the largest wide scoring query that is quick: lookup joins, and features x classes
     max_columns             the features x classes beyond which a wide query cannot be written, even on request
 #}
 {% macro _engine() %}
     {% set engine = {
         'double': 'double precision', 'integer': 'bigint', 'text': 'varchar', 'singles': [],
-        'materialized': '', 'inlined': '', 'fence': '',
-        'numbers_rows': false, 'packs_rows': false, 'cheap_scans': false, 'optimistic': false, 'analyzes': false,
-        'nests_loops': false, 'max_joins': 40, 'max_terms': 300, 'max_columns': 1000000,
+        'materialized': '', 'inlined': '', 'fence': '', 'shared_fence': '',
+        'numbers_rows': false, 'packs_rows': false, 'analyzes': false,
+        'max_joins': 40, 'max_terms': 300, 'max_columns': 1000000,
     } %}
     {% do engine.update(adapter.dispatch('sqlbayes_engine', 'sqlbayes')()) %}
     {% do return(engine) %}
@@ -29,6 +26,28 @@
 
 {% macro default__sqlbayes_engine() %}
     {% do return({}) %}
+{% endmacro %}
+
+
+{% macro _materialized() %}{% do return(sqlbayes._engine().materialized) %}{% endmacro %}
+{% macro _inlined() %}{% do return(sqlbayes._engine().inlined) %}{% endmacro %}
+{% macro _fence() %}{% do return(sqlbayes._engine().fence) %}{% endmacro %}
+{% macro _shared_fence() %}{% do return(sqlbayes._engine().shared_fence) %}{% endmacro %}
+{% macro _single_types() %}{% do return(sqlbayes._engine().singles) %}{% endmacro %}
+
+{% macro _spells_standard_literals() %}{% do return(adapter.type() in ['duckdb', 'postgres']) %}{% endmacro %}
+
+{% macro _wide_limits() %}
+    {% set engine = sqlbayes._engine() %}
+    {% do return({'joins': engine.max_joins, 'terms': engine.max_terms, 'columns': engine.max_columns}) %}
+{% endmacro %}
+
+
+{# Tells the planner about a table that was just created. #}
+{% macro _analyze(table) %}
+    {% if sqlbayes._engine().analyzes %}
+        {% do run_query('analyze ' ~ table.render()) %}
+    {% endif %}
 {% endmacro %}
 
 

@@ -2,7 +2,7 @@
     {% do return({
         'text': 'text', 'singles': ['real'], 'materialized': 'materialized ', 'inlined': 'not materialized ', 'fence': 'offset 0',
         'numbers_rows': true, 'packs_rows': true, 'analyzes': true,
-        'nests_loops': true, 'max_columns': 1000,
+        'max_columns': 1000,
     }) %}
 {% endmacro %}
 
@@ -104,17 +104,28 @@
 {% endmacro %}
 
 {% macro postgres__sqlbayes_word_ngrams(words, longest) %}
+    {% do return('array(' ~ sqlbayes._postgres_ngrams(words, longest, " || ' ' || ") ~ ')') %}
+{% endmacro %}
+
+
+{% macro postgres__sqlbayes_character_ngrams(text, longest) %}
+    {% do return('array(' ~ sqlbayes._postgres_ngrams('(string_to_array(' ~ text ~ ', null))', longest, ' || ') ~ ')') %}
+{% endmacro %}
+
+
+{# Reaching into a text or an array of texts walks from its start, so shifted copies are read side by side. #}
+{% macro _postgres_ngrams(units, longest, joint) %}
+    {% set names, grams = sqlbayes._each('unit_#', range(1, longest + 1)), [] %}
+    {% for name in names %}
+        {% do grams.append(names[:loop.index] | join(joint)) %}
+    {% endfor %}
     {% do return(
-        'array(select array_to_string(' ~ words ~ "[place : place + size - 1], ' ')"
-        ~ ' from generate_series(1, ' ~ longest ~ ') as size,'
-        ~ ' generate_series(1, cardinality(' ~ words ~ ') - size + 1) as place)'
+        'select gram from unnest(' ~ sqlbayes._each(units ~ '[#:]', range(1, longest + 1)) | join(', ') ~ ') as runs (' ~ names | join(', ') ~ '),'
+        ~ ' unnest(array[' ~ grams | join(', ') ~ ']) as gram where gram is not null'
     ) %}
 {% endmacro %}
 
-{% macro postgres__sqlbayes_character_ngrams(text, longest) %}
-    {% do return(
-        'array(select substr(' ~ text ~ ', place, size)'
-        ~ ' from generate_series(1, ' ~ longest ~ ') as size,'
-        ~ ' generate_series(1, length(' ~ text ~ ') - size + 1) as place)'
-    ) %}
+
+{% macro postgres__sqlbayes_bucket_of(expressions, count) %}
+    {% do return('abs(mod(hash_record_extended(row(' ~ expressions ~ '), 0), ' ~ count ~ '))') %}
 {% endmacro %}

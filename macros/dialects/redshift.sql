@@ -33,6 +33,11 @@
 {% endmacro %}
 
 
+{% macro redshift__sqlbayes_bucket_of(expressions, count) %}
+    {% do return(sqlbayes.default__sqlbayes_bucket_of(expressions, count)) %}
+{% endmacro %}
+
+
 {% macro redshift__sqlbayes_byte_order(text) %}
     {% do return(sqlbayes.default__sqlbayes_byte_order(text)) %}
 {% endmacro %}

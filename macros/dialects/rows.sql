@@ -3,10 +3,10 @@
 {#
     A SELECT that turns each row of `relation` into several. It returns the `carried` columns and, for each
     entry {name: [expressions]} of `columns`, a column that takes the expressions in turn. The lists are equally
-    long, each has one type, and NULLs are kept. `rescan` allows reading `relation` once per position.
+    long, each has one type, and NULLs are kept.
 #}
-{% macro _unpivot(relation, carried, columns, rescan=false) %}
-    {% do return(adapter.dispatch('sqlbayes_unpivot', 'sqlbayes')(relation, carried, columns, rescan) | trim) %}
+{% macro _unpivot(relation, carried, columns) %}
+    {% do return(adapter.dispatch('sqlbayes_unpivot', 'sqlbayes')(relation, carried, columns, false) | trim) %}
 {% endmacro %}
 
 {% macro default__sqlbayes_unpivot(relation, carried, columns, rescan) %}
@@ -73,15 +73,43 @@
 
 
 {#
-    About how many values, 1 or more, each of `columns` (of `relation`, aliased source) has, if the engine knows that
-    without a scan; or none.
+    How the rows to score get a row_key: the `key` expression, which is none if only `_content_key` will do; the `hidden`
+    select item that it needs from the source; and the `evaluation` of the CTE that holds it. A `relation` may be read twice.
 #}
-{% macro _distinct_estimates(relation, columns) %}
-    {% do return(adapter.dispatch('sqlbayes_distinct_estimates', 'sqlbayes')(relation, columns)) %}
+{% macro _row_keys(relation) %}
+    {% set engine, identity = sqlbayes._engine(), sqlbayes._row_identity(relation) if relation else none %}
+    {% if identity %}
+        {% do return({'key': 'source.sqlbayes_row_key', 'hidden': ', ' ~ identity ~ ' as sqlbayes_row_key', 'evaluation': engine.inlined}) %}
+    {% endif %}
+    {% do return({'key': 'row_number() over ()' if engine.numbers_rows else none, 'evaluation': engine.materialized}) %}
 {% endmacro %}
 
-{% macro default__sqlbayes_distinct_estimates(relation, columns) %}
-    {% do return(none) %}
+
+{#
+    Which of a group's codes are counted in one scan of the training rows: a list of {features, is_combined}. A combined
+    scan counts their combinations first. The choice affects speed alone.
+#}
+{% macro _scans(training, group) %}
+    {% do return(adapter.dispatch('sqlbayes_scans', 'sqlbayes')(training, group)) %}
+{% endmacro %}
+
+{% macro default__sqlbayes_scans(training, group) %}
+    {% set scans = [] %}
+    {# Spark groups by at most 64 columns. #}
+    {% for features in group.features | batch(48) %}
+        {% do scans.append({'features': features, 'is_combined': false}) %}
+    {% endfor %}
+    {% do return(scans) %}
+{% endmacro %}
+
+
+{# A whole number from 0 to below `count`, from a quick hash of the expressions. An engine without one gives 0. #}
+{% macro _bucket_of(expressions, count) %}
+    {% do return(adapter.dispatch('sqlbayes_bucket_of', 'sqlbayes')(expressions | join(', '), count)) %}
+{% endmacro %}
+
+{% macro default__sqlbayes_bucket_of(expressions, count) %}
+    {% do return('0') %}
 {% endmacro %}
 
 
@@ -102,9 +130,9 @@
 {% endmacro %}
 
 
-{# The whole row of the table `alias` as one value, and a select item that spreads that value into columns. #}
-{% macro _pack_row(alias) %}
-    {% do return(adapter.dispatch('sqlbayes_pack_row', 'sqlbayes')(alias)) %}
+{# The whole row of the table `alias` as one value, or none; and a select item that spreads that value into columns. #}
+{% macro _packed_row(alias) %}
+    {% do return(adapter.dispatch('sqlbayes_pack_row', 'sqlbayes')(alias) if sqlbayes._engine().packs_rows else none) %}
 {% endmacro %}
 
 {% macro default__sqlbayes_pack_row(alias) %}
@@ -120,15 +148,13 @@
 {% endmacro %}
 
 
-{# How to turn a class_index into its label: the `select` of sqlbayes_labels, its `join` as classes, and the `label`. #}
-{% macro _labels(index) %}
-    {% do return(adapter.dispatch('sqlbayes_labels', 'sqlbayes')('select class_index, class_label from sqlbayes_classes where segment = \'all\'', index)) %}
+{# How to turn a class_index into its label, given a SELECT of those `pairs`: a `join` of a table aliased classes, and the `label`. #}
+{% macro _labels(pairs, index) %}
+    {% do return(adapter.dispatch('sqlbayes_labels', 'sqlbayes')(pairs, index)) %}
 {% endmacro %}
 
 {% macro default__sqlbayes_labels(pairs, index) %}
-    {% do return({
-        'select': pairs, 'join': 'left join sqlbayes_labels as classes on classes.class_index = ' ~ index, 'label': 'classes.class_label',
-    }) %}
+    {% do return({'join': 'left join (' ~ pairs ~ ') as classes on classes.class_index = ' ~ index, 'label': 'classes.class_label'}) %}
 {% endmacro %}
 
 

@@ -84,6 +84,26 @@
 {% endmacro %}
 
 
+{# An `_exact` text as the user should get it, free to be compared under any collation. #}
+{% macro _uncollated(text) %}
+    {% do return(adapter.dispatch('sqlbayes_uncollated', 'sqlbayes')(text)) %}
+{% endmacro %}
+
+{% macro default__sqlbayes_uncollated(text) %}
+    {% do return(text) %}
+{% endmacro %}
+
+
+{# The value of `general`. An engine may use `quick` where `test` holds or, with no test, where `quick` is not NULL. #}
+{% macro _shortcut(test, quick, general) %}
+    {% do return(adapter.dispatch('sqlbayes_shortcut', 'sqlbayes')(test, quick, general)) %}
+{% endmacro %}
+
+{% macro default__sqlbayes_shortcut(test, quick, general) %}
+    {% do return(general) %}
+{% endmacro %}
+
+
 {# A double that is not whole, or is past 9e15, in the fewest digits that identify it: 0.25, 1.5e-07, 1e+300. #}
 {% macro _double_text(number) %}
     {% do return(adapter.dispatch('sqlbayes_double_text', 'sqlbayes')(number)) %}
@@ -104,14 +124,14 @@
 {% endmacro %}
 
 
-{# (difference * scale)^2 for a positive scale. It never raises, and is 1e296 or more where it would overflow. #}
+{# (difference * scale)^2 for a scale of 0 or more. It never raises, and is 1e296 or more where it would overflow. #}
 {% macro _scaled_square(difference, scale) %}
     {% do return(adapter.dispatch('sqlbayes_scaled_square', 'sqlbayes')(difference, scale)) %}
 {% endmacro %}
 
 {% macro default__sqlbayes_scaled_square(difference, scale) %}
     {% do return(
-        'case when abs(' ~ difference ~ ') < 1e-100 / ' ~ scale ~ ' then 0'
+        'case when ' ~ scale ~ ' = 0 then 0 * sign(' ~ difference ~ ') when abs(' ~ difference ~ ') < 1e-100 / ' ~ scale ~ ' then 0'
         ~ ' when abs(' ~ difference ~ ') > 1e148 / ' ~ scale ~ ' then 1e296'
         ~ ' else power((' ~ difference ~ ') * ' ~ scale ~ ', 2) end'
     ) %}

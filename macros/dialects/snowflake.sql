@@ -68,3 +68,8 @@
     ) %}
     {% do return('array_flatten(array_construct(' ~ lists | join(', ') ~ '))') %}
 {% endmacro %}
+
+
+{% macro snowflake__sqlbayes_bucket_of(expressions, count) %}
+    {% do return('abs(mod(hash(' ~ expressions ~ '), ' ~ count ~ '))') %}
+{% endmacro %}

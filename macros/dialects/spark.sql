@@ -96,20 +96,26 @@
     {% do return('regexp_extract_all(' ~ text ~ ', ' ~ sqlbayes._literal(sqlbayes._word_pattern()) ~ ', 0)') %}
 {% endmacro %}
 
-{% macro spark__sqlbayes_word_ngrams(words, longest) %}
+{% macro spark__sqlbayes_word_ngrams(words, longest, joint=' ') %}
     {# The words from the nth on are as many as the n-grams. sequence() would count down for a short text. #}
     {% set lists = sqlbayes._each(
         'transform(slice(' ~ words ~ ', #, array_size(' ~ words ~ ')),'
-        ~ ' (word, i) -> array_join(slice(' ~ words ~ ", i + 1, #), ' '))",
+        ~ ' (word, i) -> array_join(slice(' ~ words ~ ", i + 1, #), '" ~ joint ~ "'))",
         range(2, longest + 1)
     ) %}
     {% do return('concat(' ~ ([words] + lists) | join(', ') ~ ')') %}
 {% endmacro %}
 
+
 {% macro spark__sqlbayes_character_ngrams(text, longest) %}
-    {% set lists = sqlbayes._each(
-        'transform(array_repeat(0, length(' ~ text ~ ') - # + 1), (zero, i) -> substring(' ~ text ~ ', i + 1, #))',
-        range(1, longest + 1)
+    {# substring() walks from the start of the text for every piece. #}
+    {% do return(
+        'transform(array(regexp_extract_all(' ~ text ~ ", '(?s).', 0)), letters -> "
+        ~ sqlbayes.spark__sqlbayes_word_ngrams('letters', longest, '') ~ ')[0]'
     ) %}
-    {% do return('concat(' ~ lists | join(', ') ~ ')') %}
+{% endmacro %}
+
+
+{% macro spark__sqlbayes_bucket_of(expressions, count) %}
+    {% do return('pmod(hash(' ~ expressions ~ '), ' ~ count ~ ')') %}
 {% endmacro %}

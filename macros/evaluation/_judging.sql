@@ -18,7 +18,7 @@
 
     {% set sample_weight = sqlbayes._usable_weight(model, source, weighted) %}
     {% set segments = sqlbayes._segment_columns(source, model.group_by, model.segments) %}
-    {% set parts = {'part': sqlbayes._segment_key(segments, fold)} if model.partitioned else {} %}
+    {% set parts = {'part': sqlbayes._segment_key(segments, fold)} if model.scope else {} %}
     {% for column in segments %}
         {% do parts.update({'segment_' ~ loop.index: column.value}) %}
     {% endfor %}
@@ -31,10 +31,10 @@
         weight=sqlbayes._weight_of(source, sample_weight) if sample_weight else sqlbayes._cast(1, 'double'),
     ) %}
     {% set plan = sqlbayes._plan(
-        model, source, carried=carried, fold=fold, log_odds=log_odds,
+        model, source, carried=carried, fold=fold,
         conditions=sqlbayes._labelled(source, model.label, sample_weight),
     ) %}
-    {% do return(dict(plan, parts=parts | list, weighted=sample_weight is not none)) %}
+    {% do return(dict(plan, parts=parts | list, log_odds=log_odds, weighted=sample_weight is not none)) %}
 {% endmacro %}
 
 
@@ -49,18 +49,21 @@
     sqlbayes_posteriors, `weight`, and `hit`, which is 1 for the actual class and 0 for the others.
 #}
 {% macro _judged(plan) %}
+{% set model = plan.model %}
+{% set text = sqlbayes._text_of('results.class_label', model.label_family) %}
 {% set selected = plan.parts + [
-    'actual', 'actual_text', 'weight', 'results.class_text', 'results.class_index', 'results.class_label', 'results.prior', 'results.prior_gap',
-    'results.probability', 'results.is_leader', 'case when actual_text = results.class_text then 1 else 0 end as hit',
+    'actual', 'actual_text', 'weight', 'results.class_index', 'results.class_label', text ~ ' as class_text', 'results.prior',
+    'results.probability', 'results.is_leader', 'case when actual_text = ' ~ text ~ ' then 1 else 0 end as hit',
 ] %}
+{% set columns = {'is_leader': '(leader = #)'} %}
 {% if plan.log_odds %}
     {# Log odds still tell rows apart when their probabilities round to 0 or 1. #}
+    {% do columns.update({'log_odds': sqlbayes._log_odds()}) %}
     {% do selected.append(sqlbayes._rounded('results.log_odds') ~ ' as standing') %}
 {% endif %}
-{{ sqlbayes._parameters_and_rows(plan) }}
-{{ sqlbayes._posteriors(plan) }}
+{{ sqlbayes._posteriors(plan, columns) }}
 {{ sqlbayes._label_check(plan) }}
-sqlbayes_judged as {{ sqlbayes._engine().inlined }}(
+sqlbayes_judged as {{ sqlbayes._inlined() }}(
     select
         {{ sqlbayes._list(selected) }}
     from sqlbayes_posteriors as results
@@ -86,7 +89,7 @@ sqlbayes_label_check as (
         select case when count(*) > 0 and count({{ sqlbayes._index_of_class(model, 'label') }}) = 0 then {{ message }} end as problem
         from (
             select label, row_number() over (order by {{ sqlbayes._byte_order('label') }}) as place
-            from (select distinct actual_text as label from sqlbayes_cleaned) as labels
+            from (select distinct actual_text as label from sqlbayes_rows) as labels
         ) as numbered
     ) as compared
     where {{ sqlbayes._assert('problem') }}

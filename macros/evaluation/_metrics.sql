@@ -19,7 +19,7 @@
 {{ sqlbayes._judged(plan) }}
 sqlbayes_standings as (
     select
-        {{ per_class | join(', ') }}, standing, max(prior) as prior, max(prior_gap) as prior_gap,
+        {{ per_class | join(', ') }}, standing, max(prior) as prior,
         sum(weight * hit) as positives,
         sum(weight * (1 - hit)) as negatives,
         sum(case when is_leader then weight else 0 end) as predicted,
@@ -39,7 +39,7 @@ sqlbayes_standings as (
 sqlbayes_class_metrics as (
     select
         {{ per_class | join(', ') }}, max(prior) as prior,
-        row_number() over ({{ sqlbayes._partition_by(parts[:1]) }} order by {{ sqlbayes._rounded('max(prior_gap)') }}, class_index) as prior_rank,
+        row_number() over ({{ sqlbayes._partition_by(parts[:1]) }} order by {{ sqlbayes._rounded('-max(prior)') }}, class_index) as prior_rank,
         sum(positives) as support,
         sum(predicted) as predicted,
         sum(correct) as correct,
@@ -72,7 +72,7 @@ sqlbayes_metric_sums as (
 
 sqlbayes_label_counts as (
     select {{ (parts[:1] + ['nullif(count(distinct actual_text), 0) as labels']) | join(', ') }}
-    from {{ 'sqlbayes_rows' if plan.keyed and sqlbayes._engine().numbers_rows else 'sqlbayes_cleaned' }}
+    from sqlbayes_rows
     {{ sqlbayes._group_by(parts[:1]) }}
 ),
 

@@ -23,16 +23,17 @@
         dict(model.settings, batch=none), source,
         folds={'count': folds, 'expression': fold}, conditions=[sqlbayes._has_known_label(model, source)], like=model,
     ) %}
-    {% set plan = sqlbayes._judging(dict(model, folded=true, partitioned=true), source, fold=fold, log_odds=true) %}
+    {% set plan = sqlbayes._judging(dict(model, table='sqlbayes_fold_models', folded=true, scope=['segment']), source, fold=fold, log_odds=true) %}
 
     {% set query %}{% call sqlbayes._query('cross_validate') %}
 sqlbayes_stored as (
-    select * from {{ model.table }}
+    select stored.*, {{ sqlbayes._index_of_class(model, sqlbayes._text_of('class_label', model.label_family)) }} as class_index
+    from {{ model.table }} as stored
 ),
 {{ sqlbayes._structure_check(model, 'sqlbayes_stored') }}
 {{ sqlbayes._examples(training) }}
 {{ sqlbayes._trained(training) }}
-sqlbayes_model as {{ sqlbayes._engine().materialized }}(
+sqlbayes_fold_models as {{ sqlbayes._materialized() }}(
     select * from sqlbayes_trained
 ),
 {{ sqlbayes._metrics(plan) }}

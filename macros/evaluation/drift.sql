@@ -45,28 +45,30 @@ from sqlbayes_drift as drifted
 {# The CTEs that end in sqlbayes_drift, which has a row per feature and `part`, a segment of the source. #}
 {% macro _drift_tables(model, training) %}
 {% set segments = [] %}
-{% for column in sqlbayes._segment_columns(training.source, model.group_by, model.segments) %}
+{% for column in training.segments %}
     {% do segments.append(dict(column, sql='segment_' ~ loop.index)) %}
 {% endfor %}
 {% set features = {'feature': [], 'pools': [], 'min_count': []} %}
 {% for group in model.groups %}
     {% for feature in group.features %}
         {% do features.feature.append(feature.literal) %}
-        {% do features.pools.append(0 if group.likelihood.ordered else 1) %}
+        {% do features.pools.append(0 if group.cell == 'bin' else 1) %}
         {% do features.min_count.append(sqlbayes._number([feature.get('min_count', 0) - 1e-9, 0] | max)) %}
     {% endfor %}
 {% endfor %}
 {% set present = 'coalesce(sum(case when bucket is null then # end), sum(#), 0)' %}
 
-{{ sqlbayes._open_model(model) }}
+{{ sqlbayes._open_model(dict(model, scope=['segment'])) }}
 {{ sqlbayes._examples(training) }}
 {{ sqlbayes._trained(training) }}
-{{ sqlbayes._merged('sqlbayes_expected', 'sqlbayes_statistics', ['segment', 'feature', 'category'], 'feature is not null and n is not null') }}
-sqlbayes_observed as (
-    select {{ sqlbayes._segment_key(segments) }} as part, feature, category, n, mean, m2, minimum, maximum
-    from sqlbayes_trained
-    where feature is not null and n is not null
-),
+{% set category = sqlbayes._drift_category(model) %}
+{% for name, relation, key, value in [('expected', 'model', 'segment', 'segment'), ('observed', 'trained', 'part', sqlbayes._segment_key(segments))] %}
+{{ sqlbayes._merged(
+    'sqlbayes_' ~ name,
+    '(select ' ~ value ~ ' as ' ~ key ~ ', feature, ' ~ category ~ ' as category, n, mean, m2, minimum, maximum from sqlbayes_' ~ relation ~ ')',
+    [key, 'feature', 'category'], 'feature is not null and n is not null',
+) }}
+{% endfor %}
 
 {# Each of the source's segments, and the segment of the model that would score it. #}
 sqlbayes_parts as (
@@ -78,8 +80,8 @@ sqlbayes_parts as (
         select {{ ([sqlbayes._segment_key(segments) ~ ' as part'] + training.segment_columns) | join(', ') }}, n as new_rows
         from sqlbayes_class_totals
     ) as parts
-    cross join (select 'all' as segment, sum(n) as row_count from sqlbayes_model where kind = 'class') as pooled
-    left join (select segment, sum(row_count) as row_count from sqlbayes_class_counts group by segment) as own on own.segment = parts.part
+    cross join (select 'all' as segment, sum(row_count) as row_count from sqlbayes_classes where segment = 'all') as pooled
+    left join (select segment, sum(row_count) as row_count from sqlbayes_classes group by segment) as own on own.segment = parts.part
 ),
 
 sqlbayes_features as (
@@ -171,6 +173,17 @@ sqlbayes_drift as (
     cross join sqlbayes_features as features
     left join sqlbayes_divergences as divergences on divergences.part = parts.part and divergences.feature = features.feature
 ),
+{% endmacro %}
+
+
+{# A row's category. Bins that are too fine to compare are taken several at a time. #}
+{% macro _drift_category(model) %}
+    {% set branches = [] %}
+    {% for group in model.groups if group.fineness %}
+        {% set bin = sqlbayes._cast('floor(' ~ sqlbayes._cast('category', 'double') ~ ' / ' ~ group.fineness ~ ')', 'integer') %}
+        {% do branches.append('when ' ~ group.filter ~ ' then ' ~ sqlbayes._cast(bin, 'text')) %}
+    {% endfor %}
+    {% do return(sqlbayes._exact('case ' ~ branches | join(' ') ~ ' else category end' if branches else 'category')) %}
 {% endmacro %}
 
 

@@ -7,10 +7,10 @@
 
 
 {# {category: the whole number that stands for it}. A bin stands for itself. #}
-{% macro _frozen_keys(group, categories) %}
+{% macro _frozen_keys(feature, categories) %}
     {% set keys = {} %}
-    {% for category in categories | sort(case_sensitive=true) if not group.likelihood.tokens %}
-        {% do keys.update({category: category | int if group.likelihood.locate else loop.index}) %}
+    {% for category in categories | sort(case_sensitive=true) if feature.cell != 'tokens' %}
+        {% do keys.update({category: category | int if feature.cell == 'bin' else loop.index}) %}
     {% endfor %}
     {% do return(keys) %}
 {% endmacro %}
@@ -43,9 +43,9 @@
 
 
 {# The select item that turns a cleaned cell into its bin or its category's key. An unknown category is 0. #}
-{% macro _frozen_place(group, feature, x, keys, edges) %}
-    {% set branches = [] %}
-    {% if group.likelihood.locate %}
+{% macro _frozen_code(feature, keys, edges) %}
+    {% set x, branches = feature.input, [] %}
+    {% if feature.cell == 'bin' %}
         {% for edge in edges %}
             {% do branches.append('when ' ~ x ~ ' < ' ~ sqlbayes._number(edge) ~ ' then ' ~ loop.index0) %}
         {% endfor %}
@@ -56,13 +56,13 @@
     {% else %}
         {% do return(x) %}
     {% endif %}
-    {% do return('case ' ~ branches | join(' ') ~ ' when ' ~ x ~ ' is not null then ' ~ edges | length ~ ' end as ' ~ x) %}
+    {% do return('case ' ~ branches | join(' ') ~ ' when ' ~ x ~ ' is not null then ' ~ edges | length ~ ' end as ' ~ feature.code) %}
 {% endmacro %}
 
 
-{# The row's position in `frozen.segments`. #}
-{% macro _frozen_segment(model, frozen) %}
-    {% set segments, cells, branches = frozen.segments[1:], [], [] %}
+{# The key of the row's segment. #}
+{% macro _frozen_segment(model, all_segments) %}
+    {% set segments, cells, branches = all_segments[1:], [], [] %}
     {% for name in model.group_by %}
         {% set known = segments | map(attribute='texts') | map(attribute=loop.index0) | reject('none') | list %}
         {% do cells.append(sqlbayes._frozen_text(sqlbayes._frozen_column(name), known)) %}
@@ -72,7 +72,7 @@
         {% for text in segment.texts %}
             {% do conditions.append(cells[loop.index0] ~ (' is null' if text is none else ' = ' ~ sqlbayes._literal(text))) %}
         {% endfor %}
-        {% do branches.append('when ' ~ conditions | join(' and ') ~ ' then ' ~ loop.index) %}
+        {% do branches.append('when ' ~ conditions | join(' and ') ~ ' then ' ~ sqlbayes._literal(segment.key)) %}
     {% endfor %}
-    {% do return('case ' ~ branches | join(' ') ~ ' else 0 end' if branches else '0') %}
+    {% do return('case ' ~ branches | join(' ') ~ " else 'all' end" if branches else "'all'") %}
 {% endmacro %}

@@ -55,7 +55,7 @@ sqlbayes_scales as (
     select part, sum(weight) / sum(weight * weight) as old_scale, sum(weight) / sum(weight * weight) as new_scale
     from (
         select
-            {{ sqlbayes._segment_key(sqlbayes._segment_columns(source, model.group_by, model.segments)) }} as part,
+            {{ sqlbayes._segment_key(training.segments) }} as part,
             {{ sqlbayes._weight_of(source, training.sample_weight) }} as weight
         from (select * from {{ source.sql }}) as source
     ) as weights

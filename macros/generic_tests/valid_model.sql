@@ -1,4 +1,4 @@
-{# Fails, with a row per problem, unless the table is a usable model: two classes or more, one format, one set of settings. #}
+{# Fails, with a row per problem, unless the table is a usable model: two classes or more, one format, one current set of settings. #}
 {% test valid_model(model) %}
 {% set format = sqlbayes._format() %}
 {% set problems = {
@@ -13,10 +13,11 @@ with sqlbayes_summary as (
         count(distinct case when kind = 'class' then class_label end) as classes,
         count(distinct format_version) as formats,
         max(format_version) as newest,
-        count(distinct settings) as variants,
-        count(settings) as batches,
+        count(distinct case when coalesce(value, 0) = latest then settings end) as variants,
+        count(case when batch is not null or value is null then settings end) as batches,
         count(distinct case when kind = 'settings' then batch end) as distinct_batches
-    from {{ model }}
+    from (select * from {{ model }}) as stored
+    cross join (select max(coalesce(value, 0)) as latest from (select * from {{ model }}) as stored where kind = 'settings') as revisions
 )
 
 {% for problem, condition in problems.items() -%}

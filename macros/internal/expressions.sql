@@ -2,10 +2,11 @@
 
 {#
     Engines disagree on ln(0) and on infinities, so neither is ever formed. The log of zero is `log_zero`, any
-    score below `impossible` stands for a probability of zero, and a gap between scores is at most `widest`.
+    score below `impossible` stands for a probability of zero, and a gap between scores is at most `widest`. A class
+    that a segment lacks has the log prior `absent`.
 #}
 {% macro _bounds() %}
-    {% do return({'log_zero': '-1e295', 'impossible': '-1e290', 'widest': '1e290'}) %}
+    {% do return({'log_zero': '-1e295', 'impossible': '-1e290', 'widest': '1e290', 'absent': '-2e295'}) %}
 {% endmacro %}
 
 {% macro _log(probability) %}
@@ -16,7 +17,7 @@
 
 {# exp(-gap). PostgreSQL raises an error where others underflow to zero. #}
 {% macro _odds(gap, limit=700) %}
-    {% do return('case when ' ~ gap ~ ' < ' ~ limit ~ ' then exp(-' ~ (gap if gap.isidentifier() else '(' ~ gap ~ ')') ~ ') else 0 end') %}
+    {% do return('case when ' ~ gap ~ ' < ' ~ limit ~ ' then exp(-' ~ ('(' ~ gap ~ ')' if ' ' in gap else gap) ~ ') else 0 end') %}
 {% endmacro %}
 
 {# A log score, or a difference of two, with NULL in place of an infinite one. #}

@@ -12,7 +12,7 @@
         {% endif %}
     {% endfor %}
     {% set body = (lines | join('\n')).replace('\n),\nselect', '\n)\n\nselect').replace('\n),\n', '\n),\n\n') %}
-    {% do return(sqlbayes._show_newlines('select * from (\n\nwith\n\n' ~ body ~ '\n\n) as sqlbayes_' ~ name)) %}
+    {% do return(sqlbayes._show_newlines('select * from (\nwith ' ~ body ~ '\n) as sqlbayes_' ~ name)) %}
 {% endmacro %}
 
 
@@ -81,7 +81,7 @@
 
 {# A join condition on columns that have the same names in both tables. #}
 {% macro _on(left, right, columns) %}
-    {% do return('on ' ~ sqlbayes._chain(sqlbayes._each(left ~ '.# = ' ~ right ~ '.#', columns), 'and', 8)) %}
+    {% do return('on ' ~ (sqlbayes._each(left ~ '.# = ' ~ right ~ '.#', columns) | join(' and ') or 'true')) %}
 {% endmacro %}
 
 
@@ -93,10 +93,7 @@
 {# A CTE that adds `columns` to those of the one before it. #}
 {% macro _step(name, previous, columns) %}
 sqlbayes_{{ name }} as (
-    select
-        {{ sqlbayes._list(['*'] + columns) }}
-    from sqlbayes_{{ previous }}
-    {{ sqlbayes._engine().fence }}
+    select {{ sqlbayes._row(['*'] + columns) }} from sqlbayes_{{ previous }} {{ sqlbayes._fence() }}
 ),
 {% endmacro %}
 
@@ -105,7 +102,7 @@ sqlbayes_{{ name }} as (
 {% macro _aliased(columns) %}
     {% set items = [] %}
     {% for name, expression in columns.items() %}
-        {% set is_named = expression == name or modules.re.fullmatch('\\w+[.]' ~ name, expression | string) %}
+        {% set is_named = expression == name or ((expression | string).endswith('.' ~ name) and ' ' not in expression) %}
         {% do items.append(expression if is_named else expression ~ ' as ' ~ name) %}
     {% endfor %}
     {% do return(items) %}

@@ -34,87 +34,63 @@
 {% endmacro %}
 
 
-{#
-    The sort key of class `k` under a decision: the class with the lowest is predicted. `k` may be none for a class
-    that the decision does not name. `others` is a template for the probability of class #.
-#}
-{% macro _merit(decision, k, gap, probability, others) %}
-    {% if 'threshold' not in decision %}
-        {% set cost = [sqlbayes._number(decision.unit) ~ ' * (1 - ' ~ probability ~ ')'] %}
-        {% for i, extra in decision.extras.get(k, {}).items() %}
-            {% do cost.append(sqlbayes._number(extra) ~ ' * ' ~ others.replace('#', i | string)) %}
+{# Select items for each class's `merit` under a decision: the class with the lowest is predicted. #}
+{% macro _merits(plan, decision) %}
+    {% set special = {} %}
+    {% if 'threshold' in decision %}
+        {% set usual = sqlbayes._rounded('gap@') %}
+        {# The margin lets a probability that equals the threshold reach it, whatever its rounding. #}
+        {% do special.update({
+            decision.positive: 'case when odds@ / total >= ' ~ sqlbayes._number(decision.threshold * (1 - 1e-11)) ~ ' then -1 else 1.5e300 end'
+        }) %}
+    {% else %}
+        {% set miss = sqlbayes._number(decision.unit) ~ ' * (1 - odds@ / total)' %}
+        {% set usual = sqlbayes._rounded(miss) %}
+        {% for predicted, extras in decision.extras.items() %}
+            {% set cost = [miss] %}
+            {% for actual, extra in extras.items() %}
+                {% do cost.append(sqlbayes._number(extra) ~ ' * coalesce(' ~ sqlbayes._of_class(plan, actual, 'odds@ / total', window=true) ~ ', 0)') %}
+            {% endfor %}
+            {% do special.update({predicted: sqlbayes._rounded(cost | join(' + '))}) %}
         {% endfor %}
-        {% do return(sqlbayes._rounded(cost | join(' + '))) %}
-    {% elif k != decision.positive %}
-        {% do return(sqlbayes._rounded(gap)) %}
     {% endif %}
-    {# The margin lets a probability that equals the threshold reach it, whatever its rounding. #}
-    {% do return('case when ' ~ probability ~ ' >= ' ~ sqlbayes._number(decision.threshold * (1 - 1e-11)) ~ ' then -1 else 1.5e300 end') %}
+    {# A class that the row's segment lacks is never chosen. #}
+    {% set guard = 'case when gap@ > ' ~ sqlbayes._bounds().widest ~ ' then 2e300 else $ end' if plan.model.scope else '$' %}
+    {% for index in special | list %}
+        {% do special.update({index: guard.replace('$', special[index])}) %}
+    {% endfor %}
+    {% do return(sqlbayes._by_class(plan, 'merit', guard.replace('$', usual), special)) %}
 {% endmacro %}
 
 
 {#
-    Both shapes end in sqlbayes_choices, one row per scored row with segment, unseen, choice (a class_index) and
-    probability, p_<k> for each class k in `wanted`, and log_odds if there is a `positive` class.
+    CTEs ending in sqlbayes_choices, one row per scored row with unseen, choice (a class_index) and probability,
+    p_<index> for each class in `wanted`, and log_odds if there is a `positive` class.
 #}
-{% macro _wide_choices(plan, decision, wanted, positive) %}
-{% set classes = plan.classes %}
-{{ sqlbayes._wide_scores(plan) }}
-{{ sqlbayes._wide_softmax(plan, total_only=not decision and not wanted) }}
-{% if decision %}
-    {% set merits = [] %}
-    {% for k in classes %}
-        {% set merit = sqlbayes._merit(decision, k, 'gap_' ~ k, 'odds_' ~ k ~ ' / total', 'odds_# / total') %}
-        {% set merit = 'case when prior_gap_' ~ k ~ ' is null then 2e300 else ' ~ merit ~ ' end' if plan.model.partitioned else merit %}
-        {% do merits.append(merit ~ ' as merit_' ~ k) %}
-    {% endfor %}
-    {% set names = sqlbayes._each('merit_#', classes) %}
-{{ sqlbayes._step('merits', 'totals', merits) }}
-{{ sqlbayes._step('decided', 'merits', [sqlbayes._case(sqlbayes._extreme('least', names), names, classes) ~ ' as decided']) }}
-{% endif %}
+{% macro _choices(plan, decision, wanted, positive) %}
 {% set choice = 'decided' if decision else 'leader' %}
-{# The leader's odds are 1, up to a tie's rounding. Beside p_<k> they are looked up, so that the two columns are equal. #}
-{% set odds = sqlbayes._case(choice, classes, sqlbayes._each('odds_#', classes)) if decision or wanted else '1' %}
-{% set selected = [
-    sqlbayes._row(plan.carried | list + ['segment', 'unseen']), choice ~ ' as choice', odds ~ ' / total as probability',
-] + sqlbayes._each('odds_# / total as p_#', wanted) %}
-{% if positive %}
-    {% do selected.append(sqlbayes._log_odds('leader = ' ~ positive, 'gap_' ~ positive, 'odds_' ~ positive) ~ ' as log_odds') %}
-{% endif %}
-sqlbayes_choices as (
-    select
-        {{ sqlbayes._list(selected) }}
-    from sqlbayes_{{ 'decided' if decision else 'totals' }}
-),
-{% endmacro %}
-
-
-{% macro _narrow_choices(plan, decision, wanted, positive) %}
-{{ sqlbayes._narrow_scores(plan) }}
+{% set keys = plan.carried | list if plan.wide else ['row_key'] %}
+{% set once = '#' if plan.wide else 'max(#)' %}
+{# The leader's odds are 1, up to a tie's rounding. Beside other probabilities they are looked up, so that the columns are equal. #}
+{% set columns = {
+    'unseen': once.replace('#', 'unseen'),
+    'choice': once.replace('#', choice),
+    'probability': sqlbayes._of_class(plan, choice, 'odds@ / total') if decision or wanted else once.replace('#', '1 / total'),
+} %}
+{% for index in wanted %}
+    {% set probability = sqlbayes._of_class(plan, index, 'odds@ / total') %}
+    {% do columns.update({'p_' ~ index: probability if plan.wide else 'coalesce(' ~ probability ~ ', 0)'}) %}
+{% endfor %}
+{% do columns.update({'log_odds': sqlbayes._of_class(plan, positive, sqlbayes._log_odds())} if positive else {}) %}
+{{ sqlbayes._scores(plan) }}
+{{ sqlbayes._softmax(plan, log_odds=positive) }}
 {% if decision %}
-    {% set named = [decision.positive] if 'threshold' in decision else decision.extras | list %}
-    {% set other = 'sum(case when class_index = # then probability else 0 end) over (partition by row_key)' %}
-    {% set branches = [] %}
-    {% for k in named %}
-        {% do branches.append('when class_index = ' ~ k ~ ' then ' ~ sqlbayes._merit(decision, k, 'gap', 'probability', other)) %}
-    {% endfor %}
-    {% set merit = sqlbayes._merit(decision, none, 'gap', 'probability', other) %}
-{{ sqlbayes._step('merits', 'class_rows', [('case ' ~ branches | join(' ') ~ ' else ' ~ merit ~ ' end' if branches else merit) ~ ' as merit']) }}
-{{ sqlbayes._step('decided', 'merits', ['row_number() over (partition by row_key order by merit, class_index) as merit_rank']) }}
-{% endif %}
-{% set chosen = ('merit_rank' if decision else 'class_rank') ~ ' = 1' %}
-{% set selected = [
-    'row_key', 'segment', 'max(unseen) as unseen',
-    'max(case when ' ~ chosen ~ ' then class_index end) as choice',
-    'max(case when ' ~ chosen ~ ' then ranked.probability end) as probability',
-] + sqlbayes._each('max(case when class_index = # then ranked.probability else 0 end) as p_#', wanted) %}
-{% if positive %}
-    {% do selected.append('max(case when class_index = ' ~ positive ~ ' then ranked.log_odds end) as log_odds') %}
+{{ sqlbayes._step('merits', 'softmax', sqlbayes._merits(plan, decision)) }}
+{{ sqlbayes._step('lowest', 'merits', [sqlbayes._across(plan, 'min', 'merit@') ~ ' as lowest']) }}
+{{ sqlbayes._step('decided', 'lowest', [sqlbayes._first_class(plan, 'merit@ = lowest') ~ ' as decided']) }}
 {% endif %}
 sqlbayes_choices as (
-    select
-        {{ sqlbayes._list(selected) }}
-    from sqlbayes_{{ 'decided' if decision else 'class_rows' }} as ranked
-    group by row_key, segment
+    select {{ sqlbayes._row(keys + sqlbayes._aliased(columns)) }}
+    from sqlbayes_{{ 'decided' if decision else 'softmax' }}{{ ' group by row_key' if not plan.wide }}
 ),
 {% endmacro %}

@@ -1,98 +1,94 @@
 {#
-    The narrow shape: rows are unpivoted to cells and joined to each likelihood's parameters once, so neither the
-    joins nor the columns grow with the model. It ends in sqlbayes_terms: row_key, segment, feature, class_index,
-    term and unseen. If the plan is `explained`, it adds feature_value and own_term, the part that tokens leave.
+    The narrow layout: rows are unpivoted to cells and joined to each group's scorecard once, so neither the joins nor
+    the columns grow with the model. sqlbayes_terms has a row for each class and each cell, token or prior: row_key, the
+    scope, class_index, feature and its index `slot` (NULL and 0 for the prior), term, unseen, `amount` (of evidence: 1 for a cell that is known),
+    and if the plan is `explained`, feature_value.
 #}
 {% macro _narrow_terms(plan) %}
-{% set model = plan.model %}
-{% for group in plan.groups %}
-{% set likelihood = group.likelihood %}
-{% set indexes = group.features | map(attribute='index') | list %}
-{% set columns = {'feature': group.features | map(attribute='literal') | list, 'x': sqlbayes._each('value_#', indexes)} %}
-{% do columns.update({'raw_x': sqlbayes._each('raw_#', indexes)} if plan.explained and likelihood.locate else {}) %}
-{% set by_feature = sqlbayes._references(group.by_feature, 'by_feature.@') %}
-{% set by_category = sqlbayes._references(group.by_category, 'by_category.@') %}
-{% set weight = 'weights.weight' if model.tuned else none %}
-{% set term = sqlbayes._weighted_or_zero(likelihood.term(group, 'cells.x', by_feature, by_category), weight) %}
-{% set small = ['classes'] + (['weights'] if weight else []) + (['by_feature'] if by_feature else []) %}
-{% do small.extend(['by_category'] if by_category and not likelihood.tokens else []) %}
+{% set model, selects = plan.model, [] %}
+{% set keys = ['row_key'] + model.scope %}
+{% do selects.append(sqlbayes._term_rows(
+    plan, sqlbayes._unique_rows(plan) ~ ' as codes\n    inner join sqlbayes_classes as usual ' ~ sqlbayes._on('usual', 'codes', model.scope)
+        ~ ('' if model.folded else '\n    cross join sqlbayes_check as checked'),
+    ['usual'] + ([] if model.folded else ['checked']),
+    feature='null', term='usual.log_prior', amount=0, unseen=sqlbayes._is_pooled('codes.segment') if model.segments else none,
+)) %}
 
+{% for group in model.groups %}
+    {% set relation = sqlbayes._points_of(model, group) %}
+    {% set formula = sqlbayes._references(sqlbayes._formula_names(model, group), 'usual.@') %}
+    {% set cells = {'feature': [], 'slot': group.features | map(attribute='index') | list, 'category': []} %}
+    {% do cells.update({'shown': []} if plan.explained else {}) %}
+    {% for feature in group.features %}
+        {% do cells.feature.append(feature.literal) %}
+        {% do cells.category.append(feature.code) %}
+        {% do cells.shown.append('text_' ~ feature.alias if feature.reads == 'number' else feature.input) if plan.explained %}
+    {% endfor %}
+    {% set rows = group.cte ~ '_row_cells as codes\n    ' %}
+    {% set classes = 'inner join sqlbayes_classes as classes ' ~ sqlbayes._on('classes', 'codes', model.scope) %}
+    {% set usual = 'left join ' ~ relation ~ ' as usual ' ~ sqlbayes._on('usual', 'codes', model.scope + ['feature'])
+        ~ ' and usual.class_index = classes.class_index' %}
 {{ group.cte }}_row_cells as (
-    {{ sqlbayes._unpivot(plan.unique, ['row_key', 'segment'], columns) }}
+    {{ sqlbayes._unpivot(sqlbayes._coded_rows(plan) if group.cell == 'bin' else sqlbayes._unique_rows(plan), keys, cells) }}
 ),
 
-{% if likelihood.tokens %}
-{{ group.cte }}_token_terms as {{ sqlbayes._engine().inlined }}(
-    select {{ sqlbayes._broadcast(['vocabulary']) }}
-        tokens.row_key, vocabulary.*
-    from {{ group.cte }}_tokens as tokens
-    inner join {{ group.cte }}_by_category as vocabulary
-        {{ sqlbayes._on('vocabulary', 'tokens', (['segment'] if model.partitioned else []) + ['category']) }}
-),
-
-{{ group.cte }}_sums as (
-    select row_key, class_index, {{ sqlbayes._each('sum(#) as #', group.by_category) | join(', ') }}
-    from {{ group.cte }}_token_terms
-    group by row_key, class_index
-),
-{% endif %}
-
-{{ group.cte }}_terms as (
-    select {{ sqlbayes._broadcast(small) }}
-        cells.row_key, cells.segment, cells.feature, classes.class_index,
-        {{ term }} as term,
-        {% if plan.explained and likelihood.tokens %}
-        {% set remainder = likelihood.term(group, 'cells.x', by_feature, dict(by_category, log_p='0')) if by_feature else 'null' %}
-        {{ sqlbayes._literal(likelihood.remainder) }} as feature_value,
-        {{ weight or 1 }} * {{ sqlbayes._cast(remainder, 'double') }} as own_term,
-        {% elif plan.explained %}
-        {{ sqlbayes._text_of('cells.raw_x' if likelihood.locate else 'cells.x', 'double' if likelihood.reads == 'number' else 'text') }} as feature_value,
-        {{ term }} as own_term,
+    {% if group.cell == 'tokens' %}
+        {% set lookup = sqlbayes._code_lookup(model, group, relation) %}
+        {% set tokens = '(select tokens.*, ' ~ cells.feature[0] ~ ' as feature, ' ~ cells.slot[0] ~ ' as slot from ' ~ group.cte ~ '_tokens as tokens) as codes\n    ' ~ lookup.joins %}
+        {% do selects.append(sqlbayes._term_rows(plan, tokens, ['known', 'usual', 'own'], lookup.points, shown='codes.category')) %}
+        {% if formula %}
+            {% set met %}
+    left join (
+        select codes.row_key, usual.class_index, sum(own.required) as required
+        from {{ tokens }}
+        group by codes.row_key, usual.class_index
+    ) as met on met.row_key = codes.row_key and met.class_index = usual.class_index
+            {% endset %}
+            {% do selects.append(sqlbayes._term_rows(
+                plan, rows ~ 'inner join ' ~ relation ~ ' as usual ' ~ sqlbayes._on('usual', 'codes', model.scope + ['feature']) ~ ' and usual.category is null'
+                    ~ (met if 'required' in formula else '') ~ '\n    where codes.category is not null',
+                ['usual'], sqlbayes._term(group, 'codes.category', formula, {'points': '0', 'required': 'met.required'}),
+                amount=0, shown="'(absent words)'",
+            )) %}
         {% endif %}
-        {{ 'case when ' ~ likelihood.unseen('cells.x', 'by_category.category') ~ ' then 1 else 0 end' if likelihood.unseen else 0 }} as unseen
-    from {{ group.cte }}_row_cells as cells
-    inner join sqlbayes_classes as classes on classes.segment = cells.segment
-    {% if weight %}
-    left join sqlbayes_weights as weights on weights.feature = cells.feature
+    {% elif group.is_coded %}
+        {% set lookup = sqlbayes._code_lookup(model, group, relation, 'left') %}
+        {% set found = {'points': 'case when known.category is not null then ' ~ lookup.points ~ ' end'} %}
+        {% do selects.append(sqlbayes._term_rows(
+            plan, rows ~ lookup.joins, ['known', 'usual', 'own'], sqlbayes._term(group, 'codes.category', formula, found), shown='codes.shown',
+            unseen=sqlbayes._unseen(group, 'codes.category', 'known.category'),
+        )) %}
+    {% else %}
+        {% do selects.append(sqlbayes._term_rows(
+            plan, rows ~ classes ~ '\n    ' ~ usual, ['classes', 'usual'], sqlbayes._term(group, 'codes.category', formula), shown='codes.shown',
+            unseen=sqlbayes._unseen(group, 'codes.category', none), class='classes',
+            amount='least(codes.category, 1e100)' if group.cell == 'amount' else 1,
+        )) %}
     {% endif %}
-    {% if by_feature %}
-    left join {{ group.cte }}_by_feature as by_feature
-        {{ sqlbayes._on('by_feature', 'cells', ['segment', 'feature']) }}
-        and by_feature.class_index = classes.class_index
-    {% endif %}
-    {% if likelihood.tokens %}
-    left join {{ group.cte }}_sums as by_category
-        on by_category.row_key = cells.row_key and by_category.class_index = classes.class_index
-    {% elif by_category %}
-    left join {{ group.cte }}_by_category as by_category
-        {{ sqlbayes._on('by_category', 'cells', ['segment', 'feature']) }}
-        and by_category.category = cells.x and by_category.class_index = classes.class_index
-    {% endif %}
-),
 {% endfor %}
-
-sqlbayes_terms as (
-    {{ sqlbayes._each('select * from #_terms', plan.groups | map(attribute='cte')) | join('\n    union all\n    ') }}
+sqlbayes_terms as {{ sqlbayes._inlined() }}(
+    {{ selects | join('\n    union all\n    ') }}
 ),
 {% endmacro %}
 
 
-{# Terms summed per row and class (row_key, segment, class_index, log_score, unseen), and `_narrow_softmax` of those. #}
+{# One SELECT of sqlbayes_terms. The cells are aliased `codes`, and the `small` tables join them. #}
+{% macro _term_rows(plan, rows, small, term, feature='codes.feature', unseen=none, amount=1, shown='null', class='usual') %}
+    {% set selected = sqlbayes._each('codes.#', ['row_key'] + plan.model.scope) + [
+        class ~ '.class_index', sqlbayes._cast(feature, 'text') ~ ' as feature', ('0' if feature == 'null' else 'codes.slot') ~ ' as slot',
+        (unseen or 0) ~ ' as unseen', sqlbayes._cast(amount, 'double') ~ ' as amount',
+    ] + ([sqlbayes._cast(shown, 'text') ~ ' as feature_value'] if plan.explained else []) %}
+    {% do return('select ' ~ sqlbayes._broadcast(small) ~ '\n        ' ~ sqlbayes._row(selected) ~ ',\n        ' ~ term ~ ' as term\n    from ' ~ rows) %}
+{% endmacro %}
+
+
+{# sqlbayes_scores: row_key, the scope, class_index, unseen, score and log_prior. #}
 {% macro _narrow_scores(plan) %}
+{% set keys = (['row_key'] + plan.model.scope + ['class_index']) | join(', ') %}
 {{ sqlbayes._narrow_terms(plan) }}
-sqlbayes_term_sums as (
-    select row_key, segment, class_index, sum(term) as log_likelihood, sum(unseen){{ ' + ' ~ sqlbayes._is_pooled('segment') if plan.model.segments }} as unseen
-    from sqlbayes_terms
-    group by row_key, segment, class_index
-),
-
 sqlbayes_scores as (
-    select {{ sqlbayes._broadcast(['classes']) }}
-        sums.row_key, sums.segment, sums.class_index, sums.unseen, classes.prior_gap as fallback_gap,
-        classes.log_prior + sums.log_likelihood as log_score
-    from sqlbayes_term_sums as sums
-    inner join sqlbayes_classes as classes {{ sqlbayes._on('classes', 'sums', ['segment', 'class_index']) }}
+    select {{ keys }}, sum(unseen) as unseen, sum(term) as score, max(case when slot = 0 then term end) as log_prior
+    from sqlbayes_terms
+    group by {{ keys }}
 ),
-
-{{ sqlbayes._narrow_softmax(plan) }}
 {% endmacro %}

@@ -1,96 +1,84 @@
 {#
     How a source is scored: the model, the source, and
 
-    wide       true for a join per feature and a column per class; false for a row per cell and class
-    groups     the model's, with their parameters' names. The cells of a `peaked` one are left for `_peaked_sum` to check.
-    carried    {name: expression on the source} that travel with each row
-    keyed      true if rows need a row_key, to gather what was spread over several rows
-    identity   the source's hidden column that serves as row_key, which saves holding the rows; or none
-    unique     the CTE that has each row_key once
-    kept       the select items that give the user's `keep` columns back, and `kept_names`
-    rejoin     the join that brings the carried columns to narrow results, aliased `results`
+    wide        the layout: true for a column per class, false for a row per class. See `_layout.sql`.
+    classes     each with its `index` and the `suffix` of its columns
+    cells       {name: expression on the source} for the features, and `carried` for what else travels with a row
+    row_keys    how rows are told apart, where they are spread over several (see `_row_keys`); otherwise none
+    kept        the select items that give the user's `keep` columns back, and `kept_names`
+    rejoin      the join that brings the carried columns to narrow results, aliased `results`
+    can_vanish  true if a class may have a probability of exactly zero
 
-    Options: `fold` is each row's fold for a folded model, `conditions` filter the source, `log_odds` asks for
-    those, `ranked` for each class's log_score and class_rank, and `explained` keeps each cell's value and term.
+    `fold` is each row's fold for a folded model, `conditions` filter the source, and `explained` keeps each cell's text.
 #}
-{% macro _plan(model, source, keep=[], carried={}, shape='auto', fold=none, conditions=[], log_odds=false, ranked=false, explained=false) %}
-    {% set engine = sqlbayes._engine() %}
+{% macro _plan(model, source, keep=[], carried={}, shape='auto', fold=none, conditions=[], explained=false) %}
     {% set keeping = sqlbayes._keeping(model, source, keep) %}
-    {% set groups, lookups = [], [] %}
-    {% for group in model.groups %}
-        {% set columns = group.likelihood.columns(model, group) %}
-        {% do groups.append(dict(group, **columns)) %}
-        {% do lookups.extend(group.features if columns.by_category else []) %}
-    {% endfor %}
-    {% set classes, features = model.classes | length, model.features | length %}
-    {% set fits = lookups | length <= engine.max_joins and classes <= 100 and features <= 200 and classes * features <= engine.max_terms %}
-    {% set wide = sqlbayes._choice('shape', shape, ['auto', 'wide', 'narrow']) == 'wide' or (shape == 'auto' and fits) %}
-    {% set wide = wide and classes > 0 and not keeping.unlisted and classes * features <= engine.max_columns %}
-    {% set keyed = not wide or groups | selectattr('likelihood.tokens') | list | length > 0 %}
-    {# A view would outlive the knowledge that its source is a table. #}
-    {% set by_identity = keyed and source.relation and not keeping.packed and config.get('materialized') in ['table', 'incremental'] %}
-
-    {% set cells = {} %}
-    {% for group in groups %}
-        {% do group.update({'peaked': wide and engine.optimistic and not model.tuned and 'deviation' in group.likelihood}) %}
-        {% for feature in group.features %}
-            {% set column = sqlbayes._feature_column(source, feature) %}
-            {% set cell = sqlbayes._double_of(column.sql, column.family) if group.peaked else sqlbayes._cell(column, feature) %}
-            {% do cells.update({'value_' ~ feature.index: cell}) %}
-            {% do cells.update({'raw_' ~ feature.index: sqlbayes._number_of(column.sql, column.family)} if explained and group.likelihood.locate else {}) %}
-        {% endfor %}
+    {% set classes, cells = sqlbayes._classes_of(model), {} %}
+    {% for feature in model.features %}
+        {% set column = sqlbayes._feature_column(source, feature) %}
+        {% do cells.update({feature.input: sqlbayes._cell(column, feature)}) %}
+        {% if explained and feature.reads == 'number' %}
+            {% do cells.update({'text_' ~ feature.alias: sqlbayes._text_of(sqlbayes._number_of(column.sql, column.family), 'double')}) %}
+        {% endif %}
     {% endfor %}
     {% if model.segments %}
         {% do cells.update({'segment_key': sqlbayes._segment_key(sqlbayes._segment_columns(source, model.group_by, model.segments), fold)}) %}
     {% endif %}
-    {% if fold %}
-        {% do cells.update({'fold': fold}) %}
-    {% endif %}
+    {% do cells.update({'fold': fold} if fold else {}) %}
 
+    {% set limits, terms = sqlbayes._wide_limits(), classes | length * model.features | length %}
+    {% set types = model.features | map(attribute='cell') | list %}
+    {# A wide lookup has a number for every token and class, where a narrow one has only those seen together. #}
+    {% set fits = types | select('in', ['category', 'bin', 'tokens']) | list | length <= limits.joins and terms <= limits.terms
+        and classes | length <= (20 if 'tokens' in types else 100) and types | length <= 200 %}
+    {% set wide = sqlbayes._choice('shape', shape, ['auto', 'wide', 'narrow']) == 'wide' or (shape == 'auto' and fits) %}
+    {% set wide = wide and classes | length > 0 and not keeping.unlisted and terms <= limits.columns %}
+
+    {# A view would outlive the knowledge that its source is a table. #}
+    {% set rereads = not keeping.packed and config.get('materialized') in ['table', 'incremental'] %}
+    {% set row_keys = sqlbayes._row_keys(source.relation if rereads else none) if not wide or 'tokens' in types else none %}
     {# Columns that cannot be listed or packed are fetched from the source again, by the hash of the features. #}
-    {% set rejoin = 'inner join sqlbayes_source as source on results.row_key = ' ~ sqlbayes._content_key(cells.values() | list)
+    {% set rejoin = 'inner join (select * from ' ~ source.sql ~ ') as source on results.row_key = ' ~ sqlbayes._content_key(cells.values() | list)
         if keeping.unlisted else 'inner join sqlbayes_rows as kept on kept.row_key = results.row_key' %}
     {% do return({
-        'model': model, 'source': source, 'groups': groups, 'cells': cells, 'conditions': conditions,
-        'wide': wide,
-        'classes': range(1, classes + 1) | list,
-        'carried': dict(keeping.carried, **carried),
-        'keyed': keyed,
-        'identity': sqlbayes._row_identity(source.relation) if by_identity else none,
-        'unique': 'sqlbayes_rows' if engine.numbers_rows else 'sqlbayes_distinct_rows',
-        'packed': keeping.packed, 'kept': keeping.selected, 'kept_names': keeping.names,
-        'rejoin': '' if wide else rejoin,
-        'log_odds': log_odds, 'ranked': ranked, 'explained': explained,
+        'model': model, 'source': source, 'cells': cells, 'conditions': conditions, 'classes': classes, 'wide': wide,
+        'carried': dict(keeping.carried, **carried), 'row_keys': row_keys, 'explained': explained,
+        'packed': keeping.packed, 'kept': keeping.selected, 'kept_names': keeping.names, 'rejoin': '' if wide else rejoin,
+        'can_vanish': model.alpha <= 1e-100 or model.priors is mapping or model.scope or 'number' in types or 'amount' in types,
     }) %}
+{% endmacro %}
+
+
+{% macro _classes_of(model) %}
+    {% set classes = [] %}
+    {% for alias in sqlbayes._aliases(model.classes) %}
+        {% do classes.append({'index': loop.index, 'suffix': '_' ~ alias}) %}
+    {% endfor %}
+    {% do return(classes) %}
 {% endmacro %}
 
 
 {# How the `keep` columns travel. They are renamed on the way, so that no name of the user's can clash with ours. #}
 {% macro _keeping(model, source, keep) %}
-    {% set engine = sqlbayes._engine() %}
-    {% if keep is none %}
-        {% set names = source.columns | list %}
-        {# PostgreSQL allows 1,664 columns in a query, and the features need their share. #}
-        {% if engine.packs_rows and (not names or names | length > 300) %}
-            {% do return({
-                'packed': true, 'names': names,
-                'carried': {'kept_row': 'source.sqlbayes_row'}, 'selected': [sqlbayes._unpack_row('kept_row')],
-            }) %}
-        {% elif not names %}
-            {% do return({'unlisted': true, 'names': [], 'carried': {}, 'selected': ['source.*']}) %}
-        {% endif %}
-    {% else %}
-        {% set names = sqlbayes._names('keep', keep) %}
+    {% set names = source.columns | list if keep is none else sqlbayes._names('keep', keep) %}
+    {# PostgreSQL allows 1,664 columns in a query, and the features need their share. #}
+    {% set packed = sqlbayes._packed_row('sqlbayes_input') if keep is none and (not names or names | length > 300) else none %}
+    {% if packed %}
+        {% do return({
+            'packed': packed, 'names': names, 'carried': {'kept_row': 'source.sqlbayes_row'}, 'selected': [sqlbayes._unpack_row('kept_row')],
+        }) %}
+    {% elif keep is none and not names %}
+        {% do return({'unlisted': true, 'names': [], 'carried': {}, 'selected': ['source.*']}) %}
     {% endif %}
 
-    {% set keeping = {'names': [], 'carried': {}, 'selected': []} %}
+    {% set keeping, aliases = {'names': [], 'carried': {}, 'selected': []}, sqlbayes._aliases(names + model.group_by) %}
     {% for name in names + model.group_by %}
-        {% set listed = loop.index <= names | length %}
+        {% set listed, alias = loop.index <= names | length, 'kept_' ~ aliases[loop.index0] %}
         {% set column = sqlbayes._column(source, name, 'keep' if listed else 'group_by') %}
         {% if column.name not in keeping.names %}
             {% do keeping.names.append(column.name) %}
-            {% do keeping.carried.update({'kept_' ~ loop.index: column.sql}) %}
-            {% do keeping.selected.append('kept_' ~ loop.index ~ ' as ' ~ column.quoted) %}
+            {% do keeping.carried.update({alias: column.sql}) %}
+            {% do keeping.selected.append(alias ~ ' as ' ~ column.quoted) %}
         {% elif listed %}
             {% do sqlbayes._error("the column '" ~ name ~ "' is listed twice in keep. Keep one.") %}
         {% endif %}

@@ -1,84 +1,178 @@
 {#
-    The wide shape: parameters are pivoted to a column per class and joined to the rows, which are never grouped
-    or sorted (tokens apart). sqlbayes_scores has the carried columns, segment, unseen and score_k for each class k.
+    The wide layout: the scorecard is pivoted to a column per class and joined to the rows, which are never grouped
+    or sorted (tokens apart). sqlbayes_scores has the carried columns, unseen, and each class's score and log_prior.
+
+    `card` says where the scorecard's numbers are: see `_joined_card`.
 #}
-{% macro _wide_scores(plan) %}
-{% set classes = plan.classes %}
-{% set groups = sqlbayes._wide_groups(plan) %}
-{% set tables = sqlbayes._wide_tables(plan, groups) %}
-{% set carried = plan.carried | list + ['segment'] %}
-{% set terms, scores = [], [] %}
-{% for k in classes %}
-    {% set parts = ['log_prior_' ~ k] %}
-    {% for group in groups if k in group.classes %}
-        {% set sum = (sqlbayes._peaked_sum if group.peaked else sqlbayes._term_sum)(plan, group, k) %}
-        {% do terms.extend(sum.columns) %}
-        {% do parts.extend(sum.parts) %}
+{% macro _wide_scores(plan, card) %}
+{% set model = plan.model %}
+{% set carried = plan.carried | list + model.scope %}
+{% set terms, counts, found = {}, [], [] %}
+{% for class in plan.classes %}
+    {% do terms.update({class.suffix: {}}) %}
+{% endfor %}
+{% for group in model.groups %}
+    {% for feature in group.features %}
+        {% set own = card.features[feature.index] %}
+        {% for class in plan.classes %}
+            {% set numbers = own[loop.index0] %}
+            {% set term = numbers.found.points if not numbers.formula else sqlbayes._term(group, feature.code, numbers.formula, numbers.found) %}
+            {% do terms[class.suffix].update({'term_' ~ feature.alias ~ '_' ~ class.suffix: term}) %}
+        {% endfor %}
+        {% set unseen = sqlbayes._unseen(group, feature.code, own[0].found.get('points')) %}
+        {% do counts.extend([unseen] if unseen else []) %}
+        {% do found.extend([own[0].found.points if group.is_coded else 'nullif(' ~ feature.code ~ ' < 0, true)'] if unseen else []) %}
     {% endfor %}
-    {% set score = sqlbayes._chain(parts, '+') %}
-    {% do scores.append(('coalesce(' ~ score ~ ', ' ~ sqlbayes._bounds().log_zero ~ ')' if plan.model.partitioned else score) ~ ' as score_' ~ k) %}
 {% endfor %}
-{% set passed = sqlbayes._each('log_prior_#', classes) + sqlbayes._each('prior_gap_#', classes) %}
-{% for group in groups if group.peaked %}
-    {% do passed.extend(sqlbayes._each('value_#', group.features | map(attribute='index'))) %}
-{% endfor %}
-{{ tables | map(attribute='ctes') | join('\n') }}
-
--- Feature f and class k have a term_f_k, which is NULL for a skipped cell.
-{% if groups | selectattr('peaked') | first %}
--- A Gaussian has a deviation_f_k instead, whose square is taken from its peak.
+{% set unseen = sqlbayes._chain(counts or ['0'], '+') %}
+{% if counts | length > 2 and not card.is_literal %}
+    {% set unseen = sqlbayes._shortcut(sqlbayes._chain(sqlbayes._each('# is not null', found), 'and'), '0', unseen) %}
 {% endif %}
-sqlbayes_terms as (
-    select {{ sqlbayes._broadcast(tables | selectattr('small') | map(attribute='alias') | list) }}
-        {{ sqlbayes._list([
-            sqlbayes._row(sqlbayes._each('scored.#', carried) + passed),
-            sqlbayes._wide_unseen(plan, groups) ~ ' as unseen',
-        ] + terms) }}
-    from sqlbayes_rows as scored
-    {{ tables | map(attribute='join') | join('\n    ') }}
+{% set selected = [
+    sqlbayes._row(sqlbayes._each('scored.#', carried)), unseen ~ (' + ' ~ sqlbayes._is_pooled('scored.segment') if model.segments else '') ~ ' as unseen',
+] | select | list %}
+
+{# Points that need arithmetic get a step of their own. #}
+{% set has_step = card.has_formulas %}
+{% set priors, scores, steps = {}, [], [] %}
+{% for class in plan.classes %}
+    {% set own, name = terms[class.suffix], 'log_prior' ~ class.suffix %}
+    {% do priors.update({name: card.priors[loop.index0]}) %}
+    {% do steps.extend(sqlbayes._aliased(own) if has_step else []) %}
+    {% do scores.append(
+        (name if has_step else priors[name]) ~ ' + ' ~ sqlbayes._sum_of_present(own | list if has_step else own.values() | list, card.is_literal) ~ ' as score' ~ class.suffix
+    ) %}
+{% endfor %}
+{% set passed = priors if plan.can_vanish else {} %}
+{{ card.ctes }}
+sqlbayes_{{ 'terms' if has_step else 'scores' }} as (
+    select {{ sqlbayes._broadcast(card.small) }}
+        {{ sqlbayes._list(selected + (sqlbayes._aliased(priors) + steps if has_step else sqlbayes._aliased(passed) + scores)) }}
+    from {{ card.rows }} as scored
+    {{ card.joins | join('\n    ') }}
+    {{ sqlbayes._fence() }}
 ),
-
-{% if sqlbayes._engine().optimistic %}
--- Only a row with a skipped cell is summed again, a term at a time.
-{% endif %}
+{% if has_step %}
 sqlbayes_scores as (
     select
-        {{ sqlbayes._list([sqlbayes._row(carried + ['unseen'] + sqlbayes._each('prior_gap_#', classes))] + scores) }}
+        {{ sqlbayes._list([sqlbayes._row(carried + ['unseen'] + passed | list)] + scores) }}
     from sqlbayes_terms
-    {{ sqlbayes._engine().fence }}
+    {{ sqlbayes._fence() }}
+),
+{% endif %}
+{% endmacro %}
+
+
+{# A term is NULL for a skipped cell. Literal terms are too long to be written twice. #}
+{% macro _sum_of_present(terms, is_literal) %}
+    {% set sum = sqlbayes._chain(sqlbayes._each('coalesce(#, 0)', terms), '+') %}
+    {% if terms | length <= 2 or is_literal %}
+        {% do return(sum) %}
+    {% endif %}
+    {% set whole = sqlbayes._chain(terms, '+') %}
+    {% do return(sqlbayes._shortcut(none, whole, sum)) %}
+{% endmacro %}
+
+
+{#
+    The scorecard as tables to join to the `rows`, aliased `scored`: their `ctes`, the `joins`, the aliases of the `small`
+    ones, each class's log prior in `priors`, and in `features`, by index and then for each class, what `_term` needs.
+#}
+{% macro _joined_card(plan) %}
+    {% set model, suffixes = plan.model, plan.classes | map(attribute='suffix') | list %}
+    {% set card = {'rows': sqlbayes._coded_rows(plan), 'joins': [], 'small': [], 'features': {}, 'priors': sqlbayes._each('priors.log_prior#', suffixes)} %}
+    {# A class that the row's segment lacks comes behind even the impossible ones. #}
+    {% set prior = sqlbayes._pivot('log_prior', '#') %}
+    {% set priors = sqlbayes._each_class(plan, ('coalesce(' ~ prior ~ ', ' ~ sqlbayes._bounds().absent ~ ')' if model.scope else prior) ~ ' as log_prior@') %}
+    {% set ctes = [sqlbayes._pivoted(card, model, 'priors', 'sqlbayes_classes' ~ ('' if model.folded else ' cross join sqlbayes_check'), priors)] %}
+
+    {% for group in model.groups %}
+        {% set relation, names = sqlbayes._points_of(model, group), sqlbayes._formula_names(model, group) %}
+        {% set looked_up = ['points'] + (['required'] if 'required' in names else []) if group.is_coded else [] %}
+        {% set formulas = [] %}
+        {% do ctes.extend([sqlbayes._lookup(plan, group, relation, looked_up)] if looked_up else []) %}
+        {% for feature in group.features %}
+            {% set alias, numbers = 'by_' ~ feature.alias, [] %}
+            {% for class in plan.classes %}
+                {% set own = {'formula': {}, 'found': {}} %}
+                {% for name in names %}
+                    {% set column = name ~ '_' ~ feature.alias ~ '_' ~ class.suffix %}
+                    {% do own.formula.update({name: column}) %}
+                    {% do formulas.append(
+                        'max(case when feature = ' ~ feature.literal ~ ' and class_index = ' ~ class.index ~ ' then ' ~ name ~ ' end) as ' ~ column
+                    ) %}
+                {% endfor %}
+                {% for name in looked_up %}
+                    {% do own.found.update({name: alias ~ '.' ~ name ~ class.suffix}) %}
+                {% endfor %}
+                {% do numbers.append(own) %}
+            {% endfor %}
+            {% do card.features.update({feature.index: numbers}) %}
+            {% if group.cell == 'tokens' %}
+                {% do ctes.append(sqlbayes._token_sums(plan, card, group, looked_up)) %}
+            {% elif group.is_coded %}
+                {% set matches = [alias ~ '.feature = ' ~ feature.literal, alias ~ '.category = scored.' ~ feature.code] %}
+                {% do card.joins.append(
+                    'left join ' ~ group.cte ~ '_lookup as ' ~ alias ~ ' on ' ~ (matches + sqlbayes._each(alias ~ '.# = scored.#', model.scope)) | join(' and ')
+                ) %}
+                {% do card.small.append(alias) %}
+            {% endif %}
+        {% endfor %}
+        {% if formulas %}
+            {% do ctes.append(sqlbayes._pivoted(card, model, group.name ~ '_formulas', relation ~ (' where category is null' if group.is_coded else ''), formulas)) %}
+            {% do card.update({'has_formulas': true}) %}
+        {% endif %}
+    {% endfor %}
+    {% do return(dict(card, ctes=ctes | join('\n'))) %}
+{% endmacro %}
+
+
+{% macro _pivot(column, index) %}
+    {% do return('max(case when class_index = ' ~ index ~ ' then ' ~ column ~ ' end)') %}
+{% endmacro %}
+
+
+{# A CTE of `columns` aggregated over `relation`, with one row for each segment. It joins the `card`. #}
+{% macro _pivoted(card, model, alias, relation, columns) %}
+{% set table = 'sqlbayes_' ~ alias ~ ' as ' ~ alias %}
+{% do card.joins.append('left join ' ~ table ~ ' ' ~ sqlbayes._on(alias, 'scored', model.scope) if model.scope else 'cross join ' ~ table) %}
+{% do card.small.append(alias) %}
+sqlbayes_{{ alias }} as (
+    select {{ sqlbayes._list(model.scope + columns) }}
+    from {{ relation }}
+    {{ sqlbayes._group_by(model.scope) }}
 ),
 {% endmacro %}
 
 
-{# The plan's groups. The lookups of a `relative` one hold differences from the first class, and its `classes` are the others. #}
-{% macro _wide_groups(plan) %}
-    {% set model, groups = plan.model, [] %}
-    {# A difference needs two classes that are both present and possible. #}
-    {% set comparable = not plan.ranked and not model.partitioned and plan.classes | length > 1 and model.alpha > 1e-100 %}
-    {% for group in plan.groups %}
-        {% set relative = comparable and group.likelihood.looks_up and not group.by_feature %}
-        {% do groups.append(dict(group, relative=relative, classes=plan.classes[1:] if relative else plan.classes)) %}
-    {% endfor %}
-    {% do return(groups) %}
+{# <group>_lookup: a row per code. A class that never had the code takes the points of its row without a category. #}
+{% macro _lookup(plan, group, relation, names) %}
+{% set keys, own = plan.model.scope + ['feature', 'category'], sqlbayes._pivot('points', '#') %}
+{% set usual = 'max(case when category is null then ' ~ own ~ ' end) ' ~ sqlbayes._per(plan.model) ~ (' + max(shared)' if 'shared' in group.coefficients else '') %}
+{{ group.cte }}_lookup as (
+    select {{ sqlbayes._list(
+        [keys | join(', ')] + sqlbayes._each_class(plan, 'coalesce(' ~ own ~ ', ' ~ usual ~ (', 0' if plan.model.scope else '') ~ ') as points@')
+        + (sqlbayes._each_class(plan, sqlbayes._pivot('required', '#') ~ ' as required@') if 'required' in names else [])
+    ) }}
+    from {{ relation }}
+    group by {{ keys | join(', ') }}
+    {{ sqlbayes._shared_fence() }}
+),
 {% endmacro %}
 
 
-{# The count of a row's unseen values. A class may be absent from a segment, so only a lookup's key is sure to be there. #}
-{% macro _wide_unseen(plan, groups) %}
-    {% set parts = [sqlbayes._is_pooled('scored.segment')] if plan.model.segments else [] %}
-    {% for group in groups if group.likelihood.unseen %}
-        {% set indexes = group.features | map(attribute='index') | list %}
-        {% set log_p = 'lookup_#.log_p_' ~ group.classes[0] %}
-        {% set match = 'lookup_#.category' if plan.model.partitioned else log_p %}
-        {% set counts = sqlbayes._each('case when ' ~ group.likelihood.unseen('value_#', match) ~ ' then 1 else 0 end', indexes) %}
-        {% if group.by_category and indexes | length > 1 and sqlbayes._engine().optimistic %}
-            {% set found = sqlbayes._chain(sqlbayes._each(log_p, indexes), '+', 16) %}
-            {% set counts = [
-                'case\n            when ' ~ found ~ ' is not null then 0'
-                ~ '\n            else ' ~ sqlbayes._chain(counts, '+', 16) ~ '\n        end'
-            ] %}
-        {% endif %}
-        {% do parts.extend(counts) %}
-    {% endfor %}
-    {% do return(sqlbayes._chain(parts or ['0'], '+')) %}
+{# A CTE with the columns of <group>_lookup, each summed over a row's tokens. It joins the `card`. #}
+{% macro _token_sums(plan, card, group, names) %}
+{% set alias, sums = 'by_' ~ group.features[0].alias, ['tokens.row_key'] %}
+{% for name in names %}
+    {% do sums.extend(sqlbayes._each_class(plan, 'sum(' ~ name ~ '@) as ' ~ name ~ '@')) %}
+{% endfor %}
+{% do card.joins.append('left join ' ~ group.cte ~ '_sums as ' ~ alias ~ ' on ' ~ alias ~ '.row_key = scored.row_key') %}
+{{ group.cte }}_sums as (
+    select {{ sqlbayes._broadcast(['vocabulary']) }}
+        {{ sqlbayes._row(sums) }}
+    from {{ group.cte }}_tokens as tokens
+    inner join {{ group.cte }}_lookup as vocabulary {{ sqlbayes._on('vocabulary', 'tokens', plan.model.scope + ['category']) }}
+    group by tokens.row_key
+),
 {% endmacro %}

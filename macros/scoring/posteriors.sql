@@ -4,11 +4,9 @@
     {% if model is none %}
         {% do return(sqlbayes._unbuilt()) %}
     {% endif %}
-    {% set plan = sqlbayes._plan(model, sqlbayes._source(source), keep, shape=shape, ranked=true) %}
-
+    {% set plan = sqlbayes._plan(model, sqlbayes._source(source), keep, shape=shape) %}
     {% set query %}{% call sqlbayes._query('posteriors') %}
-{{ sqlbayes._parameters_and_rows(plan) }}
-{{ sqlbayes._posteriors(plan) }}
+{{ sqlbayes._posteriors(plan, {'log_score': 'score@'}, ranked=true) }}
 select
     {{ sqlbayes._result_columns(plan, {
         'class_label': 'results.class_label',
@@ -25,45 +23,23 @@ from sqlbayes_posteriors as results
 
 
 {#
-    CTEs ending in sqlbayes_posteriors, a row per source row and class: segment, class_index, class_label, class_text,
-    prior, prior_gap, probability, is_leader, and on request class_rank, log_score and log_odds. Join it, as
-    `results`, with `plan.rejoin` to have the carried columns.
+    CTEs ending in sqlbayes_posteriors, a row per source row and class: the scope, class_index, class_label, prior,
+    probability, `columns` ({name: template}) and, if `ranked`, class_rank. Join it, as `results`, with `plan.rejoin` to
+    have the carried columns.
 #}
-{% macro _posteriors(plan) %}
-{{ sqlbayes._wide_scores(plan) ~ sqlbayes._wide_softmax(plan) ~ sqlbayes._wide_class_rows(plan) if plan.wide else sqlbayes._narrow_scores(plan) }}
+{% macro _posteriors(plan, columns, ranked=false) %}
+{% set standings = sqlbayes._each_class(plan, 'standing@') if ranked and plan.wide else [] %}
+{{ sqlbayes._scores(plan) }}
+{{ sqlbayes._softmax(plan, log_odds='log_odds' in columns) }}
+{{ sqlbayes._step('rounded', 'softmax', sqlbayes._each_class(plan, sqlbayes._rounded('gap@') ~ ' as standing@')) if ranked }}
+{{ sqlbayes._class_rows(
+    dict(plan, carried=plan.carried | list + standings), 'sqlbayes_class_rows', 'sqlbayes_rounded' if ranked else 'sqlbayes_softmax',
+    dict(columns, probability='odds@ / total', **({'standing': 'standing@'} if ranked else {})),
+) }}
 sqlbayes_posteriors as (
     select {{ sqlbayes._broadcast(['classes']) }}
-        class_rows.*, classes.class_label, classes.class_text, classes.prior, classes.prior_gap
-    from sqlbayes_class_rows as class_rows
-    inner join sqlbayes_classes as classes {{ sqlbayes._on('classes', 'class_rows', ['segment', 'class_index']) }}
-),
-{% endmacro %}
-
-
-{# sqlbayes_class_rows from sqlbayes_totals. A rank is a count of the classes ahead, so no sort is needed. #}
-{% macro _wide_class_rows(plan) %}
-{% set classes = plan.classes %}
-{% set carried = plan.carried | list + ['segment'] %}
-{% set shared = ['leader', 'total'] + (['second_gap', 'rest'] if plan.log_odds else []) + (sqlbayes._each('gap_#', classes) if plan.ranked else []) %}
-{% set per_class = {'class_index': classes, 'gap': sqlbayes._each('gap_#', classes), 'odds': sqlbayes._each('odds_#', classes)} %}
-{% set selected = carried + ['class_index', 'odds / total as probability', 'class_index = leader as is_leader'] %}
-{% if plan.log_odds %}
-    {% do selected.append(sqlbayes._log_odds('class_index = leader', 'gap', 'odds') ~ ' as log_odds') %}
-{% endif %}
-{% if plan.ranked %}
-    {% do per_class.update({'log_score': sqlbayes._each('score_#', classes)}) %}
-    {% do selected.append('log_score') %}
-    {% set other, own = sqlbayes._rounded('gap_#'), sqlbayes._rounded('gap') %}
-    {% set ahead = 'case when ' ~ other ~ ' < ' ~ own ~ ' or (' ~ other ~ ' = ' ~ own ~ ' and # < class_index) then 1 else 0 end' %}
-    {% do selected.append((['1'] + sqlbayes._each(ahead, classes)) | join('\n            + ') ~ ' as class_rank') %}
-{% endif %}
-sqlbayes_unpivoted as (
-    {{ sqlbayes._unpivot('sqlbayes_totals', carried + shared, per_class) }}
-),
-
-sqlbayes_class_rows as (
-    select
-        {{ sqlbayes._list(selected) }}
-    from sqlbayes_unpivoted
+        class_rows.*, classes.class_label, classes.prior
+    from {{ '(select unranked.*, ' ~ sqlbayes._class_rank(plan) ~ ' as class_rank from sqlbayes_class_rows as unranked)' if ranked else 'sqlbayes_class_rows' }} as class_rows
+    inner join sqlbayes_classes as classes {{ sqlbayes._on('classes', 'class_rows', plan.model.scope + ['class_index']) }}
 ),
 {% endmacro %}

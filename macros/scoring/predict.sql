@@ -13,15 +13,21 @@
     {% endif %}
     {% set positive = none if positive_class is none else sqlbayes._class_index(model, 'positive_class', positive_class) %}
     {% set decision = sqlbayes._decision(model, positive, threshold, costs) %}
-    {% set plan = sqlbayes._plan(model, sqlbayes._source(source), keep, shape=shape, log_odds=positive is not none) %}
+    {% set plan = sqlbayes._plan(model, sqlbayes._source(source), keep, shape=shape) %}
+    {% do return(sqlbayes._predictions(plan, sqlbayes._flag('probabilities', probabilities), positive, decision, prefix)) %}
+{% endmacro %}
 
-    {% set labels = sqlbayes._labels('results.choice') %}
+
+{% macro _predictions(plan, probabilities, positive=none, decision=none, prefix='') %}
+    {% set model = plan.model %}
+    {% set pairs = 'select class_index, class_label from sqlbayes_classes' ~ (" where segment = 'all'" if model.scope else '') %}
+    {% set labels = plan.frozen.labels if plan.frozen else sqlbayes._labels(pairs, 'results.choice') %}
+    {% set wanted = plan.classes | map(attribute='index') | list if probabilities else [] %}
     {% set added = {
         prefix ~ 'predicted_class': labels.label,
         prefix ~ 'probability': 'results.probability',
         prefix ~ 'unseen_features': 'cast(results.unseen as integer)',
     } %}
-    {% set wanted = plan.classes if sqlbayes._flag('probabilities', probabilities) else [] %}
     {% if positive %}
         {% do added.update({
             prefix ~ 'positive_probability': 'results.p_' ~ positive,
@@ -31,17 +37,12 @@
     {% for name in (sqlbayes._probability_names(model.classes, prefix) if wanted else []) %}
         {% do added.update({name: 'results.p_' ~ loop.index}) %}
     {% endfor %}
-    {% set choices = sqlbayes._wide_choices if plan.wide else sqlbayes._narrow_choices %}
+    {% set advice = 'List the others with --keep.' if plan.frozen else "Pass a prefix such as prefix='model_', or leave the column out of keep." %}
 
     {% set query %}{% call sqlbayes._query('predict') %}
-{{ sqlbayes._parameters_and_rows(plan) }}
-{{ choices(plan, decision, wanted or ([positive] if positive else []), positive) }}
-sqlbayes_labels as (
-    {{ labels.select }}
-),
-
-select {{ sqlbayes._broadcast(['classes']) }}
-    {{ sqlbayes._result_columns(plan, added, "Pass a prefix such as prefix='model_', or leave the column out of keep.") }}
+{{ sqlbayes._choices(plan, decision, wanted or ([positive] if positive else []), positive) }}
+select {{ sqlbayes._broadcast(['classes'] if labels.join else []) }}
+    {{ sqlbayes._result_columns(plan, added, advice) }}
 from sqlbayes_choices as results
 {{ labels.join }}
 {{ plan.rejoin }}

@@ -55,7 +55,7 @@
     {% set centered = sqlbayes._each('c_#', indexes) %}
     {% set none_per_feature = sqlbayes._each('0', indexes) | join(', ') %}
     {# Pairs of classes would be too many with hundreds of them. An inexact Hessian slows the search but does not move its end. #}
-    {% set likely = '1e-7' if classes | length <= 100 else '2e-2' %}
+    {% set has_pairs = classes | length <= 100 %}
     {% set trusted = 'case when surprise <= ' ~ sqlbayes._number(limit * (1 + 1e-9)) ~ ' then positive else 0 end' %}
     {% set per_row = 'over (partition by row_key)' %}
 
@@ -69,7 +69,7 @@ sqlbayes_scores as (
 {{ sqlbayes._step('gaps', 'scores', ['max(score) ' ~ per_row ~ ' - score as gap']) }}
 {{ sqlbayes._step('totals', 'gaps', ['sum(' ~ sqlbayes._odds('gap', 60) ~ ') ' ~ per_row ~ ' as total']) }}
 {{ sqlbayes._step('softmax', 'totals', [sqlbayes._odds('gap', 60) ~ ' / total as p']) }}
-sqlbayes_centered as {{ sqlbayes._engine().materialized }}(
+sqlbayes_centered as {{ sqlbayes._materialized() }}(
     select
         {{ sqlbayes._list(
             ['row_key', 'class_index', 'trusted as positive', 'share', 'p', 'weight * p as expected', 'gap + ln(total) as loss']
@@ -94,12 +94,14 @@ union all
 select 'weights', i, 0, 0, 0, {{ sqlbayes._each('sum(expected * c * c_#)', indexes) | join(', ') }}
 from sqlbayes_cells
 group by i
+{% if has_pairs %}
 union all
 select 'offsets', one.class_index, other.class_index, -sum(one.share * one.share * one.expected * other.p), 0, {{ none_per_feature }}
 from sqlbayes_centered as one
 inner join sqlbayes_centered as other on other.row_key = one.row_key and other.class_index > one.class_index
-where one.p > {{ likely }} and other.p > {{ likely }}
+where one.p > 1e-7 and other.p > 1e-7
 group by one.class_index, other.class_index
+{% endif %}
     {% endcall %}{% endset %}
     {% do return(query) %}
 {% endmacro %}

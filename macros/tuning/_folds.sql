@@ -47,7 +47,7 @@ group by class_text
 
 
 {#
-    {query, columns, aliases}: the training rows' cells under generated names, with their `fold`, their `weight`
+    {query, columns, aliases, is_whole}: the cells of the sampled rows, or with a `key` of all, under generated names, with their `fold`, their `weight`
     and, for those in the sample, `importance`, which averages 1 per observation whatever the scale of the weights.
     docs/mathematics.md gives the rules and their reasons.
 #}
@@ -86,24 +86,33 @@ group by class_text
     {# The evidence has a value per row, feature and class. #}
     {% set sample = [sample, [20000000 // (model.features | length * model.classes | length), 2000] | max] | min %}
     {% set is_sampled = sizes.values() | map(attribute='rows') | sum > sample %}
-    {% set rates, total = [], sizes.values() | map(attribute='weight') | sum %}
+    {% set is_thinned = is_sampled and not key and sizes.values() | map(attribute='rows') | sum > 1000000 %}
+    {% set rates, bucket_rates, total = [], [], sizes.values() | map(attribute='weight') | sum %}
     {% for size in sizes.values() %}
-        {% do rates.append(sqlbayes._number(sample * (1 / total + 1 / (size.weight * sizes | length)) / 2)) %}
+        {% set rate = sample * (1 / total + 1 / (size.weight * sizes | length)) / 2 %}
+        {% do rates.append(sqlbayes._number(rate)) %}
+        {% do bucket_rates.append(sqlbayes._number(rate / [size.rows / sqlbayes._buckets(), 1] | max)) %}
     {% endfor %}
     {% set rounds = 'floor(observations / ' ~ folds ~ ')' %}
     {% set share = '(' ~ rounds ~ ' + least(greatest(observations - ' ~ folds ~ ' * ' ~ rounds ~ ' - slot, 0), 1)) / observations' %}
 
     {% set query %}{% call sqlbayes._query('dealt') %}
-sqlbayes_cells as (
+sqlbayes_cells as {{ sqlbayes._inlined() }}(
     select
         {{ sqlbayes._list(sqlbayes._aliased(selected)) }}
     from (select * from {{ source.sql }}) as source
     where {{ sqlbayes._known_examples(model, source) }}
 ),
 
+{% if is_thinned %}
+{# The hash that every engine shares is slow, so a large table is first thinned by the engine's own. #}
+{{ sqlbayes._drawn(
+    'sqlbayes_thinned', 'sqlbayes_cells', cells | list, 'sum(weight) * ' ~ sqlbayes._case('class_text', sqlbayes._literals(sizes), bucket_rates), by=['class_text'],
+) }}
+{% endif %}
 sqlbayes_gathered as (
-    select {{ names }}, weight, key_fold, count(*) as copies
-    from sqlbayes_cells
+    select {{ names }}, weight, key_fold, count(*) as copies, {{ 'max(chance)' if is_thinned else 1 }} as first_chance
+    from sqlbayes_{{ 'thinned' if is_thinned else 'cells' }}
     group by {{ names }}, weight, key_fold
 ),
 
@@ -113,7 +122,7 @@ sqlbayes_gathered as (
 {{ sqlbayes._step('compared', 'hashed', [
     'sum(copies) over (partition by pattern, class_text) as twins',
     'sum(copies) over (partition by pattern) as siblings',
-    ('least(sum(copies * weight * ' ~ sqlbayes._case('class_text', sqlbayes._literals(sizes), rates) ~ ') over (partition by pattern), 1)'
+    ('least(sum(copies * weight / first_chance * ' ~ sqlbayes._case('class_text', sqlbayes._literals(sizes), rates) ~ ') over (partition by pattern), 1)'
         if is_sampled else '1') ~ ' as chance',
 ]) }}
 
@@ -137,11 +146,11 @@ sqlbayes_gathered as (
 
 sqlbayes_dealt as (
     select
-        {{ names }}, chance,
+        {{ names }}, chance * first_chance as chance,
         cast(mod(first_fold + slot, {{ folds }}) as integer) as fold,
         copies * weight * {{ share }} as weight,
-        case when chance * 1000003 > mod(pattern, 1000003) then {{ 'copies' if key else 'observations' }} * {{ share }} end as drawn
-    from sqlbayes_observed
+        case when observed.chance * 1000003 > mod(pattern, 1000003) then {{ 'copies' if key else 'observations' }} * {{ share }} end as drawn
+    from sqlbayes_observed as observed
     inner join ({{ sqlbayes._integers(0, folds - 1) }}) as slots on slot < observations - 1e-9 or slot = 0
 ),
 
@@ -149,8 +158,9 @@ select
     {{ names }}, fold, weight,
     case when drawn > 0 then weight / chance * sum(drawn) over () / sum(case when drawn > 0 then weight / chance end) over () end as importance
 from sqlbayes_dealt
+{{ 'where drawn > 0' if not key }}
     {% endcall %}{% endset %}
-    {% do return({'query': query, 'columns': columns, 'aliases': aliases}) %}
+    {% do return({'query': query, 'columns': columns, 'aliases': aliases, 'is_whole': key or not is_sampled}) %}
 {% endmacro %}
 
 

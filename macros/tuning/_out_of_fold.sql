@@ -1,128 +1,152 @@
-{# The queries that give every training row scores from a model that did not see it. #}
+{# The queries that give every sampled row scores from a model that did not see it. #}
 
-{# A model table whose batches are the folds, with the bin edges of the model that is being tuned. #}
-{% macro _fold_statistics(model, rows) %}
-    {% set settings = dict(model.settings, batch='(fold)', sample_weight='(weight)') %}
-    {% set training = sqlbayes._training(settings, rows, frozen=model.table) %}
+{# A model table of the dealt rows whose batches are the folds, with the bin edges of the model that is being tuned. #}
+{% macro _fold_counts(model, rows) %}
+    {% set training = sqlbayes._training(dict(model.settings, batch='(fold)', sample_weight='(weight)'), rows, frozen=model.table) %}
     {% set query %}{% call sqlbayes._query('folds') %}
 {{ sqlbayes._examples(training) }}
 {{ sqlbayes._trained(training) }}
-select * from sqlbayes_trained
+select * from sqlbayes_trained where n is not null
     {% endcall %}{% endset %}
     {% do return(query) %}
 {% endmacro %}
 
 
-{# A feature whose `statistics` by fold do not add up to the model's, or none. #}
-{% macro _differing_feature(model, statistics) %}
-    {% set category = sqlbayes._exact('category') %}
+{# A SELECT of a model table's statistics with its label and segments as text, and n and m2 times `sign`. #}
+{% macro _spelled_statistics(model, table, sign='') %}
+    {% set typed = {} %}
+    {% for column in [{'sql': 'class_label', 'family': model.label_family}] + model.segments %}
+        {% do typed.update({column.sql: sqlbayes._text_of(column.sql, column.family)}) %}
+    {% endfor %}
+    {% do return(
+        'select kind, feature, ' ~ sqlbayes._exact('category') ~ ' as category, ' ~ sqlbayes._aliased(typed) | join(', ')
+        ~ ',\n        ' ~ sign ~ 'n as n, mean, ' ~ sign ~ 'm2 as m2, minimum, maximum, ' ~ ('batch' if sign else 'slot') ~ ' as fold\n    from ' ~ table
+    ) %}
+{% endmacro %}
+
+
+{# The model as the dealt rows see it: with text for its label and segments. #}
+{% macro _as_dealt(model) %}
+    {% set segments = [] %}
+    {% for segment in model.segments %}
+        {% do segments.append(dict(segment, family='text')) %}
+    {% endfor %}
+    {% do return(dict(model, label_family='text', segments=segments)) %}
+{% endmacro %}
+
+
+{# A feature of which the dealt rows' `counts` hold more than the model does or, if they are the `whole` source, other values. #}
+{% macro _differing_feature(model, counts, whole) %}
     {% set query %}{% call sqlbayes._query('differences') %}
 sqlbayes_sides as (
-    select feature, {{ category }} as category, {{ sqlbayes._text_of('class_label', model.label_family) }} as class_text,
-        n, mean, greatest(abs(minimum), abs(maximum)) as extent
-    from {{ model.table }}
-    where feature is not null and n is not null
+    {{ sqlbayes._spelled_statistics(model, model.table ~ ' cross join (select 0 as slot) as once where n is not null') }}
     union all
-    select feature, {{ category }}, {{ sqlbayes._exact('class_label') }}, -n, mean, greatest(abs(minimum), abs(maximum))
-    from {{ statistics.render() }}
-    where feature is not null and n is not null
+    {{ sqlbayes._spelled_statistics(sqlbayes._as_dealt(model), counts.render(), '-') }}
 ),
 select ':' || feature as feature
 from sqlbayes_sides
-group by feature, category, class_text
-having abs(sum(n)) > 1e-9 * sum(abs(n)) or abs(sum(n * mean)) > 1e-7 * sum(abs(n) * extent)
+where feature is not null
+group by feature, category, class_label
+{% if whole %}
+having abs(sum(n)) > 1e-9 * sum(abs(n)) or abs(sum(n * mean)) > 1e-7 * sum(abs(n) * greatest(abs(minimum), abs(maximum)))
+{% else %}
+having sum(n) < -1e-9 * sum(abs(n))
+    or min(minimum) < min(case when n > 0 then minimum end) or max(maximum) > max(case when n > 0 then maximum end)
+{% endif %}
     {% endcall %}{% endset %}
     {% set rows = run_query(query ~ ' order by 1 limit 1').rows %}
     {% do return(rows[0][0][1:] if rows else none) %}
 {% endmacro %}
 
 
-{# {text feature: one over the known tokens of an average row}. A class's offset is spread over those tokens. #}
+{# A folded model: for each fold, the model's statistics less the `counts` of that fold's rows. #}
+{% macro _fold_models(model, counts, folds) %}
+    {% set keys = ['fold', 'kind', 'feature', 'category', 'class_label'] + model.segments | map(attribute='sql') | list %}
+    {% set slots = '(' ~ sqlbayes._integers(0, folds - 1) ~ ') as slots' %}
+    {% set query %}{% call sqlbayes._query('models') %}
+sqlbayes_sides as (
+    {{ sqlbayes._spelled_statistics(model, model.table ~ ' cross join ' ~ slots ~ ' where n is not null') }}
+    union all
+    {{ sqlbayes._spelled_statistics(sqlbayes._as_dealt(model), counts.render(), '-') }}
+),
+{{ sqlbayes._merged('sqlbayes_left', 'sqlbayes_sides', keys) }}
+select {{ keys | join(', ') }}, n, mean, m2, minimum, maximum, {{ sqlbayes._cast('null', 'double') }} as value
+from sqlbayes_left
+where n > 0
+union all
+select slot, 'edge', feature, {{ (['null'] * (keys | length + 2)) | join(', ') }}, value
+from {{ sqlbayes._stored_edges(model.table) }}
+cross join {{ slots }}
+    {% endcall %}{% endset %}
+    {% do return(query) %}
+{% endmacro %}
+
+
+{# For each feature, the part of a class's offset that comes with one unit of its evidence. An average row gets all of it. #}
 {% macro _offset_shares(model) %}
+    {% set amounts = model.groups | selectattr('cell', 'eq', 'amount') | map(attribute='kind') | list %}
     {% set query %}
-        select ':' || feature, sum(n) / (select sum(n) from {{ model.table }} where kind = 'class')
+        select ':' || coalesce(feature, '') as feature, sum(n * case when kind in ('{{ amounts | join("', '") }}') then mean else 1 end) as amount
         from {{ model.table }}
-        where kind = 'text' and category is not null
+        where kind = 'class' or (n is not null and (category is not null or mean is not null))
         group by feature
     {% endset %}
-    {% set shares, rows = {}, run_query(query).rows %}
-    {% for feature, tokens in rows %}
-        {% do shares.update({feature[1:]: 1 / (tokens | float * rows | length)}) %}
+    {% set totals, shares = {}, [] %}
+    {% for feature, amount in run_query(query).rows %}
+        {% do totals.update({feature[1:]: amount | float}) %}
+    {% endfor %}
+    {% for feature in model.features %}
+        {% set amount = totals.get(feature.name, 0) %}
+        {% do shares.append(totals[''] / amount / model.features | length if amount > 1e-100 else 0) %}
     {% endfor %}
     {% do return(shares) %}
 {% endmacro %}
 
 
 {#
-    A row per sampled row and class: row_key, class_index, log_prior, x_<index> (each feature's log likelihood under
-    the other folds), `share` (how much evidence the row holds, 1 on average), `positive` (the row's importance, if
-    it is of this class) and `surprise` (how far the untuned model puts this class behind its choice).
+    A row per sampled row and class: row_key, class_index, log_prior, x_<index> (each feature's points under the other
+    folds), `share` (how much evidence the row holds, 1 on average), `positive` (the row's importance, if it is of this
+    class) and `surprise` (how far the untuned model puts this class behind its choice).
 #}
-{% macro _evidence(model, statistics, rows, folds, shares) %}
-    {% set segments = [] %}
-    {% for segment in model.segments %}
-        {% do segments.append(dict(segment, family='text')) %}
-    {% endfor %}
+{% macro _evidence(model, models, rows, shares) %}
     {% set plan = sqlbayes._plan(
-        dict(model, folded=true, partitioned=true, label_family='text', segments=segments), rows, shape='narrow', fold='source.fold',
-        carried={'actual_text': sqlbayes._exact('source.class_text'), 'weight': 'source.importance'},
+        dict(sqlbayes._as_dealt(model), table=models.render(), folded=true, scope=['segment']), rows, shape='narrow', fold='source.fold',
+        carried={'actual': sqlbayes._index_of_class(model, sqlbayes._exact('source.class_text')), 'importance': 'source.importance'},
         conditions=['source.importance is not null'],
     ) %}
-    {% set indexes = model.features | map(attribute='index') | list %}
-    {% set columns, counts = [], [] %}
-    {% for feature in model.features %}
-        {% do columns.append('max(case when feature = ' ~ feature.literal ~ ' then term end) as x_' ~ feature.index) %}
-    {% endfor %}
-    {% for group in plan.groups if group.features[0].name in shares %}
-        {% do counts.append(
-            'select row_key, class_index, ' ~ sqlbayes._number(shares[group.features[0].name]) ~ ' as share from ' ~ group.cte ~ '_token_terms'
-        ) %}
-    {% endfor %}
+    {% set indexes, literals = model.features | map(attribute='index') | list, model.features | map(attribute='literal') | list %}
     {% set score = sqlbayes._chain(['log_prior'] + sqlbayes._each('x_#', indexes), '+') %}
 
     {% set query %}{% call sqlbayes._query('evidence') %}
-sqlbayes_model as {{ sqlbayes._engine().inlined }}(
-    select stored.*, slots.slot as fold
-    from {{ statistics.render() }} as stored
-    inner join ({{ sqlbayes._integers(0, folds - 1) }}) as slots on slots.slot <> stored.batch
-),
-
-{{ sqlbayes._parameters_and_rows(plan) }}
+{{ sqlbayes._open_model(plan.model) }}
+{{ sqlbayes._scorecard(plan.model) }}
+{{ sqlbayes._rows(plan) }}
 {{ sqlbayes._narrow_terms(plan) }}
-
 sqlbayes_pivoted as (
     select
-        {{ sqlbayes._list(['row_key', 'segment', 'class_index'] + columns) }}
+        row_key, class_index, max(case when slot = 0 then term end) as log_prior,
+        sum(amount * {{ sqlbayes._case('slot', [0] + indexes, sqlbayes._doubles([0] + shares)) }}) as share,
+        {{ sqlbayes._list(sqlbayes._each('sum(case when slot = # then term else 0 end) as x_#', indexes)) }}
     from sqlbayes_terms
-    group by row_key, segment, class_index
+    where term is not null
+    group by row_key, class_index
 ),
 
 sqlbayes_outcomes as (
-    select row_key, actual_text, sum(weight) as weight from sqlbayes_rows group by row_key, actual_text
+    select row_key, actual, sum(importance) as importance from sqlbayes_rows group by row_key, actual
 ),
-
-{% if counts %}
-sqlbayes_shares as (
-    select row_key, class_index, sum({{ sqlbayes._cast('share', 'double') }}) as share
-    from ({{ counts | join(' union all ') }}) as tokens
-    group by row_key, class_index
-),
-{% endif %}
 
 {% set best = 'max(x_#) over (partition by pivoted.row_key)' %}
 {# Only differences between classes matter. The floor keeps one wild value from setting every step's size. #}
 sqlbayes_relative as (
     select
         {{ sqlbayes._list([
-            'pivoted.row_key', 'pivoted.class_index', 'classes.log_prior', 'coalesce(outcomes.weight, 0) as positive',
-            sqlbayes._cast('coalesce(shares.share, 0)' if counts else 0, 'double') ~ ' as share',
+            'pivoted.row_key, pivoted.class_index, log_prior, least(share, 1e4) as share', 'coalesce(outcomes.importance, 0) as positive',
         ] + sqlbayes._each(
             'case when x_# > ' ~ sqlbayes._bounds().impossible ~ ' then greatest(x_# - ' ~ best ~ ', -1e4) else -1e4 end as x_#', indexes,
         )) }}
     from sqlbayes_pivoted as pivoted
-    inner join sqlbayes_classes as classes {{ sqlbayes._on('classes', 'pivoted', ['segment', 'class_index']) }}
-    left join sqlbayes_outcomes as outcomes on outcomes.row_key = pivoted.row_key and outcomes.actual_text = classes.class_text
-    {{ 'left join sqlbayes_shares as shares ' ~ sqlbayes._on('shares', 'pivoted', ['row_key', 'class_index']) if counts }}
+    left join sqlbayes_outcomes as outcomes on outcomes.row_key = pivoted.row_key and outcomes.actual = pivoted.class_index
 ),
 
 select *, max({{ score }}) over (partition by row_key) - ({{ score }}) as surprise from sqlbayes_relative

@@ -57,6 +57,7 @@ MODELS = {
     "mixed_priors": macro("priors", MIXED),
     "mixed_categories": macro("category_probabilities", MIXED),
     "mixed_gaussians": macro("gaussians", MIXED),
+    "mixed_scorecard": macro("scorecard", MIXED),
     "mixed_importance": macro("feature_importance", MIXED),
     "mixed_wide": macro(
         "predict", MIXED, PROSPECTS, probabilities=True, positive_class="churn", shape="wide"
@@ -71,6 +72,8 @@ MODELS = {
     # These macros repeat training or scoring many times over, so their models are smaller.
     "numeric": macro("fit", CUSTOMERS, "outcome", gaussian="tenure", binned="age", bins=4),
     "numeric_cross_validation": macro("cross_validate", ref("numeric"), CUSTOMERS, "id", folds=3),
+    "smoothed": macro("fit", CUSTOMERS, "outcome", kernel="tenure", sample_weight="copies", group_by="tier"),
+    "smoothed_predictions": macro("predict", ref("smoothed"), PROSPECTS, keep="id", probabilities=True),
     "worded": macro("fit", CUSTOMERS, "outcome", categorical="plan", text="note"),
     "worded_tuned": macro("tune", ref("worded"), CUSTOMERS, folds=3),
     "worded_tuned_predictions": macro(

@@ -53,12 +53,12 @@ def plan_of(server: Any, sql: str) -> Step:
 
 
 def funnels(plan: Step) -> list[str]:
-    """The steps that send source rows, rather than one partial total per partition, to a single partition."""
+    """The steps that send source rows, not partial totals or a sample's buckets, to one partition."""
     gathered = [step.inputs[0] for step in plan.walk() if step.text.startswith("Exchange SinglePartition")]
     return [
         step.text
         for step in gathered
-        if step.reads_source and not re.match(r"\w+Aggregate\(keys?=\[\]", step.text)
+        if step.reads_source and not re.match(r"\w+Aggregate\(keys?=\[(bucket#\w+)?\]", step.text)
     ]
 
 

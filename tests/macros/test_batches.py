@@ -105,7 +105,7 @@ def steps(project):
     project.load("arrivals", RESENT + LATER)
     project.load("tiny", TINY + TINY_LATER)
     only_day_two = project.load("day_two", TINY_LATER)
-    project.model("changed", macro("fit", only_day_two, "y", **fit_tiny, alpha=2), **REPLACE_BATCHES)
+    project.model("changed", macro("fit", only_day_two, "y", **fit_tiny, bins=2), **REPLACE_BATCHES)
     project.load("ids", table("x y day", *[(1, y, 2) for y in range(600, 1001)]))
     second = step()
 

@@ -42,7 +42,7 @@ def distributions():
 
 COLUMNS = distributions()
 WEIGHTS = 1 + np.arange(SIZE) % 7
-# Beyond 32 features, DuckDB zones them all in one scan, as the other engines always do.
+# Beyond 32 features, DuckDB counts them all in one scan, as the other engines always do.
 PADDING = {f"padding_{i}": np.zeros(SIZE) for i in range(33 - len(COLUMNS))}
 GAPS = {"late": [None] * (SIZE - 500) + list(range(500)), "empty": np.full(SIZE, np.nan)}
 ROWS = renumbered(pa.table(COLUMNS | PADDING | GAPS | {"y": np.arange(SIZE) % 3, "w": WEIGHTS}).to_pylist())
@@ -51,12 +51,23 @@ CASES = {
     "together": Case(ROWS, ROWS[-200:], binned=[*COLUMNS, *GAPS, *PADDING]),
     "many_weighted": Case(ROWS, ROWS[-200:], binned=list(COLUMNS), bins=100, sample_weight="w"),
 }
+# Nine rows in ten are the same, which a sample by a plain hash would take whole or leave out.
+LARGE = """
+select i % 2 as y, i % 40 as few,
+    case when i % 10 = 0 then i end as even, case when i % 10 = 0 then i + 1 else 0 end as mostly_zero
+from range(1200000) as numbers (i)
+"""
 
 
 @pytest.fixture(scope="module")
 def run(project):
     added = {name: case.predict(project, name) for name, case in CASES.items()}
     project.model("shown", macro("category_probabilities", added["default"][0]))
+    for name, order in {"large": "i", "large_reversed": "-i"}.items():
+        project.query(f"create table {name}_rows as {LARGE} order by {order}")
+        fit = macro("fit", project.source(f"{name}_rows"), "y", binned=["even", "mostly_zero"], bins=8)
+        project.model(f"{name}_model", fit)
+    project.model("few_model", macro("fit", project.source("large_rows"), "y", binned="few", bins=8))
     return project.dbt("run")
 
 
@@ -104,3 +115,19 @@ def test_a_heavy_value_is_alone_in_its_bin(run, feature, value):
 @pytest.mark.parametrize("feature", ["skewed", "heavy_zero", "mostly_zero", "outlier", "even"])
 def test_there_are_about_as_many_bins_as_asked(run, feature):
     assert 30 <= len(edges(run, "default", feature)) + 1 <= 34
+
+
+def test_above_a_million_rows_the_edges_come_from_a_repeatable_sample(run):
+    found = edges(run, "large", "even")
+    assert found == edges(run, "large_reversed", "even") != list(range(150_000, 1_200_000, 150_000))
+    assert found == pytest.approx(range(150_000, 1_200_000, 150_000), abs=20_000)
+    counted = [row["n"] for row in run.rows("large_model") if row["kind"] == "binned"]
+    assert sum(counted) == 1_200_000 + 120_000
+
+
+def test_the_sample_misses_no_common_value(run):
+    zeros = [
+        row for row in run.rows("large_model") if (row["feature"], row["category"]) == ("mostly_zero", "0")
+    ]
+    assert 1_080_000 <= sum(column(zeros, "n")) < 1_080_200
+    assert edges(run, "few", "few") == list(range(5, 40, 5))

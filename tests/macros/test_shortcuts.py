@@ -54,7 +54,7 @@ def run(project):
         project.model(f"extreme_{shape}", macro("predict", model, extreme, keep="row_id", shape=shape))
 
     project.model("tuned", macro("tune", model, project.source("plain_train")))
-    silenced = "case when kind = 'weight' then (feature <> 'a')::int else value end"
+    silenced = "case when kind = 'scale' and feature = 'a' then 0 else value end"
     silent = project.model("silent", f"select * replace ({silenced} as value) from {{{{ ref('tuned') }}}}")
     far = project.load("far", renumbered([SCORE[0], SCORE[0] | {"a": 1e300}]))
     project.model("silenced", macro("predict", silent, far, probabilities=True, shape="wide"))

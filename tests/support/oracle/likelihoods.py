@@ -2,6 +2,7 @@
 
 `terms(rows)` gives log likelihoods, a row per row and a column per class, with 0 for a skipped cell.
 `unseen(rows)` counts the cells that training never saw.
+`amounts(rows)` is how often a tuned offset is added.
 """
 
 from __future__ import annotations
@@ -69,7 +70,7 @@ def bin_numbers(rows: Rows, column: str, edges: Sequence[float]) -> list[int | N
 
 class Categorical:
     def __init__(self, data: Training, read: Callable[[Rows], list[Any]], alpha: float, unseen: str) -> None:
-        self.read = read
+        self.read, self.smooths = read, unseen == "smooth"
         cells = read(data.rows)
         self.codes = {value: code for code, value in enumerate(sorted(set(cells) - {None}))}
         self.counts = self.probabilities = np.zeros((data.class_count, 0))
@@ -95,6 +96,10 @@ class Categorical:
 
     def unseen(self, rows: Rows) -> np.ndarray:
         return np.array([cell is not None and cell not in self.codes for cell in self.read(rows)], dtype=int)
+
+    def amounts(self, rows: Rows) -> np.ndarray:
+        counted = [cell in self.codes or (self.smooths and cell is not None) for cell in self.read(rows)]
+        return np.array(counted) * bool(self.codes)
 
 
 class Gaussian:
@@ -127,6 +132,28 @@ class Gaussian:
     def unseen(self, rows: Rows) -> np.ndarray:
         return np.zeros(len(rows), dtype=int)
 
+    def amounts(self, rows: Rows) -> np.ndarray:
+        return ~np.isnan(numbers(rows, self.column)) & (not self.ignored)
+
+
+class Kernel:
+    """The exact density, which the macros' grid only comes close to."""
+
+    def __init__(self, data: Training, column: str) -> None:
+        self.column = column
+        x = numbers(data.rows, column)
+        own = [~np.isnan(x) & (data.y == k) for k in range(data.class_count)]
+        copies = [np.repeat(x[rows], data.weights[rows].astype(int)) for rows in own]
+        self.densities = [stats.gaussian_kde(values, "silverman") for values in copies]
+
+    def terms(self, rows: Rows) -> np.ndarray:
+        x = numbers(rows, self.column)
+        logs = np.column_stack([density.logpdf(np.nan_to_num(x)) for density in self.densities])
+        return np.where(np.isnan(x)[:, None], 0, logs)
+
+    def unseen(self, rows: Rows) -> np.ndarray:
+        return np.zeros(len(rows), dtype=int)
+
 
 class Count:
     """One column of the multinomial that all `counts` columns form."""
@@ -144,6 +171,9 @@ class Count:
 
     def unseen(self, rows: Rows) -> np.ndarray:
         return (numbers(rows, self.column) < 0).astype(int)
+
+    def amounts(self, rows: Rows) -> np.ndarray:
+        return np.fmax(numbers(rows, self.column), 0)
 
 
 class Poisson:
@@ -165,3 +195,6 @@ class Poisson:
 
     def unseen(self, rows: Rows) -> np.ndarray:
         return (numbers(rows, self.column) < 0).astype(int)
+
+    def amounts(self, rows: Rows) -> np.ndarray:
+        return np.fmax(numbers(rows, self.column), 0)

@@ -158,6 +158,7 @@ def _fit_one(
     text: Sequence[str] | Mapping[str, Mapping[str, Any]] = (),
     counts: Sequence[str] = (),
     poisson: Sequence[str] = (),
+    kernel: Sequence[str] = (),
     alpha: float = 1.0,
     priors: str | Mapping[Any, float] | None = None,
     unseen: str = "skip",
@@ -182,6 +183,8 @@ def _fit_one(
         features[name] = likelihoods.Count(data, name, _names(counts), alpha)
     for name in _names(poisson):
         features[name] = likelihoods.Poisson(data, name, alpha)
+    for name in _names(kernel):
+        features[name] = likelihoods.Kernel(data, name)
     for name in _names(text):
         own = text[name] if isinstance(text, Mapping) else {}
         features[name] = Text(data, name, **{"alpha": alpha, **(text_options or {}), **own})

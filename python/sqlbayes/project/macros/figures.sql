@@ -6,7 +6,7 @@ select low + (case when high > low then high - low else 1 end) * (1.1 * slot / {
 from (
     select min(coalesce(minimum, value)) as low, max(coalesce(maximum, value)) as high
     from {{ table }}
-    where feature = {{ sqlbayes._literal(name) }} and kind <> 'weight'
+    where feature = {{ sqlbayes._literal(name) }} and (kind = 'edge' or n is not null)
 ) as extent
 cross join ({{ sqlbayes._integers(0, count - 1) }}) as slots
 {% endmacro %}

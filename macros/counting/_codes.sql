@@ -1,0 +1,84 @@
+{# Counting categories, bins and tokens. Each macro gives CTEs ending in <group>_statistics: the keys, feature, category, n. #}
+
+{# These cells are grouped in their own type, and only the groups are turned into text. #}
+{% macro _is_counted_raw(feature, column) %}
+    {% do return(feature.cell == 'category' and column.family in ['boolean', 'integer', 'double']) %}
+{% endmacro %}
+
+
+{# In a grouping set the other features' columns are NULL, so the one that is not names the feature. #}
+{% macro _code_counts(training, group) %}
+{% set keys, relation = training.key_columns | join(', '), 'sqlbayes_examples' %}
+{% if group.cell == 'bin' %}
+    {% set relation = group.cte ~ '_examples' %}
+{{ sqlbayes._edges(training, group) }}
+{{ sqlbayes._binned_rows(relation, 'sqlbayes_examples', group.features, group.cte ~ '_edges', training.folds) }}
+{% endif %}
+{{ group.cte }}_groups as (
+{% for scan in sqlbayes._scans(training, group) %}
+    {% set codes, names, texts = scan.features | map(attribute='code') | list, [], [] %}
+    {% set columns = keys ~ ', ' ~ codes | join(', ') %}
+    {% for feature in scan.features %}
+        {% set column = training.columns[feature.index] %}
+        {% do names.append('when ' ~ feature.code ~ ' is not null then ' ~ feature.literal) %}
+        {% do texts.append(
+            sqlbayes._cast(feature.code, 'text') if group.cell == 'bin'
+            else sqlbayes._text_of(feature.code, column.family, feature.truth) if sqlbayes._is_counted_raw(feature, column) else feature.code
+        ) %}
+    {% endfor %}
+    {% if codes | length == 1 %}
+    select {{ keys }}, {{ scan.features[0].literal }} as feature, {{ texts[0] }} as category, {{ training.total }} as n
+    from {{ relation }}
+    group by {{ columns }}
+    {% else %}
+    select
+        {{ keys }},
+        {{ sqlbayes._fill(['case'] + names + ['end as feature,']) }}
+        coalesce({{ sqlbayes._row(texts, 12) }}) as category, n
+    from (
+        {% if scan.is_combined %}
+        select {{ columns }}, sum(n) as n
+        from (select {{ columns }}, {{ training.total }} as n from {{ relation }} group by {{ columns }}) as combinations
+        {% else %}
+        select {{ columns }}, {{ training.total }} as n
+        from {{ relation }}
+        {% endif %}
+        group by grouping sets (
+            {{ sqlbayes._list(sqlbayes._each('(' ~ keys ~ ', #)', codes), 12) }}
+        )
+    ) as counted
+    {% endif %}
+    {{ 'union all' if not loop.last }}
+{% endfor %}
+),
+
+{{ group.cte }}_statistics as (
+    select * from {{ group.cte }}_groups where category is not null
+),
+{% endmacro %}
+
+
+{% macro _token_counts(training, group) %}
+{% set feature, keys = group.features[0], training.key_columns %}
+{% set carried = keys + (['weight'] if training.sample_weight else []) %}
+{% set by_pieces = feature.unit == 'word' and feature.ngrams == 1 and not feature.binary %}
+{% if by_pieces %}
+-- No word spans a space, so the slow regular expression need only see each distinct piece once.
+{{ group.cte }}_pieces as (
+    select {{ keys | join(', ') }}, piece as {{ feature.input }}, {{ training.total }} as weight
+    from (
+        {{ sqlbayes._explode('sqlbayes_examples', carried, sqlbayes._split_on_spaces(feature.input), 'piece') | indent(4) }}
+    ) as pieces
+    group by {{ keys | join(', ') }}, piece
+),
+{% endif %}
+{{ sqlbayes._tokens(
+    group.cte ~ '_counted', group.cte ~ '_pieces' if by_pieces else 'sqlbayes_examples', keys + ['weight'] if by_pieces else carried,
+    sqlbayes._token_steps(feature, loose=false),
+) }}
+{{ group.cte }}_statistics as (
+    select {{ keys | join(', ') }}, {{ feature.literal }} as feature, category, {{ 'sum(weight)' if by_pieces else training.total }} as n
+    from {{ group.cte }}_counted
+    group by {{ keys | join(', ') }}, category
+),
+{% endmacro %}

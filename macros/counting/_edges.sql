@@ -1,0 +1,92 @@
+{# Choosing the edges of bins. #}
+
+{# The `bin_edges` argument as {feature: ascending edges}. #}
+{% macro _given_edges(bin_edges, names) %}
+    {% set checked = {} %}
+    {% for name, edges in sqlbayes._mapping('bin_edges', bin_edges, "{'age': [18, 65]}").items() %}
+        {% set argument = "bin_edges['" ~ name ~ "']" %}
+        {% if name not in names %}
+            {% do sqlbayes._error(argument ~ ' is for a column that is not listed under binned.' ~ sqlbayes._suggestion(name, names)) %}
+        {% elif edges is not iterable or edges is string or edges is mapping %}
+            {% do sqlbayes._error(argument ~ ' must be a list of numbers, such as [18, 65].') %}
+        {% endif %}
+        {% set numbers = [] %}
+        {% for edge in edges %}
+            {% do numbers.append(sqlbayes._real('each of ' ~ argument, edge)) %}
+        {% endfor %}
+        {% if numbers != numbers | unique | sort %}
+            {% do sqlbayes._error(argument ~ ' must be in increasing order, with no edge twice.') %}
+        {% endif %}
+        {% do checked.update({name: numbers}) %}
+    {% endfor %}
+    {% do return(checked) %}
+{% endmacro %}
+
+
+{# CTEs ending in <group>_edges (feature, value, and the fold): kept from a stored model, given, or found in the rows. #}
+{% macro _edges(training, group) %}
+{% set fold = ['fold'] if training.folds else [] %}
+{% set free, given = [], {'feature': [], 'value': []} %}
+{% for feature in ([] if training.frozen else group.features) %}
+    {% do free.extend([] if feature.name in training.bin_edges else [feature]) %}
+    {% set values = sqlbayes._doubles(training.bin_edges.get(feature.name, [])) %}
+    {% do given.value.extend(values) %}
+    {% do given.feature.extend([feature.literal] * values | length) %}
+{% endfor %}
+{% if free %}
+{{ sqlbayes._number_values(training, group, free) }}
+{% endif %}
+{{ group.cte }}_edges as (
+{% if training.frozen %}
+    select feature, value from {{ sqlbayes._stored_edges(training.frozen) }}
+    where feature in ({{ group.features | map(attribute='literal') | join(', ') }})
+{% elif not free and not given.value %}
+    select {{ '0 as fold, ' if fold }}{{ sqlbayes._cast('null', 'text') }} as feature, {{ sqlbayes._cast('null', 'double') }} as value
+    from (select 1 as one) as once
+    where false
+{% endif %}
+{% if free %}
+    {% set name = sqlbayes._case('slot', free | map(attribute='index') | list, free | map(attribute='literal') | list) %}
+    select {{ 'fold, ' if fold }}{{ name }} as feature, edge as value
+    from (
+    {{ group.edges(training, group.cte ~ '_values', fold + ['slot']) | trim | indent(4) }}
+    ) as found
+    {{ 'union all' if given.value }}
+{% endif %}
+{% if given.value %}
+    {{ sqlbayes._unpivot('sqlbayes_folds' if fold else '(select 1 as one) as once', fold, given) }}
+{% endif %}
+),
+{% endmacro %}
+
+
+{#
+    <group>_values: each distinct number x of the feature with the index `slot`, with its weight n and the feature's
+    `whole` weight. Above a million rows they come from a sample of about 100,000.
+#}
+{% macro _number_values(training, group, features) %}
+{% set fold = ['fold'] if training.folds else [] %}
+{% set keys = (fold + ['slot']) | join(', ') %}
+{% set copies = training.folds.count if training.folds else 1 %}
+{% set weight = 'weight' if training.sample_weight else '1e0' %}
+{% set inputs, numbers = features | map(attribute='input') | list, [] %}
+{% for feature in features %}
+    {% do numbers.append('lower_' ~ feature.alias if feature.name in training.inexact else feature.input) %}
+{% endfor %}
+{{ sqlbayes._drawn(
+    group.cte ~ '_sample', 'sqlbayes_examples', inputs,
+    chance='case when sum(count(*)) over () <= ' ~ 1000000 * copies ~ ' then 1 else sum(' ~ weight ~ ') / sum(sum(' ~ weight ~ ')) over ()'
+        ~ ' * greatest(' ~ sqlbayes._number(100000 * copies * sqlbayes._buckets()) ~ ' / sum(count(*)) over (), 1000) end',
+) }}
+{{ group.cte }}_values as (
+    select {{ keys }}, x, sum(share) as n, sum(sum(share)) over (partition by {{ keys }}) as whole
+    from (
+        {{ sqlbayes._unpivot(
+            '(select drawn.*, ' ~ sqlbayes._cast(weight, 'double') ~ ' / chance as share from ' ~ group.cte ~ '_sample as drawn) as weighted',
+            fold + ['share'], {'slot': features | map(attribute='index') | list, 'x': numbers},
+        ) | indent(4) }}
+    ) as cells
+    where x is not null
+    group by {{ keys }}, x
+),
+{% endmacro %}

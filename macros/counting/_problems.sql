@@ -1,0 +1,62 @@
+{# sqlbayes_problems: one row whose `problem` is a message if the data must not become a model, else NULL. #}
+{% macro _training_problems(training, history) %}
+{% set label = "the label '" ~ training.label ~ "'" %}
+{% set class_text = sqlbayes._text_of('class_label', sqlbayes._column(training.source, training.label, 'the label').family) %}
+{% set is_whole = not history and not training.placeholder %}
+{% set classes = '(select count(*) from sqlbayes_all_classes)' if history else 'count(distinct ' ~ class_text ~ ')' %}
+{% set kept = sqlbayes._kept_batches(history) if history else none %}
+{% set checks = (sqlbayes._type_checks(training, history) if history else []) + [(
+    classes ~ ' > ' ~ sqlbayes._format().max_classes,
+    [label ~ ' has ', sqlbayes._cast(classes, 'text'),
+     ' distinct values, and the limit is 1,000 classes. Is it an id? Choose another label, or merge rare values.'],
+)] %}
+{% if training.source.may_change %}
+{{ sqlbayes._scan_gaps(training) }}
+    {% do checks.append(('(select count(*) from sqlbayes_scan_gaps) > 0', [
+        training.source.name ~ ' gives other rows each time it is read, as a random sample does. '
+        ~ 'Materialize it as a table, or sample with sqlbayes.fold.'
+    ])) %}
+{% endif %}
+{% if is_whole %}
+    {% do checks.append(('count(*) = 0', [
+        training.source.name ~ ' has no labelled row to train on. Check that it is loaded and that ' ~ label ~ ' is not all NULL.'
+    ])) %}
+{% endif %}
+{% if training.batch %}
+    {% do checks.append(('count(batch) < count(*)', [
+        "the batch column '" ~ training.batch ~ "' is NULL in some rows. Fill it in, or filter those rows out."
+    ])) %}
+{% endif %}
+{% if kept %}
+    {% do checks.append(('count(earlier.repeated) > 0', [
+        "the batch '", 'min(' ~ sqlbayes._cast('earlier.repeated', 'text') ~ ')',
+        "' is already in the model, and this run would count it twice. To replace batches, use " ~ history.strategy.advice ~ '.',
+    ])) %}
+{% endif %}
+{% if training.priors is mapping %}
+    {% set unlisted = 'min(case when ' ~ class_text ~ ' not in (' ~ sqlbayes._literals(training.priors) | join(', ') ~ ') then ' ~ class_text ~ ' end)' %}
+    {% do checks.append((unlisted ~ ' is not null', ["priors has no entry for the class '", unlisted, "'. Give every class a probability."])) %}
+    {% for name in training.priors if is_whole %}
+        {% do checks.append(('count(case when ' ~ class_text ~ ' = ' ~ sqlbayes._literal(name) ~ ' then 1 end) = 0', [
+            "priors names the class '" ~ name ~ "', which " ~ label ~ ' never takes. Remove it, or correct its spelling.'
+        ])) %}
+    {% endfor %}
+{% endif %}
+{% if history %}
+{{ sqlbayes._arrivals(history, class_text) }}
+{% endif %}
+-- A message here stops the query, so the previous model stays.
+sqlbayes_problems as (
+    select
+        case
+            {% for condition, message in checks %}
+            when {{ condition }}
+                then {{ sqlbayes._message(message) }}
+            {% endfor %}
+        end as problem
+    from {{ 'sqlbayes_arrivals' if history else 'sqlbayes_class_totals' }} as totals
+    {% if kept %}
+    left join ({{ kept }}) as earlier on earlier.repeated = totals.stored_batch
+    {% endif %}
+),
+{% endmacro %}

@@ -1,0 +1,99 @@
+{# `fit`'s arguments, checked and put in the form that a model table stores as JSON. #}
+{% macro _settings(label, arguments) %}
+    {% set features = [] %}
+    {% set kinds = sqlbayes._kinds() %}
+    {% for kind, entry in kinds.items() %}
+        {% set listed = arguments.get(kind) %}
+        {% set names = sqlbayes._names(kind, listed | list if listed is mapping and entry.configure else listed) %}
+        {# Sorted, so that the order in which features are listed is not a setting. #}
+        {% for name in names | sort(case_sensitive=true) %}
+            {% set own = entry.configure(name, arguments) if entry.configure else {} %}
+            {% do features.append(dict(own, name=name, kind=kind)) %}
+        {% endfor %}
+    {% endfor %}
+    {% if not features %}
+        {% do sqlbayes._error('fit has no features. List columns under one of: ' ~ kinds | join(', ') ~ '.') %}
+    {% elif features | length > sqlbayes._format().max_features %}
+        {% do sqlbayes._error('fit takes at most 1,000 features, and was given ' ~ features | length ~ '. Leave some out.') %}
+    {% elif arguments.text_options and not arguments.text %}
+        {% do sqlbayes._error('text_options is given, but no column is listed under text. List one, or remove it.') %}
+    {% endif %}
+
+    {% do return({
+        'label': sqlbayes._name('label', label),
+        'features': features,
+        'alpha': sqlbayes._real('alpha', arguments.alpha, 0, 1e100),
+        'priors': sqlbayes._given_priors(arguments.priors),
+        'unseen': sqlbayes._choice('unseen', arguments.unseen, ['skip', 'smooth']),
+        'variance': sqlbayes._choice('variance', arguments.variance, ['population', 'sample']),
+        'var_smoothing': sqlbayes._real('var_smoothing', arguments.var_smoothing, 0),
+        'bins': sqlbayes._whole('bins', arguments.bins, 2, 1000),
+        'bin_edges': sqlbayes._given_edges(arguments.bin_edges, sqlbayes._names('binned', arguments.binned)),
+        'sample_weight': none if arguments.sample_weight is none else sqlbayes._name('sample_weight', arguments.sample_weight),
+        'group_by': sqlbayes._names('group_by', arguments.group_by),
+        'batch': none if arguments.batch is none else sqlbayes._name('batch', arguments.batch),
+        'tuned': false,
+        'placeholder': false,
+    }) %}
+{% endmacro %}
+
+
+{# The settings that decide what is counted, on which all batches must agree. The others only decide how counts are read. #}
+{% macro _counting_settings(settings) %}
+    {% set features = [] %}
+    {% for feature in settings.features %}
+        {% do features.append(dict(feature, min_count=0)) %}
+    {% endfor %}
+    {% set counting = {'features': features} %}
+    {% for name in ['label', 'bins', 'bin_edges', 'sample_weight', 'group_by', 'batch', 'tuned'] %}
+        {% do counting.update({name: settings[name]}) %}
+    {% endfor %}
+    {% do return(counting) %}
+{% endmacro %}
+
+
+{# None, 'uniform' or {class as text: probability}. #}
+{% macro _given_priors(priors) %}
+    {% if priors is none or priors == 'uniform' %}
+        {% do return(priors) %}
+    {% elif priors is not mapping %}
+        {% do sqlbayes._error("priors must be 'uniform' or a mapping such as {'yes': 0.1, 'no': 0.9}, not '" ~ priors ~ "'.") %}
+    {% endif %}
+    {% set shares = {} %}
+    {% for class_label, share in priors.items() %}
+        {% do shares.update({sqlbayes._class_text(class_label): sqlbayes._real("priors['" ~ class_label ~ "']", share, 0, 1)}) %}
+    {% endfor %}
+    {% set total = shares.values() | sum %}
+    {% if (total - 1) | abs > 1e-6 %}
+        {% do sqlbayes._error('priors must sum to 1, and these sum to ' ~ total | round(9) ~ '.') %}
+    {% endif %}
+    {% do return(shares) %}
+{% endmacro %}
+
+
+{# A column may have one role. `batch` only says where statistics are kept, so it may repeat any but the label. #}
+{% macro _refuse_repeats(source, settings) %}
+    {% set uses = [(settings.label, 'label')] %}
+    {% for feature in settings.features %}
+        {% do uses.append((feature.name, feature.kind)) %}
+    {% endfor %}
+    {% for name in settings.group_by %}
+        {% do uses.append((name, 'group_by')) %}
+    {% endfor %}
+    {% if settings.sample_weight %}
+        {% do uses.append((settings.sample_weight, 'sample_weight')) %}
+    {% endif %}
+    {% if settings.batch == settings.label %}
+        {% do uses.append((settings.batch, 'batch')) %}
+    {% endif %}
+    {% set roles = {} %}
+    {% for name, role in uses %}
+        {% set column = sqlbayes._find_column(source, name) or name %}
+        {% if column in roles %}
+            {% do sqlbayes._error(
+                "the column '" ~ name ~ "' is listed twice, under " ~ roles[column] ~ ' and under ' ~ role ~ '. Keep one.'
+            ) %}
+        {% endif %}
+        {% do roles.update({column: role}) %}
+    {% endfor %}
+{% endmacro %}

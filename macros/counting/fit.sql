@@ -1,0 +1,40 @@
+{#
+    Returns a model table: raw statistics that add up, with the settings and a format version.
+    docs/model-table.md describes its rows.
+#}
+{% macro fit(
+    source, label,
+    categorical=[], gaussian=[], binned=[], text=[], counts=[], poisson=[],
+    alpha=1.0, priors=none, unseen='skip', variance='population', var_smoothing=1e-9,
+    bins=32, bin_edges={}, text_options={}, sample_weight=none, group_by=[], batch=none
+) %}
+    {% if not execute %}
+        {% do return(sqlbayes._unbuilt()) %}
+    {% endif %}
+    {% set arguments = {
+        'categorical': categorical, 'gaussian': gaussian, 'binned': binned, 'text': text, 'counts': counts,
+        'poisson': poisson, 'alpha': alpha, 'priors': priors, 'unseen': unseen, 'variance': variance,
+        'var_smoothing': var_smoothing, 'bins': bins, 'bin_edges': bin_edges, 'text_options': text_options,
+        'sample_weight': sample_weight, 'group_by': group_by, 'batch': batch,
+    } %}
+    {# Any further kind in the registry is an argument too. #}
+    {% do sqlbayes._refuse_unknown('fit', kwargs, (arguments | list + sqlbayes._kinds() | list) | unique | list) %}
+    {% set settings = sqlbayes._settings(label, dict(arguments, **kwargs)) %}
+    {% set source = sqlbayes._source(source) %}
+    {% do sqlbayes._refuse_repeats(source, settings) %}
+
+    {% do sqlbayes._advise_planner() %}
+    {% set history = sqlbayes._history(settings) %}
+    {% set settings = dict(settings, placeholder=true) if flags.EMPTY and not history else settings %}
+    {% set source = sqlbayes._steadied(source, settings) %}
+    {% set stored = history.stored.structure if history else none %}
+    {% set training = sqlbayes._training(settings, source, frozen=history.table if history else none, like=stored or {}) %}
+    {% set query %}{% call sqlbayes._query('fit') %}
+{{ source.ctes }}
+{{ sqlbayes._examples(training) }}
+{{ sqlbayes._training_problems(training, history) }}
+{{ sqlbayes._trained(training, sqlbayes._settings_part(settings, stored)) }}
+{{ sqlbayes._model_rows('sqlbayes_trained', training.segment_columns, training.texts) }}
+    {% endcall %}{% endset %}
+    {% do return(query) %}
+{% endmacro %}

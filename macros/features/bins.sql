@@ -1,0 +1,84 @@
+{# Cutting numbers into bins. A bin is the count of its feature's edges at or below the number. #}
+
+{#
+    CTEs ending in `name`: the rows of `relation` with the bin of each of `features`. `edges` is a relation of
+    (feature, value), which has a `fold` too if the rows have.
+#}
+{% macro _binned_rows(name, relation, features, edges, by_fold=false) %}
+{% set fold = ['fold'] if by_fold else [] %}
+{% set lists = [] %}
+{% for feature in features %}
+    {% do lists.append(sqlbayes._sorted_array('case when feature = ' ~ feature.literal ~ ' then value end') ~ ' as edges_' ~ feature.alias) %}
+{% endfor %}
+{# An index is long, and a join would copy it to every row. #}
+{% set search = sqlbayes._bin_search(features, indexed=not by_fold) %}
+{{ name }}_edges as (
+    select
+        {{ sqlbayes._list(fold + lists + search.index) }}
+    from {{ edges }}
+    {{ sqlbayes._group_by(fold) }}
+),
+
+{{ name }} as {{ sqlbayes._inlined() }}(
+    select {{ sqlbayes._broadcast(['edges']) }}
+        {{ sqlbayes._list(['cells.*'] + search.bins) }}
+    from {{ relation }} as cells
+    {{ 'left' if by_fold else 'cross' }} join {{ name }}_edges as edges{{ ' on edges.fold = cells.fold' if by_fold }}
+    {{ sqlbayes._fence() }}
+),
+{% endmacro %}
+
+
+{# The relation of a model table's edges. Every batch repeats them. #}
+{% macro _stored_edges(table, by_fold=false) %}
+    {% do return('(select distinct ' ~ ('fold, ' if by_fold else '') ~ 'feature, value from ' ~ table ~ " where kind = 'edge') as stored") %}
+{% endmacro %}
+
+
+{# The CTE `name`: feature, category, bin_lower and bin_upper for every bin of a feature that has edges, and its `fold`. #}
+{% macro _bin_bounds(model, name, group) %}
+{% set fold = 'fold, ' if model.folded else '' %}
+{% set in_order = 'over (partition by ' ~ fold ~ 'feature order by value)' %}
+{{ name }} as (
+    select
+        {{ fold }}feature, place - slot as category,
+        case when slot = 0 then value end as bin_lower,
+        case when slot = 0 then next_value else value end as bin_upper
+    from (
+        select stored.*, row_number() {{ in_order }} as place, lead(value) {{ in_order }} as next_value
+        from {{ sqlbayes._stored_edges('sqlbayes_model', model.folded) }}
+        where feature in ({{ group.features | map(attribute='literal') | join(', ') }})
+    ) as edges
+    inner join ({{ sqlbayes._integers(0, 1) }}) as slots on slot = 0 or place = 1
+),
+{% endmacro %}
+
+
+{#
+    A SELECT of the `scope` and `edge`: the exact weighted quantiles of `values` (the scope, x, n and their `whole`).
+    An edge is an observed value, chosen by rank, and so does not depend on the column's offset or scale.
+
+    A heavy value holds a bin's worth of the weight, and takes one bin. The others share the bins that are left, and
+    `size` is the weight of one of those. 1e-9 keeps rounding in the sums from moving an edge.
+#}
+{% macro _quantile_edges(values, scope, bins) %}
+{% set keys = scope | join(', ') %}
+{% set in_order = 'partition by ' ~ keys ~ ' order by x' %}
+{% set all = 'over (' ~ in_order ~ ' rows between unbounded preceding and unbounded following)' %}
+{% set heavy = '# * ' ~ bins ~ ' / whole + 1e-9 >= 1' %}
+{% set light = 'case when ' ~ heavy.replace('#', 'n') ~ ' then 0 else n end' %}
+    select {{ keys }}, x as edge
+    from (
+        select
+            {{ keys }}, x, n, whole, lag(n) over ({{ in_order }}) as n_before,
+            sum({{ light }}) over ({{ in_order }} rows between unbounded preceding and current row) as through,
+            nullif(sum({{ light }}) {{ all }}, 0)
+                / greatest({{ bins }} - sum(case when {{ heavy.replace('#', 'n') }} then 1 else 0 end) {{ all }}, 1) as size
+        from {{ values }}
+    ) as ranked
+    -- A value starts a bin if it is enough for one by itself, or if the value before it filled one.
+    where n_before is not null and (
+        {{ heavy.replace('#', 'greatest(n, n_before)') }} or n / size + 1e-9 >= 1
+        or floor((through - n) / size + 1e-9) > floor((through - n - n_before) / size + 1e-9)
+    )
+{% endmacro %}

@@ -1,0 +1,69 @@
+{#
+    What a column can become.
+
+    category   a code: its text          bin      a code: the count of edges at or below its number
+    tokens     a list of codes           number   a double           amount   a double of 0 or more
+
+    `reads` is the form in which the column is taken. `coefficients` are the scorecard's columns beside `points`.
+#}
+{% macro _cell_types() %}
+    {% do return({
+        'category': {'reads': 'category', 'is_coded': true, 'coefficients': []},
+        'bin': {'reads': 'number', 'is_coded': true, 'coefficients': []},
+        'tokens': {'reads': 'text', 'is_coded': true, 'coefficients': []},
+        'number': {'reads': 'number', 'is_coded': false, 'coefficients': ['center', 'scale']},
+        'amount': {'reads': 'number', 'is_coded': false, 'coefficients': ['slope']},
+    }) %}
+{% endmacro %}
+
+
+{#
+    The settings, with the features gathered into `groups` that share a kind and its CTEs. A list has a group to
+    itself. A feature gains its `index`, an `alias` for generated names, the column `input` that holds its cleaned
+    cell, and the column `code` by which its points are found. `truths` is as in `_text_of`, by feature.
+#}
+{% macro _with_features(settings, truths={}) %}
+    {% set kinds, types = sqlbayes._kinds(), sqlbayes._cell_types() %}
+    {% set names = settings.features | map(attribute='name') | list %}
+    {% set aliases, literals = sqlbayes._aliases(names), sqlbayes._literals(names) %}
+    {% set features, groups = [], {} %}
+    {% for stored in settings.features %}
+        {% if stored.kind not in kinds %}
+            {% do sqlbayes._error("the model has '" ~ stored.kind ~ "' features, which this version lacks. Upgrade sqlbayes.") %}
+        {% endif %}
+        {% set kind, alias, literal = kinds[stored.kind], aliases[loop.index0], literals[loop.index0] %}
+        {% set type, is_list = types[kind.cell], kind.cell == 'tokens' %}
+        {% set feature = dict(
+            stored, index=loop.index, alias=alias, literal=literal, cell=kind.cell, reads=type.reads, truth=truths.get(stored.name),
+            input='cell_' ~ alias, code=('bin_' if kind.cell == 'bin' else 'cell_') ~ alias,
+        ) %}
+        {% set name = stored.kind ~ ('__' ~ alias ~ '_' if is_list else '') %}
+        {% if name not in groups %}
+            {% do groups.update({name: dict(
+                kind, name=name, cte='sqlbayes_' ~ name, kind=stored.kind, features=[], is_coded=type.is_coded,
+                filter="kind = '" ~ stored.kind ~ "'" ~ (' and feature = ' ~ literal if is_list else ''),
+                coefficients=type.coefficients + sqlbayes._list_coefficients(stored, settings),
+            )}) %}
+        {% endif %}
+        {% do features.append(feature) %}
+        {% do groups[name].features.append(feature) %}
+    {% endfor %}
+    {% do return(dict(settings, features=features, groups=groups.values() | list)) %}
+{% endmacro %}
+
+
+{# A short lower-case word for each name, to build identifiers from. They are distinct, and hold no double underscore. #}
+{% macro _aliases(names) %}
+    {% set aliases, taken = [], {} %}
+    {% for name in names %}
+        {% set word = modules.re.sub('[^a-z0-9]+', '_', name | lower)[:18].strip('_') %}
+        {% set alias = namespace(text=word or 'n' ~ loop.index) %}
+        {% set place = loop.index %}
+        {% for attempt in range(3) %}
+            {% set alias.text = alias.text ~ '_' ~ place if alias.text in taken else alias.text %}
+        {% endfor %}
+        {% do taken.update({alias.text: true}) %}
+        {% do aliases.append(alias.text) %}
+    {% endfor %}
+    {% do return(aliases) %}
+{% endmacro %}

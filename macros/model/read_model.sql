@@ -1,0 +1,203 @@
+{# The one place that reads a model table while dbt compiles. It reads structure only, never numbers. #}
+
+{% macro _format() %}
+    {% do return({
+        'version': 2,
+        'max_features': 1000,
+        'max_classes': 1000,
+        'columns': {
+            'kind': 'text', 'feature': 'text', 'category': 'text', 'class_label': none, 'n': 'double', 'mean': 'double',
+            'm2': 'double', 'minimum': 'double', 'maximum': 'double', 'value': 'double', 'settings': 'text',
+        },
+    }) %}
+{% endmacro %}
+
+
+{# Whether this dbt command runs the SQL that it compiles. #}
+{% macro _is_running() %}
+    {% do return(execute and flags.WHICH not in ['compile', 'generate', 'parse', 'list', 'ls']) %}
+{% endmacro %}
+
+
+{# SQL that stands in for a query that cannot be written yet. It cannot be built, even as a view. #}
+{% macro _unbuilt(reason='the model is not built yet; use dbt build') %}
+    {% do return('select * from ' ~ sqlbayes._quote('sqlbayes: ' ~ reason)) %}
+{% endmacro %}
+
+
+{#
+    A model's settings (see `_settings`) and:
+
+    classes         the labels as text, in sort order; class_index counts from 1 in this list
+    features        and their `groups`: see `_with_features`
+    table           SQL for the model table; `label_family` and `segments` describe its typed columns
+    scope           ['segment'] if its statistics and points are per segment, else []
+    stores_points   true for a snapshot that holds its scorecard
+    is_weighted     true for a tuned model that does not
+    text_alpha      SQL for the smoothing of text, if tuning chose it
+    written         the `text` of its settings, their `fingerprint` and their `revision`
+
+    Returns none when dbt is only parsing or compiling and there is no model to read yet.
+#}
+{% macro _read_model(relation) %}
+    {% if not execute %}
+        {% do return(none) %}
+    {% elif not sqlbayes._is_relation(relation) %}
+        {% do sqlbayes._error("model must be the ref() or source() of a table built by sqlbayes.fit, not '" ~ relation ~ "'.") %}
+    {% endif %}
+    {% set table = sqlbayes._model_table(relation) %}
+    {% set stored = sqlbayes._stored_model(table) %}
+    {% if stored is not none and (flags.EMPTY or not stored.settings.placeholder) %}
+        {% do return(stored.structure) %}
+    {% elif not sqlbayes._is_running() %}
+        {% do return(none) %}
+    {% elif stored is none %}
+        {% do sqlbayes._error(
+            'the model ' ~ table.render() ~ ' is not built, or holds no batch. Run: dbt build -s ' ~ table.identifier ~ '+'
+        ) %}
+    {% endif %}
+    {% do sqlbayes._refuse_placeholder(table) %}
+{% endmacro %}
+
+
+{# How a public macro starts: it refuses options that it does not know, reads its model and advises the planner. #}
+{% macro _begin(name, relation, options, known) %}
+    {% do sqlbayes._refuse_unknown(name, options if execute else {}, known) %}
+    {% set model = sqlbayes._read_model(relation) %}
+    {% if model is not none %}
+        {% do sqlbayes._advise_planner() %}
+    {% endif %}
+    {% do return(model) %}
+{% endmacro %}
+
+
+{% macro _refuse_placeholder(table) %}
+    {% do sqlbayes._error(
+        table.render() ~ ' is a placeholder left by --empty. Train it: dbt build --full-refresh -s ' ~ table.identifier ~ '+'
+    ) %}
+{% endmacro %}
+
+
+{# A unit test turns every ref into a CTE of fixture rows. The model's stands for the table that is built. #}
+{% macro _model_table(relation) %}
+    {% if not relation.is_cte %}
+        {% do return(relation) %}
+    {% endif %}
+    {% set name = relation.identifier.replace('__dbt__cte__', '') %}
+    {% if model.resource_type != 'unit_test' %}
+        {% do sqlbayes._error("the model " ~ name ~ " is ephemeral. Give it materialized='table'.") %}
+    {% endif %}
+    {% do return(api.Relation.create(
+        database=model.database, schema=var('sqlbayes_model_schema', model.schema), identifier=name,
+    )) %}
+{% endmacro %}
+
+
+{# {settings, structure} of a model table, or none if it is missing or has no rows. #}
+{% macro _stored_model(table, repairing=false) %}
+    {% set format = sqlbayes._format() %}
+    {% set families = {} %}
+    {% for name, family in sqlbayes._columns_of(table).items() %}
+        {% do families.update({name.lower(): family}) %}
+    {% endfor %}
+    {% if not families %}
+        {% do return(none) %}
+    {% endif %}
+    {% set name = table.render() %}
+    {% set no_model = name ~ ' is not a model table. Pass the ref() of a model that calls sqlbayes.fit or sqlbayes.tune.' %}
+    {% if (['format_version', 'batch'] + format.columns | list) | reject('in', families) | list %}
+        {% if families.get('format_version') in ['integer', 'fraction'] %}
+            {% do sqlbayes._refuse_newer(name, run_query('select max(format_version) from ' ~ name).rows[0][0]) %}
+        {% endif %}
+        {% do sqlbayes._error(no_model) %}
+    {% endif %}
+
+    {# The prefix keeps a label such as '10' or 'null' from being read as anything but text. #}
+    {% set text = sqlbayes._text_of('class_label', families.class_label) %}
+    {% set category = sqlbayes._exact('category') %}
+    {% set query %}
+        select
+            format_version, kind, settings, ':' || class_text, ':' || feature, ':' || category, revision,
+            count(batch) - count(distinct batch) + greatest(count(*) - count(batch) - 1, 0) as repeats, dense_rank() over (order by class_label) as place
+        from (
+            select format_version, kind, settings, class_label, {{ text }} as class_text, feature, {{ category }} as category, batch,
+                coalesce(value, 0) as revision
+            from {{ name }}
+            where kind in ('settings', 'class') or format_version > {{ format.version }}
+                or (kind = 'categorical' and {{ category }} in ('true', 'false', '1', '0'))
+        ) as outline
+        group by format_version, kind, settings, class_label, class_text, feature, category, revision
+    {% endset %}
+    {% set variants, labels, truths = [], {}, {} %}
+    {% for version, kind, settings, text, feature, category, revision, repeats, place in run_query(query).rows %}
+        {% if version is none or not 1 <= version <= format.version %}
+            {% do sqlbayes._refuse_newer(name, version) %}
+            {% do sqlbayes._error(no_model) %}
+        {% elif kind == 'class' %}
+            {% do labels.update({text: {'text': text[1:], 'order': text if families.class_label in ['text', 'other'] else place | int}}) %}
+        {% elif kind == 'categorical' %}
+            {% set truth = 'digits' if category in [':1', ':0'] else 'words' %}
+            {% do truths.update({feature[1:]: truth if truths.get(feature[1:], truth) == truth else none}) %}
+        {% elif repeats > 0 and not repairing %}
+            {% do sqlbayes._error(name ~ sqlbayes._doubled_batch()) %}
+        {% else %}
+            {% do variants.append({'text': settings, 'fingerprint': category[1:], 'revision': revision | int}) %}
+        {% endif %}
+    {% endfor %}
+    {% if not variants %}
+        {% do return(none) %}
+    {% endif %}
+    {% set written = variants | sort(attribute='revision') | last %}
+    {% set settings = fromjson(written.text) %}
+    {% for other in variants %}
+        {% set theirs = fromjson(other.text) %}
+        {% if theirs != settings and (other.revision == written.revision or sqlbayes._counting_settings(theirs) != sqlbayes._counting_settings(settings)) %}
+            {% do sqlbayes._error(name ~ ' holds batches with different settings. Rebuild it with --full-refresh.') %}
+        {% endif %}
+    {% endfor %}
+    {% if labels | length > format.max_classes %}
+        {% do sqlbayes._error(name ~ ' has more than 1,000 classes. Merge rare labels and rebuild it with --full-refresh.') %}
+    {% endif %}
+
+    {% set segments = [] %}
+    {% for column in sqlbayes._each('segment_#', range(1, settings.group_by | length + 1)) %}
+        {% do segments.append({'sql': column, 'family': families[column]}) %}
+    {% endfor %}
+    {% do return({
+        'settings': settings,
+        'structure': dict(
+            sqlbayes._with_features(settings, truths),
+            truths=truths,
+            written=written,
+            settings=settings,
+            table=name,
+            name=table.identifier,
+            classes=labels.values() | sort(attribute='order', case_sensitive=true) | map(attribute='text') | list,
+            label_family=families.class_label,
+            segments=segments,
+            folded=false,
+            scope=['segment'] if segments else [],
+            stores_points=settings.get('points', false),
+            is_weighted=settings.tuned and not settings.get('points'),
+            text_alpha="(select max(value) from sqlbayes_model where kind = 'alpha')" if settings.tuned else none,
+        ),
+    }) %}
+{% endmacro %}
+
+
+{% macro _doubled_batch() %}
+    {% do return(
+        " holds a batch twice, as after two runs that overlapped. Train that batch again with unique_key='batch', "
+        ~ 'or rebuild the model with --full-refresh.'
+    ) %}
+{% endmacro %}
+
+
+{% macro _refuse_newer(name, version) %}
+    {% if version is not none and version > sqlbayes._format().version %}
+        {% do sqlbayes._error(
+            name ~ ' has format version ' ~ version ~ ', which is newer than this package reads ('
+            ~ sqlbayes._format().version ~ '). Upgrade sqlbayes, or retrain with --full-refresh.'
+        ) %}
+    {% endif %}
+{% endmacro %}
