@@ -40,7 +40,7 @@ def spark(options: Options) -> None:
     from support.engines import spark as engine
 
     table = Table(options.rows(1_000_000))
-    repeats = min(options.repeats, 2)  # One run warms the JVM.
+    repeats = options.repeats + 1  # One run warms the JVM.
     with engine.start() as server:
         project = options.project("spark", server)
         source = project.load("examples", _rows(options, table))

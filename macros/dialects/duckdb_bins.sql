@@ -21,8 +21,7 @@
     {% set bins = [
         zone.replace('$', 'cell_#') ~ ' as zone_#',
         'firsts_#[zone_#] + cast(cell_# >= ends_#[zone_#] as bigint) as guess_#',
-        'case when guess_# is not null then guess_# when cell_# is not null then coalesce('
-        ~ sqlbayes._count_at_most('edges_#', 'cell_#') ~ ', 0) end as bin_#',
+        'coalesce(guess_#, case when cell_# is not null then coalesce(' ~ sqlbayes._count_at_most('edges_#', 'cell_#') ~ ', 0) end) as bin_#',
     ] %}
     {% do return({'index': sqlbayes._each(index | join(',\n        '), aliases), 'bins': sqlbayes._each(bins | join(',\n        '), aliases)}) %}
 {% endmacro %}

@@ -6,6 +6,7 @@
     materialized, inlined   the words between `as` and `(` that force a CTE to run once, or once per use
     fence                   a closing clause that stops the planner merging a CTE into its uses, and copying its expressions
     shared_fence            one that keeps filters out of a small CTE, so that its uses can share the work
+    apart                   a hint that keeps a step's generated code out of the next one's
     numbers_rows            true if `row_number() over ()` in a materialized CTE is cheap and is evaluated once;
                             otherwise rows are identified by a hash of their features
     packs_rows              true if `_pack_row` and `_unpack_row` work
@@ -16,7 +17,7 @@
 {% macro _engine() %}
     {% set engine = {
         'double': 'double precision', 'integer': 'bigint', 'text': 'varchar', 'singles': [],
-        'materialized': '', 'inlined': '', 'fence': '', 'shared_fence': '',
+        'materialized': '', 'inlined': '', 'fence': '', 'shared_fence': '', 'apart': '',
         'numbers_rows': false, 'packs_rows': false, 'analyzes': false,
         'max_joins': 40, 'max_terms': 300, 'max_columns': 1000000,
     } %}

@@ -158,9 +158,13 @@
 {% endmacro %}
 
 
-{# A hint, placed after `select`, that the tables with these aliases are small enough to send to every worker. #}
-{% macro _broadcast(aliases) %}
-    {% do return(adapter.dispatch('sqlbayes_broadcast', 'sqlbayes')(aliases) if aliases else '') %}
+{#
+    A hint, placed after `select`, that the tables with these aliases are small enough to send to every worker. If the
+    select list `is_long`, the hint may also ask for it to be compiled apart from the steps that follow.
+#}
+{% macro _broadcast(aliases, is_long=false) %}
+    {% set hint = adapter.dispatch('sqlbayes_broadcast', 'sqlbayes')(aliases) if aliases else '' %}
+    {% do return(hint ~ sqlbayes._engine().apart if aliases and is_long else hint) %}
 {% endmacro %}
 
 {% macro default__sqlbayes_broadcast(aliases) %}

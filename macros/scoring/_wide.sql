@@ -46,7 +46,7 @@
 {% set passed = priors if plan.can_vanish else {} %}
 {{ card.ctes }}
 sqlbayes_{{ 'terms' if has_step else 'scores' }} as (
-    select {{ sqlbayes._broadcast(card.small) }}
+    select {{ sqlbayes._broadcast(card.small, is_long=true) }}
         {{ sqlbayes._list(selected + (sqlbayes._aliased(priors) + steps if has_step else sqlbayes._aliased(passed) + scores)) }}
     from {{ card.rows }} as scored
     {{ card.joins | join('\n    ') }}
