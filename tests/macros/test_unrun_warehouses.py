@@ -91,7 +91,7 @@ FALLBACKS = {"redshift": ("redshift", "postgres", "default"), "athena": ("athena
 ARRAYLESS = {kind: columns for kind, columns in FEATURES.items() if kind not in ("binned", "text")}
 # Redshift's manual lists these as unsupported, or they are PostgreSQL's alone.
 NOT_IN_REDSHIFT = (
-    r"array|unnest|generate_series|width_bucket|regexp_matches|materialized|collate|pg_typeof|values \("
+    r"array|unnest|generate_series|width_bucket|regexp_matches|materialized|collate [^(]|pg_typeof|values \("
 )
 
 
@@ -106,6 +106,9 @@ def redirect(helper):
         f"{{% if model.name.startswith('{name}') %}}{call(order)}{{% endif %}}"
         for name, order in FALLBACKS.items()
     )
+    if helper == "exact":
+        # predict reads its model while it compiles, and DuckDB cannot run Redshift's collate().
+        branches = f"{{% if model.name == 'redshift_predict' %}}{call(['default'])}{{% endif %}}{branches}"
     return (
         f"{{% macro duckdb__sqlbayes_{helper}() %}}{branches}{call(('duckdb', 'default'))}{{% endmacro %}}\n"
     )
