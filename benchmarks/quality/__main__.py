@@ -1,49 +1,64 @@
-"""Print held-out accuracy and log loss for sqlbayes and for scikit-learn's classifiers."""
+"""Print the held-out log loss of sqlbayes and of scikit-learn's classifiers."""
 
 import argparse
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
+from statistics import geometric_mean
+
+from support import data
 
 from benchmarks.markdown import print_table
 from benchmarks.quality import datasets, ours, peers
-from benchmarks.quality.peers import Score
 
-COLUMNS = (*ours.VARIANTS, peers.NAIVE_BAYES, peers.LOGISTIC, peers.BOOSTING)
+LOSSES = (ours.PLAIN, ours.TUNED, ours.BOOSTED, peers.LOGISTIC, peers.BOOSTING)
+Figures = Mapping[str, Mapping[str, float]]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.quality", description=__doc__)
     add = parser.add_argument
-    add("data", nargs="?", type=Path, help="the folder of public data sets (without it: scikit-learn's only)")
+    add("data", nargs="?", type=Path, help="the folder of the data sets that no Python package ships")
     add("--only", nargs="+", metavar="SET", help="such as adult or breast_cancer")
     add("--no-peers", action="store_true", help="leave out scikit-learn's classifiers")
     arguments = parser.parse_args()
 
-    chosen = list(datasets.bundled())
     if arguments.data:
         if missing := [name for name in datasets.PUBLIC_FILES if not (arguments.data / name).exists()]:
             parser.error(f"{arguments.data} lacks {', '.join(missing)}")
-        chosen = [*datasets.public(arguments.data), *chosen]
-    if arguments.only:
-        by_name = {dataset.name: dataset for dataset in chosen}
-        if unknown := [name for name in arguments.only if name not in by_name]:
-            parser.error(f"unknown set {unknown[0]!r}; choose from {', '.join(by_name)}")
-        chosen = [by_name[name] for name in arguments.only]
+        data.FOLDER = arguments.data
+    loaders = datasets.loaders(with_files=bool(arguments.data))
+    if unknown := [name for name in arguments.only or [] if name not in loaders]:
+        parser.error(f"unknown set {unknown[0]!r}; choose from {', '.join(loaders)}")
+    chosen = [loaders[name]() for name in arguments.only or loaders]
 
     with tempfile.TemporaryDirectory() as folder:
-        our_scores = ours.scores(chosen, Path(folder))
+        figures = ours.figures(chosen, Path(folder))
 
-    rows, notes = [], []
+    rows = []
     for dataset in chosen:
-        scores = our_scores[dataset.name] | ({} if arguments.no_peers else peers.scores(dataset))
-        size = f"{len(dataset.train):,} × {len(dataset.train[dataset.label].unique())}"
-        rows.append([dataset.title, size, *(_cell(scores.pop(column, None)) for column in COLUMNS)])
-        notes += [f"{name} on {dataset.title}: {_cell(score)}." for name, score in scores.items()]
-    print_table("Accuracy / log loss", ["Set", "Training rows × classes", *COLUMNS], rows, " ".join(notes))
+        own = figures[dataset.name]
+        own |= {} if arguments.no_peers else peers.log_losses(dataset)
+        size = f"{len(dataset.train):,} × {len(dataset.train[datasets.LABEL].unique())}"
+        cells = [_cell(own.get(column)) for column in (*LOSSES, ours.ACCURACY)]
+        rows.append([dataset.name, size, *cells, f"{own[ours.SECONDS]:.0f}"])
+    print_table("Log loss", ["Set", "Training rows × classes", *LOSSES, ours.ACCURACY, ours.SECONDS], rows)
+
+    tables = {dataset.name: figures[dataset.name] for dataset in chosen if not dataset.is_text}
+    pairs = [(model, peers.BOOSTING) for model in LOSSES[:-1] if not arguments.no_peers]
+    if tables:
+        ratios = [_ratios(tables, *pair) for pair in [*pairs, (ours.BOOSTED, ours.TUNED)]]
+        print_table(f"Over {len(tables)} tables", ["Log loss", "Geometric mean", "Worst"], ratios)
 
 
-def _cell(score: Score | None) -> str:
-    return " / ".join(f"{value:.3f}".removeprefix("0") for value in score) if score else "–"
+def _ratios(figures: Figures, model: str, rival: str) -> list[str]:
+    ratios = {name: own[model] / own[rival] for name, own in figures.items()}
+    worst = max(ratios, key=ratios.__getitem__)
+    return [f"{model} ÷ {rival.lower()}", f"{geometric_mean(ratios.values()):.3f}", f"{ratios[worst]:.2f} ({worst})"]
+
+
+def _cell(value: float | None) -> str:
+    return "–" if value is None else f"{value:.3f}".removeprefix("0")
 
 
 if __name__ == "__main__":

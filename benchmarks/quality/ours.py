@@ -1,52 +1,41 @@
-"""sqlbayes with default settings, on every data set in one dbt invocation."""
+"""sqlbayes with the same settings on every data set, in one dbt invocation."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from support.project import Project, macro
 
-from benchmarks.quality.datasets import Dataset
-from benchmarks.quality.peers import Score
+from benchmarks.quality.datasets import LABEL, Dataset
 
-VARIANTS = ("Gaussian", "Plain", "Tuned")
+PLAIN, TUNED, BOOSTED, ACCURACY, SECONDS = "Plain", "Tuned", "Boosted", "Its accuracy", "Its seconds"
 
 
-def scores(datasets: Sequence[Dataset], folder: Path) -> dict[str, dict[str, Score]]:
-    """Each data set's scores by variant, as `evaluate` reports them."""
+def figures(datasets: Sequence[Dataset], folder: Path) -> dict[str, dict[str, float]]:
+    """By data set, each model's log loss as `evaluate` reports it, and the boosted one's accuracy and time."""
     project = Project(folder)
-    evaluations = {dataset.name: _add_models(project, dataset) for dataset in datasets}
+    for dataset in datasets:
+        _add_models(project, dataset)
     run = project.dbt("run").check()
-    return {
-        name: {
-            variant: (row["accuracy"], row["log_loss"])
-            for variant, model in models.items()
-            for row in run.rows(model)
-        }
-        for name, models in evaluations.items()
-    }
+
+    found = {}
+    for name in (dataset.name for dataset in datasets):
+        metrics = {model: run.rows(f"{name}_{model.lower()}_metrics")[0] for model in (PLAIN, TUNED, BOOSTED)}
+        found[name] = {model: row["log_loss"] for model, row in metrics.items()}
+        found[name] |= {ACCURACY: metrics[BOOSTED]["accuracy"], SECONDS: run[f"{name}_boosted"].seconds}
+    return found
 
 
-def _add_models(project: Project, dataset: Dataset) -> dict[str, str]:
-    """Returns the name of each variant's evaluation."""
+def _add_models(project: Project, dataset: Dataset) -> None:
     name = dataset.name
     train, test = project.load(f"{name}_train", dataset.train), project.load(f"{name}_test", dataset.test)
-
-    def fit(**features: Any) -> str:
-        return macro("fit", train, dataset.label, **features)
-
-    models = {}
-    if dataset.is_text:
-        models["Plain"] = project.model(f"{name}_plain", fit(text=["text"]))
-    else:
-        numbers, categories = dataset.numbers, dataset.categories
-        models["Gaussian"] = project.model(f"{name}_gaussian", fit(gaussian=numbers, categorical=categories))
-        models["Plain"] = project.model(f"{name}_plain", fit(binned=numbers, categorical=categories))
-    models["Tuned"] = project.model(f"{name}_tuned", macro("tune", models["Plain"], train))
-
-    evaluations = {variant: f"{name}_{variant.lower()}_metrics" for variant in models}
-    for variant, model in models.items():
-        project.model(evaluations[variant], macro("evaluate", model, test))
-    return evaluations
+    kinds = {"text": ["text"]} if dataset.is_text else {"binned": dataset.numbers, "categorical": dataset.categories}
+    plain = project.model(f"{name}_plain", macro("fit", train, LABEL, bins=64, **kinds))
+    models = {
+        PLAIN: plain,
+        TUNED: project.model(f"{name}_tuned", macro("tune", plain, train)),
+        BOOSTED: project.model(f"{name}_boosted", macro("boost", plain, train)),
+    }
+    for title, model in models.items():
+        project.model(f"{name}_{title.lower()}_metrics", macro("evaluate", model, test))

@@ -32,8 +32,18 @@
 {% endmacro %}
 
 {% macro default__sqlbayes_bin_search(features, indexed) %}
-    {% set bin = 'case when cell_# is not null then coalesce(' ~ sqlbayes._count_at_most('edges_#', 'cell_#') ~ ', 0) end as bin_#' %}
-    {% do return({'index': [], 'bins': sqlbayes._each(bin, features | map(attribute='alias'))}) %}
+    {% set bins = [] %}
+    {% for feature in features %}
+        {% do bins.append(sqlbayes._searched_bin(feature) ~ ' as ' ~ feature.code) %}
+    {% endfor %}
+    {% do return({'index': [], 'bins': bins}) %}
+{% endmacro %}
+
+{% macro _searched_bin(feature) %}
+    {% do return(
+        'case when ' ~ feature.input ~ ' is not null then coalesce(' ~ sqlbayes._count_at_most('edges_' ~ feature.alias, feature.input) ~ ', 0)'
+        ~ (' else -1 end' if feature.missing else ' end')
+    ) %}
 {% endmacro %}
 
 

@@ -1,7 +1,7 @@
 {% macro duckdb__sqlbayes_engine() %}
     {% do return({
         'double': 'double', 'singles': ['float'], 'materialized': 'materialized ', 'inlined': 'not materialized ',
-        'numbers_rows': true, 'packs_rows': true,
+        'numbers_rows': true, 'packs_rows': true, 'temporary': 'temporary ', 'max_points': 1000000,
         'max_joins': 100, 'max_terms': 1000,
     }) %}
 {% endmacro %}

@@ -18,10 +18,11 @@
         ~ '            for i in range(1, len(marks_#)) if marks_#[i + 1] > marks_#[i]\n        ]) end as firsts_#',
         "[case when bin is not null then coalesce(edges_#[bin + 1], 'infinity') end for bin in firsts_#] as ends_#",
     ] %}
-    {% set bins = [
-        zone.replace('$', 'cell_#') ~ ' as zone_#',
-        'firsts_#[zone_#] + cast(cell_# >= ends_#[zone_#] as bigint) as guess_#',
-        'coalesce(guess_#, case when cell_# is not null then coalesce(' ~ sqlbayes._count_at_most('edges_#', 'cell_#') ~ ', 0) end) as bin_#',
-    ] %}
-    {% do return({'index': sqlbayes._each(index | join(',\n        '), aliases), 'bins': sqlbayes._each(bins | join(',\n        '), aliases)}) %}
+    {% set guess = zone.replace('$', 'cell_#') ~ ' as zone_#,\n        firsts_#[zone_#] + cast(cell_# >= ends_#[zone_#] as bigint) as guess_#' %}
+    {% set bins = [] %}
+    {% for feature in features %}
+        {% do bins.extend(sqlbayes._each(guess, [feature.alias])) %}
+        {% do bins.append('coalesce(guess_' ~ feature.alias ~ ', ' ~ sqlbayes._searched_bin(feature) ~ ') as ' ~ feature.code) %}
+    {% endfor %}
+    {% do return({'index': sqlbayes._each(index | join(',\n        '), aliases), 'bins': bins}) %}
 {% endmacro %}

@@ -11,6 +11,8 @@
                             otherwise rows are identified by a hash of their features
     packs_rows              true if `_pack_row` and `_unpack_row` work
     analyzes                true if a new table needs ANALYZE before it is planned well
+    temporary               the word between `create` and `table` for one that goes with the connection
+    max_points              how many numbers of nine digits one statement can hold
     max_joins, max_terms    the largest wide scoring query that is quick: lookup joins, and features x classes
     max_columns             the features x classes beyond which a wide query cannot be written, even on request
 #}
@@ -18,7 +20,7 @@
     {% set engine = {
         'double': 'double precision', 'integer': 'bigint', 'text': 'varchar', 'singles': [],
         'materialized': '', 'inlined': '', 'fence': '', 'shared_fence': '', 'apart': '',
-        'numbers_rows': false, 'packs_rows': false, 'analyzes': false,
+        'numbers_rows': false, 'packs_rows': false, 'analyzes': false, 'temporary': '', 'max_points': 100000,
         'max_joins': 40, 'max_terms': 300, 'max_columns': 1000000,
     } %}
     {% do engine.update(adapter.dispatch('sqlbayes_engine', 'sqlbayes')()) %}
@@ -34,6 +36,7 @@
 {% macro _inlined() %}{% do return(sqlbayes._engine().inlined) %}{% endmacro %}
 {% macro _fence() %}{% do return(sqlbayes._engine().fence) %}{% endmacro %}
 {% macro _shared_fence() %}{% do return(sqlbayes._engine().shared_fence) %}{% endmacro %}
+{% macro _point_limit() %}{% do return(sqlbayes._engine().max_points) %}{% endmacro %}
 {% macro _single_types() %}{% do return(sqlbayes._engine().singles) %}{% endmacro %}
 
 {% macro _spells_standard_literals() %}{% do return(adapter.type() in ['duckdb', 'postgres']) %}{% endmacro %}
@@ -41,14 +44,6 @@
 {% macro _wide_limits() %}
     {% set engine = sqlbayes._engine() %}
     {% do return({'joins': engine.max_joins, 'terms': engine.max_terms, 'columns': engine.max_columns}) %}
-{% endmacro %}
-
-
-{# Tells the planner about a table that was just created. #}
-{% macro _analyze(table) %}
-    {% if sqlbayes._engine().analyzes %}
-        {% do run_query('analyze ' ~ table.render()) %}
-    {% endif %}
 {% endmacro %}
 
 

@@ -8,8 +8,8 @@
         {% do return(sqlbayes._unbuilt()) %}
     {% elif model.tuned %}
         {% do sqlbayes._error(
-            'cross_validate cannot judge the tuned model ' ~ model.name ~ ', whose weights saw every row. '
-            ~ 'Pass the model from fit, or evaluate the tuned one on held-out rows.'
+            'cross_validate cannot judge the tuned or boosted model ' ~ model.name ~ ', whose points saw every row. '
+            ~ 'Pass the model from fit, or evaluate this one on held-out rows.'
         ) %}
     {% endif %}
     {% set source = sqlbayes._source(source) %}

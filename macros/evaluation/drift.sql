@@ -49,7 +49,7 @@ from sqlbayes_drift as drifted
     {% do segments.append(dict(column, sql='segment_' ~ loop.index)) %}
 {% endfor %}
 {% set features = {'feature': [], 'pools': [], 'min_count': []} %}
-{% for group in model.groups %}
+{% for group in training.groups %}
     {% for feature in group.features %}
         {% do features.feature.append(feature.literal) %}
         {% do features.pools.append(0 if group.cell == 'bin' else 1) %}

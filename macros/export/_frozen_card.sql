@@ -5,7 +5,7 @@
     {% set segments = numbers.segments | map(attribute='key') | list %}
     {% set labels = sqlbayes._literals(model.classes) if model.label_family in ['text', 'other'] else model.classes %}
     {% set card = {
-        'rows': 'sqlbayes_coded', 'joins': [], 'small': [], 'priors': [], 'features': {}, 'verbatim': {}, 'is_literal': true,
+        'rows': 'sqlbayes_paired' if model.pairs else 'sqlbayes_coded', 'joins': [], 'small': [], 'priors': [], 'features': {}, 'verbatim': {}, 'is_literal': true,
         'labels': {'join': '', 'label': sqlbayes._case('results.choice', range(1, labels | length + 1), labels)},
     } %}
     {% for class in plan.classes %}
@@ -15,7 +15,7 @@
     {% endfor %}
 
     {% set cleaned = dict(plan.carried, **({'segment': sqlbayes._frozen_segment(model, numbers.segments)} if model.segments else {})) %}
-    {% set coded, lookups = cleaned | list, [] %}
+    {% set coded, lookups, all_keys = cleaned | list, [], {} %}
     {% for group in model.groups %}
         {% set names = sqlbayes._formula_names(model, group) %}
         {% set looked_up = ['points'] + (['required'] if 'required' in names else []) %}
@@ -23,8 +23,11 @@
             {% set codes = numbers.codes.get(feature.name, {}) %}
             {% set keys = sqlbayes._frozen_keys(feature, codes) %}
             {% set per_class = [] %}
-            {% do cleaned.update({feature.input: sqlbayes._frozen_cell(feature, keys)}) %}
-            {% do coded.append(sqlbayes._frozen_code(feature, keys, numbers.edges.get(feature.name, []))) %}
+            {% if group.cell != 'pair' %}
+                {% do cleaned.update({feature.input: sqlbayes._frozen_cell(feature, keys)}) %}
+                {% do coded.append(sqlbayes._frozen_code(feature, keys, numbers.edges.get(feature.name, []))) %}
+                {% do all_keys.update({feature.name: keys}) %}
+            {% endif %}
             {% for class in plan.classes %}
                 {% set own = {'formula': {}, 'found': {}} %}
                 {% for name in names %}
@@ -52,6 +55,7 @@ sqlbayes_rows as (
 sqlbayes_coded as (
     select {{ (coded + (['row_number() over () as row_key'] if lookups else [])) | join(', ') }} from sqlbayes_rows
 ),
+{{ sqlbayes._paired_rows(model.pairs, 'sqlbayes_coded', all_keys) if model.pairs }}
 {{ lookups | join('\n') }}
     {% endset %}
     {% do return(dict(card, ctes=ctes)) %}

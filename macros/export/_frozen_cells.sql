@@ -6,11 +6,11 @@
 {% endmacro %}
 
 
-{# {category: the whole number that stands for it}. A bin stands for itself. #}
+{# {category: the whole number that stands for it}. The code of a bin or pair stands for itself. #}
 {% macro _frozen_keys(feature, categories) %}
     {% set keys = {} %}
     {% for category in categories | sort(case_sensitive=true) if feature.cell != 'tokens' %}
-        {% do keys.update({category: category | int if feature.cell == 'bin' else loop.index}) %}
+        {% do keys.update({category: category | int if feature.cell in ['bin', 'pair'] else loop.index}) %}
     {% endfor %}
     {% do return(keys) %}
 {% endmacro %}
@@ -19,7 +19,7 @@
 {% macro _frozen_cell(feature, keys) %}
     {% set column = sqlbayes._frozen_column(feature.name) %}
     {% if feature.reads != 'number' %}
-        {% do return(sqlbayes._frozen_text(column, keys | list)) %}
+        {% do return(sqlbayes._frozen_text(column, keys | reject('eq', sqlbayes._missing_code()) | list)) %}
     {% endif %}
     {% set number = sqlbayes._cast(column, 'double') %}
     {% do return('case when ' ~ sqlbayes.default__sqlbayes_is_finite(number) ~ ' then ' ~ number ~ ' end') %}
@@ -56,7 +56,8 @@
     {% else %}
         {% do return(x) %}
     {% endif %}
-    {% do return('case ' ~ branches | join(' ') ~ ' when ' ~ x ~ ' is not null then ' ~ edges | length ~ ' end as ' ~ feature.code) %}
+    {% set missing = ' else ' ~ keys.get(sqlbayes._missing_code(), -1) if feature.missing else '' %}
+    {% do return('case ' ~ branches | join(' ') ~ ' when ' ~ x ~ ' is not null then ' ~ edges | length ~ missing ~ ' end as ' ~ feature.code) %}
 {% endmacro %}
 
 

@@ -107,7 +107,8 @@
     {% elif feature.reads == 'number' %}
         {% do return(sqlbayes._number_of(column.sql, column.family)) %}
     {% endif %}
-    {% do return(sqlbayes._text_of(column.sql, column.family, feature.truth)) %}
+    {% set text = sqlbayes._text_of(column.sql, column.family, feature.truth) %}
+    {% do return('coalesce(' ~ text ~ ", '" ~ sqlbayes._missing_code() ~ "')" if feature.missing and feature.cell == 'category' else text) %}
 {% endmacro %}
 
 

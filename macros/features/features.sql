@@ -4,6 +4,7 @@
     category   a code: its text          bin      a code: the count of edges at or below its number
     tokens     a list of codes           number   a double           amount   a double of 0 or more
 
+    A feature that is marked `missing` has a code for a missing cell too: `_missing_code`, or the bin -1.
     `reads` is the form in which the column is taken. `coefficients` are the scorecard's columns beside `points`.
 #}
 {% macro _cell_types() %}
@@ -21,8 +22,9 @@
     The settings, with the features gathered into `groups` that share a kind and its CTEs. A list has a group to
     itself. A feature gains its `index`, an `alias` for generated names, the column `input` that holds its cleaned
     cell, and the column `code` by which its points are found. `truths` is as in `_text_of`, by feature.
+    `plain_lists` have points for their codes and nothing else, whatever their event model.
 #}
-{% macro _with_features(settings, truths={}) %}
+{% macro _with_features(settings, truths={}, plain_lists=false) %}
     {% set kinds, types = sqlbayes._kinds(), sqlbayes._cell_types() %}
     {% set names = settings.features | map(attribute='name') | list %}
     {% set aliases, literals = sqlbayes._aliases(names), sqlbayes._literals(names) %}
@@ -42,7 +44,7 @@
             {% do groups.update({name: dict(
                 kind, name=name, cte='sqlbayes_' ~ name, kind=stored.kind, features=[], is_coded=type.is_coded,
                 filter="kind = '" ~ stored.kind ~ "'" ~ (' and feature = ' ~ literal if is_list else ''),
-                coefficients=type.coefficients + sqlbayes._list_coefficients(stored, settings),
+                coefficients=type.coefficients + ([] if plain_lists else sqlbayes._list_coefficients(stored, settings)),
             )}) %}
         {% endif %}
         {% do features.append(feature) %}
@@ -66,4 +68,9 @@
         {% do aliases.append(alias.text) %}
     {% endfor %}
     {% do return(aliases) %}
+{% endmacro %}
+
+
+{% macro _missing_code() %}
+    {% do return('(missing)') %}
 {% endmacro %}

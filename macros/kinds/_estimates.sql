@@ -23,10 +23,10 @@
 {% endmacro %}
 
 
-{# A group's category as its rows are matched: text, or the number of a bin. `filter` picks the group's rows. #}
+{# A group's category as its rows are matched: text, or the number of a bin or pair. `filter` picks the group's rows. #}
 {% macro _category_of(group, filter) %}
     {# The CASE keeps a planner from casting other kinds' categories before it filters them out. #}
-    {% do return('case when ' ~ filter ~ ' then ' ~ sqlbayes._cast('category', 'integer') ~ ' end' if group.cell == 'bin' else sqlbayes._exact('category')) %}
+    {% do return('case when ' ~ filter ~ ' then ' ~ sqlbayes._cast('category', 'integer') ~ ' end' if group.cell in ['bin', 'pair'] else sqlbayes._exact('category')) %}
 {% endmacro %}
 
 

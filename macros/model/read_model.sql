@@ -30,6 +30,7 @@
 
     classes         the labels as text, in sort order; class_index counts from 1 in this list
     features        and their `groups`: see `_with_features`
+    pairs           the pairs of a `boosted` model, which are a group too
     table           SQL for the model table; `label_family` and `segments` describe its typed columns
     scope           ['segment'] if its statistics and points are per segment, else []
     stores_points   true for a snapshot that holds its scorecard
@@ -104,7 +105,7 @@
         {% do return(none) %}
     {% endif %}
     {% set name = table.render() %}
-    {% set no_model = name ~ ' is not a model table. Pass the ref() of a model that calls sqlbayes.fit or sqlbayes.tune.' %}
+    {% set no_model = name ~ ' is not a model table. Pass the ref() of a model that calls sqlbayes.fit, sqlbayes.tune or sqlbayes.boost.' %}
     {% if (['format_version', 'batch'] + format.columns | list) | reject('in', families) | list %}
         {% if families.get('format_version') in ['integer', 'fraction'] %}
             {% do sqlbayes._refuse_newer(name, run_query('select max(format_version) from ' ~ name).rows[0][0]) %}
@@ -163,25 +164,46 @@
     {% for column in sqlbayes._each('segment_#', range(1, settings.group_by | length + 1)) %}
         {% do segments.append({'sql': column, 'family': families[column]}) %}
     {% endfor %}
-    {% do return({
-        'settings': settings,
-        'structure': dict(
-            sqlbayes._with_features(settings, truths),
-            truths=truths,
-            written=written,
-            settings=settings,
-            table=name,
-            name=table.identifier,
-            classes=labels.values() | sort(attribute='order', case_sensitive=true) | map(attribute='text') | list,
-            label_family=families.class_label,
-            segments=segments,
-            folded=false,
-            scope=['segment'] if segments else [],
-            stores_points=settings.get('points', false),
-            is_weighted=settings.tuned and not settings.get('points'),
-            text_alpha="(select max(value) from sqlbayes_model where kind = 'alpha')" if settings.tuned else none,
-        ),
-    }) %}
+    {% set structure = dict(
+        sqlbayes._with_features(settings, truths),
+        truths=truths,
+        written=written,
+        settings=settings,
+        table=name,
+        name=table.identifier,
+        classes=labels.values() | sort(attribute='order', case_sensitive=true) | map(attribute='text') | list,
+        label_family=families.class_label,
+        segments=segments,
+        folded=false,
+        scope=['segment'] if segments else [],
+        stores_points=settings.get('points', false),
+        is_weighted=settings.tuned and not settings.get('points'),
+        text_alpha="(select max(value) from sqlbayes_model where kind = 'alpha')" if settings.tuned and not settings.get('boosted') else none,
+    ) %}
+    {% do return({'settings': settings, 'structure': sqlbayes._as_boosted(structure, settings.boosted) if settings.get('boosted') else structure}) %}
+{% endmacro %}
+
+
+{# A model as `boost`'s points read its cells: with a code for the `missing` ones, each token once, and `pairs` of their `parts`. #}
+{% macro _as_boosted(model, boosted) %}
+    {% set features = [] %}
+    {% for feature in model.settings.features %}
+        {% do features.append(dict(feature, missing=feature.name in boosted.missing, binary=true)) %}
+    {% endfor %}
+    {% set read = sqlbayes._with_features(dict(model.settings, features=features), model.truths, plain_lists=true) %}
+    {% do return(sqlbayes._with_pairs(dict(model, features=read.features, groups=read.groups), boosted.pairs, boosted.parts)) %}
+{% endmacro %}
+
+
+{# A model as its statistics were counted, without what a learner added. #}
+{% macro _as_counted(model) %}
+    {% set settings = dict(model.settings) %}
+    {% do settings.pop('boosted', none) %}
+    {% set read = sqlbayes._with_features(settings, model.truths) %}
+    {% do return(dict(
+        model, settings=settings, features=read.features, groups=read.groups,
+        boosted=none, pairs=[], stores_points=false, is_weighted=false, text_alpha=none,
+    )) %}
 {% endmacro %}
 
 

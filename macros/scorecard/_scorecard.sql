@@ -126,7 +126,7 @@ sqlbayes_stored_points as (
     {% set lookup = sqlbayes._code_lookup(model, group, relation) %}
     {% do return(dict(lookup, rows=(
         '(select distinct ' ~ (model.scope + ['feature', 'category']) | join(', ') ~ ' from ' ~ relation ~ ') as codes\n    ' ~ lookup.joins
-        ~ ('\n    left join ' ~ group.cte ~ '_bins as bins ' ~ sqlbayes._on('bins', 'codes', ['feature', 'category']) if group.cell == 'bin' else '')
+        ~ ('\n    left join ' ~ group.cte ~ '_bins as bins ' ~ sqlbayes._on('bins', 'codes', ['feature', 'category']) if group.cell in ['bin', 'pair'] else '')
     ))) %}
 {% endmacro %}
 
@@ -135,10 +135,11 @@ sqlbayes_stored_points as (
 {% macro _code_names(group, name=none) %}
     {% if name is none and group.cell == 'bin' %}
         {% do return([
-            "coalesce('[' || " ~ sqlbayes._text_of('bin_lower', 'double') ~ ", '(-inf') || ', '\n            || coalesce("
-            ~ sqlbayes._text_of('bin_upper', 'double') ~ ", 'inf') || ')' as category", 'bin_lower', 'bin_upper',
+            "case when codes.category < 0 then '" ~ sqlbayes._missing_code() ~ "' else coalesce('[' || " ~ sqlbayes._text_of('bin_lower', 'double')
+            ~ ", '(-inf') || ', '\n            || coalesce(" ~ sqlbayes._text_of('bin_upper', 'double') ~ ", 'inf') || ')' end as category", 'bin_lower', 'bin_upper',
         ]) %}
     {% endif %}
+    {% set name = "first_cell || ' × ' || second_cell" if name is none and group.cell == 'pair' else name %}
     {% set null = sqlbayes._cast('null', 'double') %}
     {% do return([sqlbayes._cast(name or 'codes.category', 'text') ~ ' as category', null ~ ' as bin_lower', null ~ ' as bin_upper']) %}
 {% endmacro %}

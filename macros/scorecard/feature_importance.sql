@@ -1,4 +1,7 @@
-{# Returns a row per feature: feature, importance (mutual information with the label, in nats) and weight. #}
+{#
+    Returns a row per feature: feature, importance and weight. Importance is the mutual information with the label in
+    nats, or in a boosted model how far the feature's points move a score.
+#}
 {% macro feature_importance(model) %}
     {% set model = sqlbayes._begin('feature_importance', model, kwargs, []) %}
     {% if model is none %}
@@ -7,6 +10,11 @@
 
     {% set query %}{% call sqlbayes._query('feature_importance') %}
 {{ sqlbayes._open_model(model) }}
+{% if model.boosted %}
+sqlbayes_information as (
+    select feature, value as importance from sqlbayes_model where kind = 'importance'
+),
+{% else %}
 {% for group in model.groups %}
 {{ group.points(dict(model, is_shown=true), group) }}
 {{ (group.information or sqlbayes._count_information)(model, group) }}
@@ -14,11 +22,12 @@
 sqlbayes_information as (
     {{ sqlbayes._each('select * from #_information', model.groups | map(attribute='cte')) | join('\n    union all\n    ') }}
 ),
+{% endif %}
 
 sqlbayes_features as (
     {{ sqlbayes._unpivot(
         '(select distinct ' ~ (model.scope or ['1 as one']) | join ~ ' from sqlbayes_classes) as trained', model.scope,
-        {'feature': model.features | map(attribute='literal') | list},
+        {'feature': (model.features + (model.pairs or [])) | map(attribute='literal') | list},
     ) }}
 ),
 
@@ -26,11 +35,11 @@ select
     {{ sqlbayes._report_columns(model, 'segments', {
         'feature': 'features.feature',
         'importance': 'case when information.importance > 0 then information.importance else 0 end',
-        'weight': 'weights.value' if model.tuned else sqlbayes._cast(1, 'double'),
+        'weight': 'weights.value' if model.tuned and not model.boosted else sqlbayes._cast(1, 'double'),
     }) }}
 from sqlbayes_features as features
-left join sqlbayes_information as information {{ sqlbayes._on('information', 'features', model.scope + ['feature']) }}
-{{ "left join sqlbayes_model as weights on weights.kind = 'weight' and weights.feature = features.feature" if model.tuned }}
+left join sqlbayes_information as information {{ sqlbayes._on('information', 'features', ([] if model.boosted else model.scope) + ['feature']) }}
+{{ "left join sqlbayes_model as weights on weights.kind = 'weight' and weights.feature = features.feature" if model.tuned and not model.boosted }}
 {{ sqlbayes._own_segments(model, 'features') }}
     {% endcall %}{% endset %}
     {% do return(query) %}

@@ -22,14 +22,14 @@
     {% for feature in group.features %}
         {% do cells.feature.append(feature.literal) %}
         {% do cells.category.append(feature.code) %}
-        {% do cells.shown.append('text_' ~ feature.alias if feature.reads == 'number' else feature.input) if plan.explained %}
+        {% do cells.shown.append(sqlbayes._shown_cell(feature)) if plan.explained %}
     {% endfor %}
     {% set rows = group.cte ~ '_row_cells as codes\n    ' %}
     {% set classes = 'inner join sqlbayes_classes as classes ' ~ sqlbayes._on('classes', 'codes', model.scope) %}
     {% set usual = 'left join ' ~ relation ~ ' as usual ' ~ sqlbayes._on('usual', 'codes', model.scope + ['feature'])
         ~ ' and usual.class_index = classes.class_index' %}
 {{ group.cte }}_row_cells as (
-    {{ sqlbayes._unpivot(sqlbayes._coded_rows(plan) if group.cell == 'bin' else sqlbayes._unique_rows(plan), keys, cells) }}
+    {{ sqlbayes._unpivot(sqlbayes._rows_of(plan, group), keys, cells) }}
 ),
 
     {% if group.cell == 'tokens' %}
@@ -69,6 +69,16 @@
 sqlbayes_terms as {{ sqlbayes._inlined() }}(
     {{ selects | join('\n    union all\n    ') }}
 ),
+{% endmacro %}
+
+
+{# A cell as `explain` shows it. #}
+{% macro _shown_cell(feature, in_pair=false) %}
+    {% if feature.sides %}
+        {% do return(sqlbayes._shown_cell(feature.sides[0], true) ~ " || ' × ' || " ~ sqlbayes._shown_cell(feature.sides[1], true)) %}
+    {% endif %}
+    {% set text = 'text_' ~ feature.alias if feature.reads == 'number' else feature.input %}
+    {% do return('coalesce(' ~ text ~ ", '" ~ sqlbayes._missing_code() ~ "')" if in_pair or (feature.missing and feature.cell == 'bin') else text) %}
 {% endmacro %}
 
 

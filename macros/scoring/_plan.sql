@@ -26,10 +26,10 @@
     {% endif %}
     {% do cells.update({'fold': fold} if fold else {}) %}
 
-    {% set limits, terms = sqlbayes._wide_limits(), classes | length * model.features | length %}
-    {% set types = model.features | map(attribute='cell') | list %}
+    {% set types = (model.features + (model.pairs or [])) | map(attribute='cell') | list %}
+    {% set limits, terms = sqlbayes._wide_limits(), classes | length * types | length %}
     {# A wide lookup has a number for every token and class, where a narrow one has only those seen together. #}
-    {% set fits = types | select('in', ['category', 'bin', 'tokens']) | list | length <= limits.joins and terms <= limits.terms
+    {% set fits = types | select('in', ['category', 'bin', 'pair', 'tokens']) | list | length <= limits.joins and terms <= limits.terms
         and classes | length <= (20 if 'tokens' in types else 100) and types | length <= 200 %}
     {% set wide = sqlbayes._choice('shape', shape, ['auto', 'wide', 'narrow']) == 'wide' or (shape == 'auto' and fits) %}
     {% set wide = wide and classes | length > 0 and not keeping.unlisted and terms <= limits.columns %}

@@ -1,6 +1,6 @@
 {#
     The rows to score. sqlbayes_rows has the carried columns, the cells, the `segment` that scores the row and, with
-    `row_keys`, a row_key. `_coded_rows(plan)` has the bins too, and each list has its <group>_tokens.
+    `row_keys`, a row_key. `_coded_rows(plan)` has the bins and pairs too, and each list has its <group>_tokens.
 #}
 {% macro _rows(plan) %}
 {% set model, keys = plan.model, plan.row_keys or {} %}
@@ -40,6 +40,7 @@ sqlbayes_distinct_rows as (
     sqlbayes._stored_edges('sqlbayes_model', model.folded), model.folded,
 ) }}
 {% endif %}
+{{ sqlbayes._paired_rows(model.pairs, sqlbayes._binned_rows_of(plan)) if model.pairs }}
 {% for group in model.groups if group.cell == 'tokens' %}
 {{ sqlbayes._tokens(group.cte ~ '_tokens', sqlbayes._unique_rows(plan), ['row_key'] + model.scope, sqlbayes._token_steps(group.features[0], loose=true)) }}
 {% endfor %}
@@ -53,6 +54,17 @@ sqlbayes_distinct_rows as (
 
 
 {% macro _coded_rows(plan) %}
+    {% do return('sqlbayes_paired' if plan.model.pairs else sqlbayes._binned_rows_of(plan)) %}
+{% endmacro %}
+
+
+{# The first CTE of a narrow plan that has a group's codes. #}
+{% macro _rows_of(plan, group) %}
+    {% do return({'pair': 'sqlbayes_paired', 'bin': 'sqlbayes_coded'}.get(group.cell, sqlbayes._unique_rows(plan))) %}
+{% endmacro %}
+
+
+{% macro _binned_rows_of(plan) %}
     {% set is_binned = 'bin' in plan.model.features | map(attribute='cell') | list %}
     {% do return('sqlbayes_coded' if is_binned else 'sqlbayes_rows' if plan.wide else sqlbayes._unique_rows(plan)) %}
 {% endmacro %}

@@ -64,7 +64,7 @@ sqlbayes_scores as (
     select
         evidence.*, {{ sqlbayes._score_at(model, point) }} as score,
         {{ trusted }} as trusted, sum({{ trusted }}) {{ per_row }} as weight
-    from {{ evidence.render() }} as evidence
+    from {{ evidence }} as evidence
 ),
 {{ sqlbayes._step('gaps', 'scores', ['max(score) ' ~ per_row ~ ' - score as gap']) }}
 {{ sqlbayes._step('totals', 'gaps', ['sum(' ~ sqlbayes._odds('gap', 60) ~ ') ' ~ per_row ~ ' as total']) }}

@@ -14,15 +14,15 @@
 {% endmacro %}
 
 
-{# The mean log loss of all held-out rows, with probabilities clipped as `evaluate` clips them. #}
+{# The mean log loss of the judged rows, with probabilities clipped as `evaluate` clips them. #}
 {% macro _held_out_loss(model, evidence, point) %}
     {% set query %}{% call sqlbayes._query('loss') %}
 sqlbayes_scores as (
-    select row_key, positive, {{ sqlbayes._score_at(model, point) }} as score from {{ evidence.render() }}
+    select row_key, judged, {{ sqlbayes._score_at(model, point) }} as score from {{ evidence }}
 ),
 {{ sqlbayes._step('gaps', 'scores', ['max(score) over (partition by row_key) - score as gap']) }}
 {{ sqlbayes._step('totals', 'gaps', ['sum(' ~ sqlbayes._odds('gap', 60) ~ ') over (partition by row_key) as total']) }}
-select coalesce(sum(positive * least(gap + ln(total), 36.04365338911715e0)) / nullif(sum(positive), 0), 0) as loss from sqlbayes_totals
+select coalesce(sum(judged * least(gap + ln(total), 36.04365338911715e0)) / nullif(sum(judged), 0), 0) as loss from sqlbayes_totals
     {% endcall %}{% endset %}
     {% do return(run_query(query).rows[0][0] | float) %}
 {% endmacro %}
@@ -38,7 +38,7 @@ select coalesce(sum(positive * least(gap + ln(total), 36.04365338911715e0)) / nu
 sqlbayes_actual as (
     select surprise, case when sum(positive) over (partition by class_index) > 9.999 or count(*) over (partition by class_index) >= 10
         then 1 else 0 end as is_large
-    from {{ evidence.render() }}
+    from {{ evidence }}
     where positive > 0
 ),
 sqlbayes_surprises as (
@@ -48,7 +48,7 @@ sqlbayes_surprises as (
 ),
 sqlbayes_leads as (
     select margin, row_number() over (order by margin) as place, count(*) over () as size
-    from (select min(surprise) as margin from {{ evidence.render() }} where surprise > 0 group by row_key) as runners_up
+    from (select min(surprise) as margin from {{ evidence }} where surprise > 0 group by row_key) as runners_up
 ),
 select 3 * max(surprise) as bound from sqlbayes_surprises where place > 5 and 200 * place > size
 union all

@@ -41,7 +41,7 @@ select * from sqlbayes_trained where n is not null
 sqlbayes_sides as (
     {{ sqlbayes._spelled_statistics(model, model.table ~ ' cross join (select 0 as slot) as once where n is not null') }}
     union all
-    {{ sqlbayes._spelled_statistics(sqlbayes._as_dealt(model), counts.render(), '-') }}
+    {{ sqlbayes._spelled_statistics(sqlbayes._as_dealt(model), counts, '-') }}
 ),
 select ':' || feature as feature
 from sqlbayes_sides
@@ -67,7 +67,7 @@ having sum(n) < -1e-9 * sum(abs(n))
 sqlbayes_sides as (
     {{ sqlbayes._spelled_statistics(model, model.table ~ ' cross join ' ~ slots ~ ' where n is not null') }}
     union all
-    {{ sqlbayes._spelled_statistics(sqlbayes._as_dealt(model), counts.render(), '-') }}
+    {{ sqlbayes._spelled_statistics(sqlbayes._as_dealt(model), counts, '-') }}
 ),
 {{ sqlbayes._merged('sqlbayes_left', 'sqlbayes_sides', keys) }}
 select {{ keys | join(', ') }}, n, mean, m2, minimum, maximum, {{ sqlbayes._cast('null', 'double') }} as value
@@ -106,13 +106,13 @@ cross join {{ slots }}
 {#
     A row per sampled row and class: row_key, class_index, log_prior, x_<index> (each feature's points under the other
     folds), `share` (how much evidence the row holds, 1 on average), `positive` (the row's importance, if it is of this
-    class) and `surprise` (how far the untuned model puts this class behind its choice).
+    class), `judged` (the same, in the folds that are) and `surprise` (how far the untuned model puts this class behind its choice).
 #}
 {% macro _evidence(model, models, rows, shares) %}
     {% set plan = sqlbayes._plan(
-        dict(sqlbayes._as_dealt(model), table=models.render(), folded=true, scope=['segment']), rows, shape='narrow', fold='source.fold',
+        dict(sqlbayes._as_dealt(model), table=models, folded=true, scope=['segment']), rows, shape='narrow', fold='source.fold',
         carried={'actual': sqlbayes._index_of_class(model, sqlbayes._exact('source.class_text')), 'importance': 'source.importance'},
-        conditions=['source.importance is not null'],
+        conditions=['source.importance is not null', rows.condition],
     ) %}
     {% set indexes, literals = model.features | map(attribute='index') | list, model.features | map(attribute='literal') | list %}
     {% set score = sqlbayes._chain(['log_prior'] + sqlbayes._each('x_#', indexes), '+') %}
@@ -133,7 +133,7 @@ sqlbayes_pivoted as (
 ),
 
 sqlbayes_outcomes as (
-    select row_key, actual, sum(importance) as importance from sqlbayes_rows group by row_key, actual
+    select row_key, actual, sum(importance) as importance, max(fold) as fold from sqlbayes_rows group by row_key, actual
 ),
 
 {% set best = 'max(x_#) over (partition by pivoted.row_key)' %}
@@ -142,6 +142,7 @@ sqlbayes_relative as (
     select
         {{ sqlbayes._list([
             'pivoted.row_key, pivoted.class_index, log_prior, least(share, 1e4) as share', 'coalesce(outcomes.importance, 0) as positive',
+            'case when outcomes.fold < ' ~ rows.judged_folds ~ ' then outcomes.importance else 0 end as judged',
         ] + sqlbayes._each(
             'case when x_# > ' ~ sqlbayes._bounds().impossible ~ ' then greatest(x_# - ' ~ best ~ ', -1e4) else -1e4 end as x_#', indexes,
         )) }}

@@ -1,28 +1,16 @@
+{# The most rows that tuning takes, since its evidence has a value for each row, feature and class. #}
+{% macro _evidence_limit(model) %}
+    {% do return([20000000 // (model.features | length * [model.classes | length, 1] | max), 2000] | max) %}
+{% endmacro %}
+
+
 {#
-    Runs the passes and returns {weights, offsets, shares, alpha}. They keep their rows in four scratch tables beside
-    this model; a run that fails leaves them for the next one to replace.
+    Runs the passes on those of the dealt `rows` that meet the `condition`. Returns {weights, offsets, shares, alpha}, and
+    the held-out `loss` and `given_loss`, with and without them, in the folds below `judged_folds`.
 #}
-{% macro _tuning(model, source, folds, sample, key) %}
-    {% set scratch = {} %}
-    {% for name in ['rows', 'counts', 'models', 'evidence'] %}
-        {% do scratch.update({name: api.Relation.create(
-            database=this.database, schema=this.schema, type='table',
-            identifier=sqlbayes._fold_case((this.identifier | lower)[:30] ~ '__sqlbayes_' ~ name ~ '_' ~ local_md5(this.identifier)[:6]),
-        )}) %}
-    {% endfor %}
-
-    {% set dealt = sqlbayes._dealt_rows(model, source, sqlbayes._class_sizes(model, source), folds, sample, key) %}
-    {% do sqlbayes._store(scratch.rows, dealt.query) %}
-    {% set rows = dict(dealt, sql=scratch.rows.render(), name=source.name) %}
-    {% do sqlbayes._store(scratch.counts, sqlbayes._fold_counts(model, rows)) %}
-    {% set differing = sqlbayes._differing_feature(model, scratch.counts, dealt.is_whole) %}
-    {% if differing is not none %}
-        {% do sqlbayes._drop(scratch.values()) %}
-        {% do sqlbayes._refuse_other_rows(model, source, "the column '" ~ differing ~ "' has other values there") %}
-    {% endif %}
-
-    {% do sqlbayes._store(scratch.models, sqlbayes._fold_models(model, scratch.counts, folds)) %}
-
+{% macro _tuning(lesson, rows, condition='true', judged_folds=100) %}
+    {% set model, scratch = lesson.model, lesson.scratch %}
+    {% set rows = dict(rows, condition=condition, judged_folds=judged_folds) %}
     {% set features, classes = model.features | length, model.classes | length %}
     {% set has_text = 'tokens' in model.features | map(attribute='cell') | list %}
     {% set shares = sqlbayes._offset_shares(model) %}
@@ -51,27 +39,11 @@
     {% endif %}
     {% set tuned = {'point': sqlbayes._newton(model, scratch.evidence, search.point), 'alpha': search.alpha} %}
     {% set loss = sqlbayes._held_out_loss(model, scratch.evidence, tuned.point) %}
-    {% do sqlbayes._drop(scratch.values()) %}
 
     {% set is_better = loss < given_loss - 1e-12 %}
-    {% do log(
-        'sqlbayes: the held-out log loss of ' ~ model.name ~ ' is ' ~ given_loss | round(4) ~ ', and ' ~ loss | round(4) ~ ' when tuned.'
-        ~ ('' if is_better else ' It keeps its weights of 1.'), info=true,
-    ) %}
     {% set chosen = tuned if is_better else given %}
-    {% do return({'weights': chosen.point[:features], 'offsets': chosen.point[features:], 'shares': shares, 'alpha': chosen.alpha}) %}
-{% endmacro %}
-
-
-{% macro _drop(tables) %}
-    {% for table in tables %}
-        {% do run_query('drop table if exists ' ~ table.render()) %}
-    {% endfor %}
-{% endmacro %}
-
-
-{% macro _store(table, query) %}
-    {% do sqlbayes._drop([table]) %}
-    {% do run_query('create table ' ~ table.render() ~ ' as\n' ~ query) %}
-    {% do sqlbayes._analyze(table) %}
+    {% do return({
+        'weights': chosen.point[:features], 'offsets': chosen.point[features:], 'shares': shares, 'alpha': chosen.alpha,
+        'loss': loss, 'given_loss': given_loss, 'is_better': is_better, 'condition': condition,
+    }) %}
 {% endmacro %}

@@ -47,8 +47,8 @@ group by class_text
 
 
 {#
-    {query, columns, aliases, is_whole}: the cells of the sampled rows, or with a `key` of all, under generated names, with their `fold`, their `weight`
-    and, for those in the sample, `importance`, which averages 1 per observation whatever the scale of the weights.
+    {query, columns, aliases, is_whole}: the cells of the sampled rows, or with a `key` of all, under generated names, with their `fold`,
+    their `weight`, a row_id in random order and, for those in the sample, their `observations` and `importance`, which averages 1 per observation whatever the scale of the weights.
     docs/mathematics.md gives the rules and their reasons.
 #}
 {% macro _dealt_rows(model, source, sizes, folds, sample, key) %}
@@ -83,8 +83,6 @@ group by class_text
         key_fold=sqlbayes._fold_of(key, folds, 0) if key else 0,
     ) %}
 
-    {# The evidence has a value per row, feature and class. #}
-    {% set sample = [sample, [20000000 // (model.features | length * model.classes | length), 2000] | max] | min %}
     {% set is_sampled = sizes.values() | map(attribute='rows') | sum > sample %}
     {% set is_thinned = is_sampled and not key and sizes.values() | map(attribute='rows') | sum > 1000000 %}
     {% set rates, bucket_rates, total = [], [], sizes.values() | map(attribute='weight') | sum %}
@@ -146,7 +144,7 @@ sqlbayes_gathered as (
 
 sqlbayes_dealt as (
     select
-        {{ names }}, chance * first_chance as chance,
+        {{ names }}, pattern, chance * first_chance as chance,
         cast(mod(first_fold + slot, {{ folds }}) as integer) as fold,
         copies * weight * {{ share }} as weight,
         case when observed.chance * 1000003 > mod(pattern, 1000003) then {{ 'copies' if key else 'observations' }} * {{ share }} end as drawn
@@ -155,7 +153,8 @@ sqlbayes_dealt as (
 ),
 
 select
-    {{ names }}, fold, weight,
+    {{ names }}, fold, weight, drawn as observations,
+    row_number() over (order by case when drawn > 0 then 0 else 1 end, pattern, {{ sqlbayes._byte_order('class_text') }}, fold, weight) as row_id,
     case when drawn > 0 then weight / chance * sum(drawn) over () / sum(case when drawn > 0 then weight / chance end) over () end as importance
 from sqlbayes_dealt
 {{ 'where drawn > 0' if not key }}

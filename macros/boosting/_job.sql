@@ -1,0 +1,82 @@
+{# The constants of the method, which docs/mathematics.md describes. A width is a share of a feature's bins. #}
+{% macro _boosting_method() %}
+    {% do return({
+        'ridge': 3, 'step': 0.8, 'momentum': 0.5, 'tolerance': 1e-4, 'patience': 4, 'single_share': 0.375,
+        'single': {'widths': [0, 0.06, 0.2, 1], 'penalty': 0.7},
+        'pair': {'widths': [0, 0.2, 0.5, 1], 'penalty': 0.8},
+        'paired_features': 20, 'bin_parts': 16, 'category_parts': 32, 'least_gain': 3,
+    }) %}
+{% endmacro %}
+
+
+{#
+    The plan of one `boost`, from the sizes of its model. It refuses work past the limits before any row is read twice.
+
+    model          the model as it will score: its `missing` features have a code for that, and a text's tokens count once
+    all, free      plans for `_each_class`: of all classes, and of those that get points of their own
+    judged_folds   how many of the five folds are held out, each from a path of its own
+    paths          their count, and one more that fits all rows if the table is small enough. The last one is kept.
+    copies         how many times a row takes part: in each path, and with segments once more for the pooled model
+    room           how many cells may get points; the rarest categories and tokens beyond it get none
+#}
+{% macro _boosting_job(model, sizes, options) %}
+    {% set classes, weight = sqlbayes._classes_of(model), sizes.values() | map(attribute='weight') | sum %}
+    {% set free = classes[1:] if classes | length <= 2 else classes %}
+    {% set row_count = [sizes.values() | map(attribute='rows') | sum, options.sample] | min %}
+    {% set counted, missing = sqlbayes._cell_census(model), [] %}
+    {% set totals = namespace(per_row=0, codes=0, fixed=0) %}
+    {% for feature in model.features %}
+        {% set own = counted.get(feature.name, {'n': 0, 'codes': 0}) %}
+        {% do missing.extend([feature.name] if feature.cell in ['category', 'bin'] and own.n < weight * (1 - 1e-9) else []) %}
+        {% set totals.per_row = totals.per_row + {'tokens': own.n / weight, 'number': 3, 'amount': 2}.get(feature.cell, 1) %}
+        {% set totals.codes = totals.codes + own.codes + 3 %}
+        {% set totals.fixed = totals.fixed + (own.codes if feature.cell == 'bin' else 0) + 3 %}
+    {% endfor %}
+
+    {% set judged_folds = [(15000 / row_count) | round(0, 'ceil') | int, 5] | min %}
+    {% set paths = judged_folds + (1 if row_count <= 250000 else 0) %}
+    {% set copies = paths * (2 if model.scope else 1) %}
+    {% set width = [free | length, 1] | max %}
+    {% set segments = counted[''].codes + 1 if model.scope else 1 %}
+    {% set room = sqlbayes._point_limit() // width %}
+    {% set row_limit = (300000000 / (copies * width * [totals.per_row, 1] | max)) | int %}
+    {% if totals.fixed * segments > room %}
+        {% do sqlbayes._error(
+            'boost fits at most ' ~ sqlbayes._point_limit() ~ ' points here, and the bins, classes and segments of ' ~ model.name ~ ' need '
+            ~ totals.fixed * segments * width ~ '. Fit it with fewer of them, or use tune.'
+        ) %}
+    {% elif row_count > row_limit %}
+        {% do sqlbayes._error(
+            'boost fits at most 300 million cells of rows by features by classes, and ' ~ model.name ~ ' has more. Pass a sample below '
+            ~ row_limit ~ ', or use tune.'
+        ) %}
+    {% endif %}
+
+    {% set layout = {'wide': classes | length <= 100, 'can_vanish': false} %}
+    {% do return(dict(
+        options, method=sqlbayes._boosting_method(), missing=missing,
+        model=sqlbayes._as_boosted(model, {'missing': missing, 'pairs': [], 'parts': {}}),
+        all=dict(layout, classes=classes), free=dict(layout, classes=free), by_class=[] if layout.wide else ['class_index'],
+        row_count=row_count, judged_folds=judged_folds, paths=paths, copies=copies, segments=segments,
+        room=room, spare_room=room - totals.codes * segments, has_numbers=model.groups | rejectattr('is_coded') | list | length > 0,
+    )) %}
+{% endmacro %}
+
+
+{# {feature: {n, codes}}: the weight of its cells and the count of its codes. The entry '' counts the segments. #}
+{% macro _cell_census(model) %}
+    {% set query %}
+        select
+            ':' || coalesce(feature, '') as feature, sum(n) as n,
+            greatest(count(distinct coalesce(category, {{ "case when kind = 'class' then " ~ sqlbayes._segment_key(model.segments) ~ ' end' }})),
+                count(distinct case when kind = 'edge' then value end) + 1) as codes
+        from {{ model.table }}
+        where kind in ('class', 'edge') or (n is not null and category is not null)
+        group by feature
+    {% endset %}
+    {% set counted = {} %}
+    {% for feature, n, codes in run_query(sqlbayes._show_newlines(query)).rows %}
+        {% do counted.update({feature[1:]: {'n': (n or 0) | float, 'codes': codes | int}}) %}
+    {% endfor %}
+    {% do return(counted) %}
+{% endmacro %}

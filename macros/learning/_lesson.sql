@@ -1,0 +1,44 @@
+{#
+    How the learner `name` starts. Returns the plain `model` behind the one that it was given, the `source`, the `key`
+    columns and the `scratch` tables by name; or none if dbt is not running queries.
+#}
+{% macro _lesson(name, model, source, key) %}
+    {% if not model.alpha %}
+        {% do sqlbayes._error(name ~ ' cannot weigh the infinite scores of a model with alpha=0. Fit ' ~ model.name ~ ' with a positive alpha.') %}
+    {% elif source.is_cte or (source is string and modules.re.fullmatch('\\w+', source)) %}
+        {% do sqlbayes._error(
+            name ~ ' runs queries of its own, which cannot see a CTE or an ephemeral model. Make its source a view or a table.'
+        ) %}
+    {% elif not sqlbayes._is_running() %}
+        {% do return(none) %}
+    {% endif %}
+    {% set source, columns, scratch = sqlbayes._source(source), [], {} %}
+    {% for column in sqlbayes._names('key', key) %}
+        {% do columns.append(sqlbayes._column(source, column, 'key')) %}
+    {% endfor %}
+    {% set tables = ['dictionary', 'cells', 'knots', 'pairs', 'pair_knots', 'state_0', 'state_1', 'points_0', 'points_1'] if name == 'boost' else [] %}
+    {% for table in ['rows', 'counts', 'models', 'evidence'] + tables %}
+        {% do scratch.update({table: sqlbayes._scratch_table((this.identifier | lower)[:30] ~ '__sqlbayes_' ~ table ~ '_' ~ local_md5(this.identifier)[:6])}) %}
+    {% endfor %}
+    {% do return({'model': dict(sqlbayes._as_counted(model), priors=none), 'source': source, 'key': columns, 'scratch': scratch}) %}
+{% endmacro %}
+
+
+{#
+    Stores the dealt rows, and the models of the folds that they leave, and returns the rows as a source. It refuses rows
+    that did not train the model.
+#}
+{% macro _deal(lesson, sizes, folds, sample) %}
+    {% set model, scratch = lesson.model, lesson.scratch %}
+    {% set dealt = sqlbayes._dealt_rows(model, lesson.source, sizes, folds, sample, lesson.key) %}
+    {% do sqlbayes._store(scratch.rows, dealt.query) %}
+    {% set rows = dict(dealt, sql=scratch.rows, name=lesson.source.name) %}
+    {% do sqlbayes._store(scratch.counts, sqlbayes._fold_counts(model, rows)) %}
+    {% set differing = sqlbayes._differing_feature(model, scratch.counts, dealt.is_whole) %}
+    {% if differing is not none %}
+        {% do sqlbayes._drop(scratch.values()) %}
+        {% do sqlbayes._refuse_other_rows(model, lesson.source, "the column '" ~ differing ~ "' has other values there") %}
+    {% endif %}
+    {% do sqlbayes._store(scratch.models, sqlbayes._fold_models(model, scratch.counts, folds)) %}
+    {% do return(rows) %}
+{% endmacro %}
