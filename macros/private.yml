@@ -4,14 +4,18 @@ version: 2
 macros:
   - {name: _across, docs: {show: false}}
   - {name: _add, docs: {show: false}}
+  - {name: _add_pairs, docs: {show: false}}
   - {name: _advise_planner, docs: {show: false}}
   - {name: _aliased, docs: {show: false}}
   - {name: _aliases, docs: {show: false}}
-  - {name: _analyze, docs: {show: false}}
+  - {name: _all_classes, docs: {show: false}}
+  - {name: _append, docs: {show: false}}
   - {name: _array_distinct, docs: {show: false}}
   - {name: _array_without, docs: {show: false}}
   - {name: _arrivals, docs: {show: false}}
+  - {name: _as_boosted, docs: {show: false}}
   - {name: _as_count, docs: {show: false}}
+  - {name: _as_counted, docs: {show: false}}
   - {name: _as_dealt, docs: {show: false}}
   - {name: _assert, docs: {show: false}}
   - {name: _backslash_quoted, docs: {show: false}}
@@ -21,6 +25,12 @@ macros:
   - {name: _binned, docs: {show: false}}
   - {name: _binned_edges, docs: {show: false}}
   - {name: _binned_rows, docs: {show: false}}
+  - {name: _binned_rows_of, docs: {show: false}}
+  - {name: _boosted_points, docs: {show: false}}
+  - {name: _boosting, docs: {show: false}}
+  - {name: _boosting_job, docs: {show: false}}
+  - {name: _boosting_method, docs: {show: false}}
+  - {name: _boosting_path, docs: {show: false}}
   - {name: _bounded_step, docs: {show: false}}
   - {name: _bounds, docs: {show: false}}
   - {name: _broadcast, docs: {show: false}}
@@ -37,8 +47,10 @@ macros:
   - {name: _category_counts, docs: {show: false}}
   - {name: _category_of, docs: {show: false}}
   - {name: _cell, docs: {show: false}}
+  - {name: _cell_census, docs: {show: false}}
   - {name: _cell_types, docs: {show: false}}
   - {name: _chain, docs: {show: false}}
+  - {name: _chances, docs: {show: false}}
   - {name: _character_ngrams, docs: {show: false}}
   - {name: _choice, docs: {show: false}}
   - {name: _choices, docs: {show: false}}
@@ -49,6 +61,7 @@ macros:
   - {name: _class_sizes, docs: {show: false}}
   - {name: _class_text, docs: {show: false}}
   - {name: _classes_of, docs: {show: false}}
+  - {name: _coarse_parts, docs: {show: false}}
   - {name: _code_counts, docs: {show: false}}
   - {name: _code_lookup, docs: {show: false}}
   - {name: _code_names, docs: {show: false}}
@@ -58,6 +71,7 @@ macros:
   - {name: _confusion, docs: {show: false}}
   - {name: _conjugate_gradients, docs: {show: false}}
   - {name: _content_key, docs: {show: false}}
+  - {name: _corrections, docs: {show: false}}
   - {name: _count_at_most, docs: {show: false}}
   - {name: _count_information, docs: {show: false}}
   - {name: _count_surprise, docs: {show: false}}
@@ -65,7 +79,9 @@ macros:
   - {name: _counts, docs: {show: false}}
   - {name: _counts_information, docs: {show: false}}
   - {name: _counts_points, docs: {show: false}}
+  - {name: _cuts_reached, docs: {show: false}}
   - {name: _databricks_strategy, docs: {show: false}}
+  - {name: _deal, docs: {show: false}}
   - {name: _dealt_rows, docs: {show: false}}
   - {name: _decision, docs: {show: false}}
   - {name: _delete_insert_advice, docs: {show: false}}
@@ -73,6 +89,7 @@ macros:
   - {name: _derivatives, docs: {show: false}}
   - {name: _derivatives_query, docs: {show: false}}
   - {name: _describe, docs: {show: false}}
+  - {name: _dictionary, docs: {show: false}}
   - {name: _differing_feature, docs: {show: false}}
   - {name: _dot, docs: {show: false}}
   - {name: _double_of, docs: {show: false}}
@@ -96,9 +113,12 @@ macros:
   - {name: _edge_number_of, docs: {show: false}}
   - {name: _edges, docs: {show: false}}
   - {name: _engine, docs: {show: false}}
+  - {name: _entries, docs: {show: false}}
   - {name: _error, docs: {show: false}}
   - {name: _every_code, docs: {show: false}}
+  - {name: _every_nth, docs: {show: false}}
   - {name: _evidence, docs: {show: false}}
+  - {name: _evidence_limit, docs: {show: false}}
   - {name: _exact, docs: {show: false}}
   - {name: _examples, docs: {show: false}}
   - {name: _explode, docs: {show: false}}
@@ -111,6 +131,7 @@ macros:
   - {name: _find_column, docs: {show: false}}
   - {name: _fingerprint, docs: {show: false}}
   - {name: _first_class, docs: {show: false}}
+  - {name: _first_state, docs: {show: false}}
   - {name: _flag, docs: {show: false}}
   - {name: _fold_case, docs: {show: false}}
   - {name: _fold_counts, docs: {show: false}}
@@ -141,6 +162,7 @@ macros:
   - {name: _hide_newlines, docs: {show: false}}
   - {name: _histogram_evidence, docs: {show: false}}
   - {name: _history, docs: {show: false}}
+  - {name: _in_segment, docs: {show: false}}
   - {name: _index_of_class, docs: {show: false}}
   - {name: _inlined, docs: {show: false}}
   - {name: _integers, docs: {show: false}}
@@ -169,11 +191,16 @@ macros:
   - {name: _kernel_edges, docs: {show: false}}
   - {name: _kernel_points, docs: {show: false}}
   - {name: _kinds, docs: {show: false}}
+  - {name: _knots, docs: {show: false}}
   - {name: _known_examples, docs: {show: false}}
   - {name: _label_check, docs: {show: false}}
   - {name: _label_text, docs: {show: false}}
   - {name: _labelled, docs: {show: false}}
   - {name: _labels, docs: {show: false}}
+  - {name: _learned_cells, docs: {show: false}}
+  - {name: _learned_points, docs: {show: false}}
+  - {name: _lesson, docs: {show: false}}
+  - {name: _line_search, docs: {show: false}}
   - {name: _list, docs: {show: false}}
   - {name: _list_coefficients, docs: {show: false}}
   - {name: _literal, docs: {show: false}}
@@ -183,6 +210,7 @@ macros:
   - {name: _log_smoothed, docs: {show: false}}
   - {name: _lookup, docs: {show: false}}
   - {name: _lopsidedness, docs: {show: false}}
+  - {name: _losses, docs: {show: false}}
   - {name: _lower, docs: {show: false}}
   - {name: _mapping, docs: {show: false}}
   - {name: _materialized, docs: {show: false}}
@@ -194,6 +222,7 @@ macros:
   - {name: _metric_names, docs: {show: false}}
   - {name: _metrics, docs: {show: false}}
   - {name: _misfits, docs: {show: false}}
+  - {name: _missing_code, docs: {show: false}}
   - {name: _model_rows, docs: {show: false}}
   - {name: _model_table, docs: {show: false}}
   - {name: _moment_evidence, docs: {show: false}}
@@ -205,6 +234,8 @@ macros:
   - {name: _narrow_terms, docs: {show: false}}
   - {name: _nearest_whole, docs: {show: false}}
   - {name: _newton, docs: {show: false}}
+  - {name: _next_points, docs: {show: false}}
+  - {name: _next_state, docs: {show: false}}
   - {name: _normal_psi, docs: {show: false}}
   - {name: _normal_surprise, docs: {show: false}}
   - {name: _null_if_infinite, docs: {show: false}}
@@ -219,14 +250,20 @@ macros:
   - {name: _open_model, docs: {show: false}}
   - {name: _output_name, docs: {show: false}}
   - {name: _own_segments, docs: {show: false}}
+  - {name: _packed_points, docs: {show: false}}
   - {name: _packed_row, docs: {show: false}}
+  - {name: _pair_cells, docs: {show: false}}
+  - {name: _paired_rows, docs: {show: false}}
   - {name: _parameter_table, docs: {show: false}}
+  - {name: _part_of, docs: {show: false}}
   - {name: _partition_by, docs: {show: false}}
   - {name: _per, docs: {show: false}}
   - {name: _pivot, docs: {show: false}}
   - {name: _pivoted, docs: {show: false}}
   - {name: _plan, docs: {show: false}}
   - {name: _point_keys, docs: {show: false}}
+  - {name: _point_limit, docs: {show: false}}
+  - {name: _points_in, docs: {show: false}}
   - {name: _points_of, docs: {show: false}}
   - {name: _points_to_store, docs: {show: false}}
   - {name: _poisson, docs: {show: false}}
@@ -242,6 +279,7 @@ macros:
   - {name: _quantile_edges, docs: {show: false}}
   - {name: _query, docs: {show: false}}
   - {name: _quote, docs: {show: false}}
+  - {name: _ranked_pairs, docs: {show: false}}
   - {name: _read_model, docs: {show: false}}
   - {name: _read_points, docs: {show: false}}
   - {name: _read_scorecard, docs: {show: false}}
@@ -255,16 +293,22 @@ macros:
   - {name: _report_columns, docs: {show: false}}
   - {name: _result_columns, docs: {show: false}}
   - {name: _rounded, docs: {show: false}}
+  - {name: _rounds, docs: {show: false}}
   - {name: _row, docs: {show: false}}
+  - {name: _row_cells, docs: {show: false}}
   - {name: _row_identity, docs: {show: false}}
   - {name: _row_keys, docs: {show: false}}
   - {name: _rows, docs: {show: false}}
+  - {name: _rows_of, docs: {show: false}}
+  - {name: _sampled_rows, docs: {show: false}}
   - {name: _scaled_square, docs: {show: false}}
   - {name: _scan_gaps, docs: {show: false}}
   - {name: _scans, docs: {show: false}}
   - {name: _score_at, docs: {show: false}}
   - {name: _scorecard, docs: {show: false}}
   - {name: _scores, docs: {show: false}}
+  - {name: _scratch_table, docs: {show: false}}
+  - {name: _searched_bin, docs: {show: false}}
   - {name: _segment_columns, docs: {show: false}}
   - {name: _segment_key, docs: {show: false}}
   - {name: _settings, docs: {show: false}}
@@ -273,7 +317,9 @@ macros:
   - {name: _shared_fence, docs: {show: false}}
   - {name: _shortcut, docs: {show: false}}
   - {name: _show_newlines, docs: {show: false}}
+  - {name: _shown_cell, docs: {show: false}}
   - {name: _single_types, docs: {show: false}}
+  - {name: _slot_of, docs: {show: false}}
   - {name: _smoothed, docs: {show: false}}
   - {name: _snapshot, docs: {show: false}}
   - {name: _softmax, docs: {show: false}}
@@ -289,12 +335,14 @@ macros:
   - {name: _statistics_of, docs: {show: false}}
   - {name: _steadied, docs: {show: false}}
   - {name: _step, docs: {show: false}}
+  - {name: _step_size, docs: {show: false}}
   - {name: _store, docs: {show: false}}
   - {name: _stored_edges, docs: {show: false}}
   - {name: _stored_model, docs: {show: false}}
   - {name: _stored_points, docs: {show: false}}
   - {name: _stored_types, docs: {show: false}}
   - {name: _strategy, docs: {show: false}}
+  - {name: _strengths, docs: {show: false}}
   - {name: _structure_check, docs: {show: false}}
   - {name: _suggestion, docs: {show: false}}
   - {name: _sum_of_present, docs: {show: false}}
@@ -313,6 +361,7 @@ macros:
   - {name: _training, docs: {show: false}}
   - {name: _training_problems, docs: {show: false}}
   - {name: _truth_of, docs: {show: false}}
+  - {name: _tuned_points, docs: {show: false}}
   - {name: _tuning, docs: {show: false}}
   - {name: _type_capacity, docs: {show: false}}
   - {name: _type_checks, docs: {show: false}}
@@ -332,9 +381,11 @@ macros:
   - {name: _wide_limits, docs: {show: false}}
   - {name: _wide_scores, docs: {show: false}}
   - {name: _with_features, docs: {show: false}}
+  - {name: _with_pairs, docs: {show: false}}
   - {name: _word_ngrams, docs: {show: false}}
   - {name: _word_pattern, docs: {show: false}}
   - {name: _words, docs: {show: false}}
+  - {name: _write, docs: {show: false}}
   - {name: athena__sqlbayes_array_without, docs: {show: false}}
   - {name: athena__sqlbayes_bucket_of, docs: {show: false}}
   - {name: athena__sqlbayes_character_ngrams, docs: {show: false}}

@@ -73,7 +73,7 @@ macros:
       - &model
         name: model
         type: relation
-        description: A table built by `fit` or `tune`.
+        description: A table built by `fit`, `tune` or `boost`.
       - name: source
         type: any
         description: The rows that the model was trained on, as a table or a view.
@@ -87,6 +87,28 @@ macros:
       - name: key
         type: any
         description: A column, or a list of them. Rows with an equal key stay in one fold.
+
+  - name: boost
+    description: >
+      Returns a model table whose points are fitted by boosting, with the pairs of features that it finds. If held-out
+      rows prefer the tuned or the plain model, it returns that one.
+    arguments:
+      - *model
+      - name: source
+        type: any
+        description: The rows that the model was trained on, as a table or a view.
+      - name: pairs
+        type: integer
+        description: The most pairs of features to add. Default 30.
+      - name: rounds
+        type: integer
+        description: The most rounds. Default 40.
+      - name: sample
+        type: integer
+        description: About the most rows to learn from. Default 1,000,000.
+      - name: key
+        type: any
+        description: A column, or a list of them. Rows with an equal key are held out together.
 
   - name: predict
     description: >

@@ -48,7 +48,9 @@
     '(' ~ sqlbayes._hide_newlines(sqlbayes._row_cells(job, model, scratch.pairs, rows)) ~ ')', scratch.pair_knots,
 ) }}
 select path, slot, floor(ln(sum(gain)) * 1e8) as merit
-from sqlbayes_levels as levels
+from (
+    select term, {{ sqlbayes._all_classes(job.free, 'max(gain@)') }} as gain from sqlbayes_levels group by {{ (['term'] + job.by_class) | join(', ') }}
+) as levels
 inner join {{ scratch.pairs }} as cells on cells.cell = levels.term
 group by path, slot
 having sum(gain) > {{ job.method.least_gain }}

@@ -31,8 +31,8 @@ sqlbayes_scores as (
 
 
 {#
-    CTEs ending in sqlbayes_smoothed, each cell's correction d at each level, and sqlbayes_levels, which has the level
-    of each term that gains most: its `gain`, the `scale` for its corrections, and the `noise` in their fit.
+    CTEs ending in sqlbayes_smoothed, each cell's correction d at each level, and sqlbayes_levels, which has for each level
+    and class the `gain` of those corrections, the `scale` at which they are taken, and the `noise` in their fit.
 #}
 {% macro _corrections(job, state, step, cells, knots) %}
 {% set plan, by_class = job.free, job.by_class %}
@@ -58,9 +58,9 @@ sqlbayes_sums as {{ sqlbayes._materialized() }}(
 
 sqlbayes_steps as {{ sqlbayes._materialized() }}(
     select
-        {{ sqlbayes._row(['term', 'level', 'knot'] + by_class + sqlbayes._each_class(plan, 'sum(share * g@) / ' ~ ridged ~ ' as d@')) }},
-        {{ sqlbayes._all_classes(plan, 'sum(share * g@) * sum(share * g@) / ' ~ ridged) }} as fit,
-        max(penalty) * ({{ sqlbayes._all_classes(plan, 'sum(share * share * v@) / ' ~ ridged) }}) as noise
+        {{ sqlbayes._row(['term', 'level', 'knot'] + by_class + sqlbayes._each_class(
+            plan, 'sum(share * g@) as g@, sum(share * g@) / ' ~ ridged ~ ' as d@, max(penalty) * sum(share * share * v@) / ' ~ ridged ~ ' as noise@',
+        )) }}
     from {{ knots }} as knots
     inner join sqlbayes_sums as sums on sums.cell = knots.cell
     group by {{ (['term', 'level', 'knot'] + by_class) | join(', ') }}
@@ -73,23 +73,30 @@ sqlbayes_smoothed as {{ sqlbayes._materialized() }}(
     group by {{ (['knots.level', 'cell'] + by_class) | join(', ') }}
 ),
 
-sqlbayes_gains as (
-    select term, fits.level, (fit - noise) / curve as scale, noise * (fit - noise) / curve as noise, (fit - noise) * (fit - noise) / curve as gain
-    from (select term, level, sum(fit) as fit, sum(noise) as noise from sqlbayes_steps group by term, level) as fits
+sqlbayes_fits as (
+    select {{ sqlbayes._row(['term', 'fits.level'] + sqlbayes._each('fits.#', by_class) + sqlbayes._each_class(
+        plan, 'fit@, noise@, case when fit@ > 1e-9 and curve@ > 0 then fit@ / curve@ else 0 end as best@',
+    )) }}
+    from (
+        select {{ sqlbayes._row(['term', 'level'] + by_class + sqlbayes._each_class(plan, 'sum(d@ * g@ - noise@) as fit@, sum(noise@) as noise@'), 12) }}
+        from sqlbayes_steps
+        group by {{ (['term', 'level'] + by_class) | join(', ') }}
+    ) as fits
     inner join (
-        select level, sum({{ sqlbayes._all_classes(plan, 'd@ * d@ * h@') }}) as curve
+        select {{ sqlbayes._row(['level'] + sqlbayes._each('sums.#', by_class) + sqlbayes._each_class(plan, 'sum(d@ * d@ * h@) as curve@'), 12) }}
         from sqlbayes_smoothed as smoothed
         inner join sqlbayes_sums as sums {{ sqlbayes._on('sums', 'smoothed', ['cell'] + by_class) }}
-        group by level
-    ) as curves on curves.level = fits.level
-    where fit > noise + 1e-9 and curve > 0
+        group by {{ (['level'] + sqlbayes._each('sums.#', by_class)) | join(', ') }}
+    ) as curves {{ sqlbayes._on('curves', 'fits', ['level'] + by_class) }}
 ),
 
-sqlbayes_levels as (
-    select * from (
-        select gains.*, row_number() over (partition by term order by floor(ln(gain) * 1e8) desc, level) as place from sqlbayes_gains as gains
-    ) as ranked
-    where place = 1
+{% set vote = 'power(fit@ * best@, ' ~ job.method.sharpness ~ ')' %}
+sqlbayes_levels as {{ sqlbayes._materialized() }}(
+    select {{ sqlbayes._row(['term', 'level'] + by_class + sqlbayes._each_class(
+        plan, 'noise@, fit@ * best@ as gain@, coalesce(best@ * ' ~ vote ~ ' / nullif(sum(' ~ vote ~ ') over (partition by ' ~ (['term'] + by_class) | join(', ') ~ '), 0), 0) as scale@',
+    )) }}
+    from sqlbayes_fits
+    where {{ sqlbayes._all_classes(plan, 'best@') }} > 0
 ),
 {% endmacro %}
 
@@ -97,15 +104,17 @@ sqlbayes_levels as (
 {# The next table of points. `last` has the `step` that the round before took, whether that `is_best`, and the `momentum` that it leaves. #}
 {% macro _next_points(job, tables, last) %}
     {% set plan, keys = job.free, ['cell'] + job.by_class %}
+    {% set sums = sqlbayes._each(sqlbayes._cast('sum(#@)', 'double') ~ ' as #@', ['points', 'best', 'change']) | join(', ') %}
     {% set moved = 'points@ + ' ~ last.step ~ ' * change@' %}
     {% set query %}{% call sqlbayes._query('points') %}
 {{ sqlbayes._corrections(job, tables.state, last.step, tables.cells, tables.knots) }}
 sqlbayes_parts as (
-    select
-        {{ sqlbayes._row(keys + sqlbayes._each_class(plan, '0e0 as points@, 0e0 as best@, scale * d@ as change@')) }},
-        noise / count(*) over (partition by term) as noise
+    select {{ sqlbayes._row(sqlbayes._each('smoothed.#', keys) + sqlbayes._each_class(plan, '0e0 as points@, 0e0 as best@, scale@ * d@ as change@')) }}, 0e0 as noise
     from sqlbayes_smoothed as smoothed
-    inner join sqlbayes_levels as levels on levels.level = smoothed.level
+    inner join sqlbayes_levels as levels {{ sqlbayes._on('levels', 'smoothed', ['level'] + job.by_class) }}
+    union all
+    select {{ sqlbayes._row(['term'] + job.by_class + sqlbayes._each_class(plan, '0, 0, 0')) }}, {{ sqlbayes._all_classes(plan, 'scale@ * noise@') }}
+    from sqlbayes_levels
     {% if tables.points %}
     union all
     select {{ sqlbayes._row(keys + sqlbayes._each_class(
@@ -116,7 +125,7 @@ sqlbayes_parts as (
 ),
 
 select
-    {{ sqlbayes._row(keys + sqlbayes._each_class(plan, 'sum(points@) as points@, sum(best@) as best@, sum(change@) as change@'), 4) }},
+    {{ sqlbayes._row(keys + sqlbayes._each_class(plan, sums), 4) }},
     sum(noise) as noise
 from sqlbayes_parts
 group by {{ keys | join(', ') }}

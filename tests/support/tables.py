@@ -71,3 +71,14 @@ def renumbered(rows: Sequence[Row]) -> list[Row]:
 def table(columns: str, *values: Sequence[Any]) -> list[Row]:
     """Numbered rows from tuples: `table("x y", (1, "a"), (2, "b"))`."""
     return renumbered([dict(zip(columns.split(), row, strict=True)) for row in values])
+
+
+def crossed(seed: int, size: int, classes: Sequence[Any] = ("a", "b", "c")) -> list[Row]:
+    """`customers` with `side` and `depth`, which say nothing alone and much together."""
+    random = np.random.default_rng(seed)
+    rows = customers(seed, size, classes)
+    for row in rows:
+        row["depth"] = random.normal()
+        is_first = (row["y"] == classes[0]) == (random.random() < 0.95)
+        row["side"] = ["left", "right"][is_first == (row["depth"] > 0)] if random.random() < 0.95 else None
+    return rows
