@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from . import job, output, scoring, training
+from . import job, methods, output, scoring, training
 from .errors import UsageError
 from .job import Data, Job, Listener
 from .reading import ROW
@@ -72,10 +72,16 @@ class NaiveBayes:
         binned: Columns = (),
         text: Columns = (),
         ignore: Columns = (),
-        tune: bool = True,
+        method: str | None = None,
+        tune: bool | None = None,
         options: FileOptions = AS_FOUND,
     ) -> Self:
-        """Train on all labelled rows and store the model. `summary` then has its columns and metrics."""
+        """Train on all labelled rows and store the model. `summary` then has its columns and metrics.
+
+        `method` is "plain", "tune" or "boost". By default it is boost, or tune for data past boost's limits.
+        `tune=True` means "tune", and `tune=False` "plain".
+        """
+        method = methods.named(method, tune)
         given = {
             "categorical": categorical,
             "gaussian": gaussian,
@@ -85,7 +91,7 @@ class NaiveBayes:
         }
         kinds = {kind: _listed(columns) for kind, columns in given.items()}
         with self._job() as work:
-            self.summary = training.train(work, data, str(label), kinds, tune, options)
+            self.summary = training.train(work, data, str(label), kinds, method, options)
         for warning in self.summary["warnings"]:
             self._notify(warning)
         return self

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 
 import click
 
-from . import display, signals
+from . import display, methods, signals
 from .classifier import NaiveBayes
 from .errors import SqlbayesError, UsageError
 from .output import check_destination, replacing
@@ -66,7 +66,12 @@ column_options = _together(
     _columns("--gaussian", "Treat these as normally distributed numbers."),
     _columns("--text", "Treat these as free text."),
     _columns("--ignore", "Leave these out."),
-    click.option("--tune/--no-tune", default=True, help="Weigh the features and calibrate.  [default: tune]"),
+    click.option(
+        "--method",
+        type=click.Choice(methods.METHODS),
+        help="Naive Bayes as counted, or with tuned weights, or a boosted additive model.  [default: boost]",
+    ),
+    click.option("--tune/--no-tune", default=None, help="The same as --method tune and --method plain."),
 )
 file_options = _together(
     click.option(
@@ -151,6 +156,7 @@ def train(data: str, as_json: bool, **arguments: Any) -> None:
         summary = model.fit(data, options=options, **arguments).summary or {}
     if not as_json:
         display.show_columns(summary["columns"])
+        display.show_boosting(summary)
         if metrics := summary["held_out"]:
             display.show_metrics(metrics, f"On {metrics['row_count']:,.0f} held-out rows")
     place = f"the profile {model.profile.name}" if model.profile else model.db

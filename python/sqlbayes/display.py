@@ -23,6 +23,8 @@ METRICS = {
     "brier_score": ("Brier score", None),
 }
 
+PAIRS = 5
+
 STEPS = {
     "start": "Starting dbt",
     "read": "Reading the data",
@@ -31,6 +33,8 @@ STEPS = {
     "final_fit": "Training",
     "trial_tuned": "Tuning without the held-out rows",
     "final_tuned": "Tuning on all rows",
+    "trial_boosted": "Boosting without the held-out rows",
+    "final_boosted": "Boosting on all rows",
     "summary": "Scoring the held-out rows",
     "unseen_features": "Looking for unseen values",
     "results": "Scoring",
@@ -85,6 +89,17 @@ def show_columns(columns: Sequence[Mapping[str, Any]]) -> None:
         for column in ranked
     ]
     _show_table(headings, [row[: len(headings)] for row in rows], text_columns=3)
+
+
+def show_boosting(summary: Mapping[str, Any]) -> None:
+    """The strongest pairs, or that boosting lost. Data too large to boost has a warning instead."""
+    if pairs := [pair["name"] for pair in summary["pairs"]]:
+        more = f" and {len(pairs) - PAIRS} more" if len(pairs) > PAIRS else ""
+        say(f"Pairs found, strongest first: {', '.join(pairs[:PAIRS])}{more}.")
+        say()
+    elif summary["method"] == "boost" and not summary["boosted"] and not summary["too_large_to_boost"]:
+        say("Boosting did no better in validation, so the tuned model was kept instead.")
+        say()
 
 
 def show_metrics(metrics: Mapping[str, Any], heading: str) -> None:

@@ -136,6 +136,8 @@ def run(
 def _write_project(
     project: Path, profile: Profile, steps: Sequence[str], request: Mapping[str, Any], clean_up: bool
 ) -> None:
+    # An earlier run of the same job may have had other steps.
+    shutil.rmtree(project, ignore_errors=True)
     package = project / "dbt_packages" / "sqlbayes"
     _copy_sql(PACKAGE / "macros", package / "macros")
     (package / "dbt_project.yml").write_text("name: sqlbayes\nconfig-version: 2\n")

@@ -11,7 +11,7 @@ from typing import Any
 import jinja2
 import yaml
 
-from . import job, names, runner
+from . import job, methods, names, runner
 from .errors import UsageError
 from .job import Listener
 
@@ -25,7 +25,8 @@ def scaffold(
     label: str,
     name: str | None,
     key: Sequence[str],
-    tune: bool,
+    method: str | None,
+    tune: bool | None,
     project_dir: str,
     profile: str | None,
     target: str | None,
@@ -34,6 +35,7 @@ def scaffold(
     progress: Listener,
     **kinds: Sequence[str],
 ) -> dict[str, Any]:
+    method = methods.named(method, tune) or methods.DEFAULT
     project = Path(project_dir)
     settings = _settings(project)
     name = job.checked_name(name or re.sub(r"^(?=\d|$)|\W+", "_", label, flags=re.ASCII)[:40], "--name")
@@ -42,7 +44,7 @@ def scaffold(
     files = {
         folder / f"{name}_{template.stem}": template
         for template in sorted(TEMPLATES.glob("*.j2"))
-        if tune or template.stem != "statistics.sql"
+        if method != "plain" or template.stem != "statistics.sql"
     }
     for path in files:
         if clash := path if path.exists() else existing.get(path.stem):
@@ -65,11 +67,13 @@ def scaffold(
     is_ref = parts[-1] in existing
     values = {
         "name": name,
-        "tune": tune,
+        "method": method,
+        "bins": methods.BOOST_BINS if method == "boost" else None,
         "label": plan["label"],
         "features": {kind: listed for kind in KINDS if (listed := _of_kind(plan, kind))},
         "left_out": [column for column in plan["columns"] if not column["kind"]],
         "key": _key(plan, key, table),
+        "key_is_given": bool(key),
         "relation": f"ref('{parts[-1]}')" if is_ref else f"source('{name}', '{plan['table']['identifier']}')",
         "source": None if is_ref else plan["table"] | {"parts": len(parts)},
     }

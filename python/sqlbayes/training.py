@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from . import spelling, store
-from .errors import UsageError
+from . import methods, spelling, store
+from .errors import SqlbayesError, UsageError
 from .job import Data, Job, summary_table
 from .names import shown
 from .reading import Loaded, Reading
@@ -25,33 +26,58 @@ READINGS: Mapping[str, Reading] = {
 # The share of the label's entropy from which a single column is suspect.
 GIVEAWAY_SHARE = 0.9
 
+# The suffix of the dbt models that hold each method's result.
+STAGES = {"plain": "fit", "tune": "tuned", "boost": "boosted"}
+# The rest of boost's refusal names a working table, and arguments that only the macro has.
+BOOST_LIMIT = re.compile(r"boost fits at most .*?(?=, and |$)")
+
 
 def train(
-    job: Job, data: Data, label: str, kinds: Mapping[str, Sequence[str]], tune: bool, options: FileOptions
+    job: Job,
+    data: Data,
+    label: str,
+    kinds: Mapping[str, Sequence[str]],
+    method: str | None,
+    options: FileOptions,
 ) -> dict[str, Any]:
-    steps = ["plan", "train", *(["tune"] if tune else [])]
-    request = {
-        "label": label,
-        "kinds": kinds,
-        "tune": tune,
-        "missing": list(options.missing),
-        "keep_na": options.keep_na,
-    }
+    """`method` is None if the caller named none."""
+    request = {"label": label, "kinds": kinds, "missing": list(options.missing), "keep_na": options.keep_na}
     summary = summary_table(job.name)
     if job.profile:
         published = {"published_model": job.name, "published_summary": summary}
-        sent = job.run([*steps, "publish"], request | job.warehouse_table(data) | {"published": published})
+        _, sent = _learn(job, method, request | job.warehouse_table(data) | {"published": published})
     else:
         marks = {job.name: "format_version", summary: "sqlbayes_document"}
         store.check_writable(job.database, job.scratch, marks)
         loaded, staged = job.stage(data, options, [label], lambda loaded: _readings(loaded, label, kinds))
         with job.connect() as connection:
             spelling.merge_labels(connection, loaded.find(label), options.decimal, job.notify)
-        sent = job.run(steps, request | staged)
-        tables = {job.name: "final_tuned" if tune else "final_fit", summary: "summary"}
+        used, sent = _learn(job, method, request | staged)
+        tables = {job.name: f"final_{STAGES[used]}", summary: "summary"}
         queries = {name: f"from {sent['prefix']}{table}" for name, table in tables.items()}
         store.copy_in(job.database, job.scratch, queries, marks)
-    return _outcome(job.name, sent["summary"], tune)
+    return _outcome(job.name, sent["summary"], method or methods.DEFAULT)
+
+
+def _learn(job: Job, named: str | None, request: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+    """The method that ran and what it sent. Data too large to boost is tuned, unless boost was named."""
+    method = named or methods.DEFAULT
+    try:
+        return method, _run(job, method, request, boost_limit=None)
+    except SqlbayesError as error:
+        if not (limit := BOOST_LIMIT.match(str(error))):
+            raise
+        if named:
+            raise SqlbayesError(f"{limit[0]}, and this data needs more. Use --method tune.") from error
+    return "tune", _run(job, "tune", request, boost_limit=limit[0])
+
+
+def _run(job: Job, method: str, request: Mapping[str, Any], boost_limit: str | None) -> dict[str, Any]:
+    steps = ["plan", "train", *([] if method == "plain" else [method]), *(["publish"] if job.profile else [])]
+    fit_options = {"bins": methods.BOOST_BINS} if method == "boost" else {}
+    return job.run(
+        steps, {**request, "stage": STAGES[method], "fit_options": fit_options, "boost_limit": boost_limit}
+    )
 
 
 def _readings(loaded: Loaded, label: str, kinds: Mapping[str, Sequence[str]]) -> dict[str, Reading]:
@@ -65,7 +91,7 @@ def _readings(loaded: Loaded, label: str, kinds: Mapping[str, Sequence[str]]) ->
     return {name: READINGS.get(given[name], "text") if name in given else "infer" for name in loaded.columns}
 
 
-def _outcome(name: str, summary: Mapping[str, Any], tuned: bool) -> dict[str, Any]:
+def _outcome(name: str, summary: Mapping[str, Any], method: str) -> dict[str, Any]:
     features = {feature["feature"]: feature for feature in summary["features"]}
     columns = [
         column | {key: features.get(column["name"], {}).get(key) for key in ("importance", "weight")}
@@ -74,11 +100,15 @@ def _outcome(name: str, summary: Mapping[str, Any], tuned: bool) -> dict[str, An
     return {
         "name": name,
         "label": summary["label"],
-        "tuned": tuned,
+        "method": method,
+        "tuned": method != "plain",
+        "boosted": summary["boosted"],
+        "too_large_to_boost": bool(summary["boost_limit"]),
         "row_count": summary["labelled"],
         "unlabelled_rows": summary["unlabelled"],
         "classes": [{key: each[key] for key in ("class_label", "row_count")} for each in summary["classes"]],
         "columns": columns,
+        "pairs": summary["pairs"],
         "held_out": summary["held_out"] and summary["held_out"]["metrics"],
         "warnings": warnings(summary),
     }
@@ -86,6 +116,8 @@ def _outcome(name: str, summary: Mapping[str, Any], tuned: bool) -> dict[str, An
 
 def warnings(summary: Mapping[str, Any]) -> list[str]:
     found = []
+    if limit := summary.get("boost_limit"):
+        found.append(f"The model is tuned and not boosted: {limit}, and this data needs more.")
     if count := summary["unlabelled"]:
         found.append(f"{count:,} row{' has' if count == 1 else 's have'} no label and did not train.")
     spellings: dict[str, str] = {}

@@ -78,7 +78,9 @@ def init(folder):
     (folder / "shop").mkdir()
     load(Project(folder / "shop"), ["training"])
     ignored = "grade,tier,day,subject,company"
-    outcome = json.loads(run(folder / "shop", f"init training --label churned --ignore {ignored} --json"))
+    outcome = json.loads(
+        run(folder / "shop", f"init training --label churned --ignore {ignored} --tune --json")
+    )
     return {
         "files": sorted(outcome["files"]),
         "written": sorted(path.name for path in folder.glob("shop/models/churned/*")),

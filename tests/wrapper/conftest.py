@@ -21,11 +21,11 @@ class Trained:
 
 @pytest.fixture(scope="session")
 def trained(tmp_path_factory: pytest.TempPathFactory) -> Trained:
-    """A folder in which `sqlbayes train` has run on customers.csv. Three rows have no label."""
+    """A folder in which `sqlbayes train --tune` has run on customers.csv. Three rows have no label."""
     folder = tmp_path_factory.mktemp("it's {{ here }}")
     rows = customers()
     write_csv(folder / "customers.csv", rows + [row | {"churned": "NA"} for row in rows[:3]])
     result = succeeded(
-        sqlbayes(folder, "train", "customers.csv", "--label", "Churned", "--gaussian", "visits")
+        sqlbayes(folder, "train", "customers.csv", "--label", "Churned", "--gaussian", "visits", "--tune")
     )
     return Trained(folder, result.stdout, result.stderr)

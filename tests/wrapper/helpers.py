@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import base64
 import csv
 import io
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 import duckdb
 
@@ -62,6 +65,12 @@ def write_csv(path: Path, rows: list[dict[str, Any]]) -> Path:
 
 def read_csv(text: str) -> list[dict[str, str]]:
     return list(csv.DictReader(io.StringIO(text)))
+
+
+def chart_texts(page: str) -> dict[str, str]:
+    """The text in each chart of a report, by the chart's `alt`."""
+    images = re.findall(r'<img src="data:image/svg\+xml;base64,([^"]*)" alt="([^"]*)"', page)
+    return {alt: "".join(ElementTree.fromstring(base64.b64decode(svg)).itertext()) for svg, alt in images}
 
 
 def query(database: Path, sql: str) -> list[tuple[Any, ...]]:

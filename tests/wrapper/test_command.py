@@ -163,6 +163,8 @@ def test_the_exported_query_scores_like_predict(trained: Trained, predicted: lis
             2,
             "not a DuckDB database",
         ),
+        (["train", "customers.csv", "--label", "churned", "--tune", "--method", "boost"], 2, "contradicts"),
+        (["init", "customers", "--label", "churned", "--no-tune", "--method", "tune"], 2, "contradicts"),
         (["predict", "customers.csv", "--name", "other"], 2, "there is no model 'other'"),
         (["predict", "customers.csv", "--output", "absent/out.csv"], 2, "folder absent"),
         (["predict", "customers.csv", "--into", "model"], 2, "was not written by sqlbayes"),

@@ -28,6 +28,8 @@ def project(folder: Path) -> Project:
             "churn",
             "--ignore",
             "ticket,joined,fee",
+            "--key",
+            "ID",
         )
     )
     return project
@@ -41,6 +43,13 @@ def test_the_written_models_build_and_pass_their_tests(project: Project) -> None
     assert len(run.rows("churn_predictions")) == 400
     assert {row["feature"] for row in run.rows("churn_model")} == {None, ODD_NAME, "spend", "visits"}
     assert not project.query("select * from information_schema.tables where table_name like 'sqlbayes%'")
+
+
+def test_the_default_is_boost_with_the_given_key(project: Project, folder: Path) -> None:
+    written = folder / "models" / "churn"
+    call = "sqlbayes.boost(ref('churn_statistics'), ref('churn_training'), key=['id'])"
+    assert call in (written / "churn_model.sql").read_text()
+    assert "bins=64," in (written / "churn_statistics.sql").read_text()
 
 
 def test_nothing_is_overwritten(project: Project, folder: Path) -> None:

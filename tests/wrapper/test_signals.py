@@ -81,7 +81,7 @@ def test_while_waiting_for_standard_input(tmp_path):
 
 
 def test_while_dbt_runs(trained, tmp_path):
-    command = [*COMMAND, "train", trained.folder / "customers.csv", "--label", "churned"]
+    command = [*COMMAND, "train", trained.folder / "customers.csv", "--label", "churned", "--tune"]
     with started(tmp_path, command) as process:
         # The reading is over when the project is written, so this log is of dbt's first table.
         wait_for_file(process, tmp_path, "sqlbayes-*/project/dbt_project.yml")

@@ -37,7 +37,7 @@ def command(warehouse: Any, tmp_path_factory: pytest.TempPathFactory) -> Command
 
 @pytest.fixture(scope="module")
 def summary(command: Command) -> dict[str, Any]:
-    arguments = ["--label", "CHURNED", "--ignore", "ticket,joined,fee", "--json"]
+    arguments = ["--label", "CHURNED", "--ignore", "ticket,joined,fee", "--tune", "--json"]
     return json.loads(succeeded(command("train", "crm.customers", *arguments)).stdout)
 
 

@@ -10,7 +10,7 @@ import jinja2
 
 from ..display import METRICS
 from ..training import warnings
-from . import charts
+from . import canvas, charts, points
 
 CONFUSED_CLASSES = 10
 FEATURES = 15
@@ -18,7 +18,7 @@ FEATURES = 15
 
 def render(name: str, outline: Mapping[str, Any], figures: Mapping[str, Any]) -> str:
     classes = [each["class_label"] for each in outline["classes"]]
-    colors = charts.palette(classes)
+    colors = canvas.palette(classes)
     held_out = outline.get("held_out")
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -26,25 +26,27 @@ def render(name: str, outline: Mapping[str, Any], figures: Mapping[str, Any]) ->
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["shown"] = charts.label_text
-    with charts.style():
+    environment.filters["shown"] = canvas.label_text
+    with canvas.style():
         return environment.get_template("page.html.j2").render(
             name=name,
             model=outline,
             colors=colors,
-            other_color=charts.OTHER,
+            other_color=canvas.OTHER,
             warnings=warnings(outline) if "held_out" in outline else [],
             metric_names=METRICS,
             held_out=held_out,
             confusion=_confusion(held_out["confusion"], classes[:CONFUSED_CLASSES]) if held_out else None,
             roc=charts.roc(held_out["roc"], colors) if held_out else None,
             calibration=charts.calibration(held_out["calibration"], colors) if held_out else None,
-            features=outline["features"][:FEATURES],
+            features=outline["ranked"][:FEATURES],
+            pairs=outline["pairs"][:FEATURES],
             distributions=_distributions(outline, figures, colors),
             words=figures["words"],
             regions=charts.regions(figures["regions"], outline["axes"], colors)
             if figures["regions"]
             else None,
+            **(_scorecard(outline, figures["points"], colors) if outline["boosted"] else {}),
         )
 
 
@@ -66,9 +68,36 @@ def _distributions(
         "gaussian": (charts.densities, "densities"),
     }
     drawn = []
-    for feature in outline["features"]:
+    for feature in outline["ranked"]:
         if feature["kind"] in drawers:
             draw, table = drawers[feature["kind"]]
             if rows := [row for row in figures[table] if row["feature"] == feature["feature"]]:
                 drawn.append((feature["feature"], draw(rows, colors)))
     return drawn
+
+
+def _scorecard(
+    outline: Mapping[str, Any], figures: Mapping[str, Any], colors: Mapping[Any, str]
+) -> dict[str, Any]:
+    # Two classes have opposite points, so only the rarer is drawn.
+    drawn = dict(list(colors.items())[1:]) if len(outline["classes"]) == 2 else colors
+    drawers = {"categorical": points.bars, "binned": points.steps}
+    rows = figures["cells"] + figures["curves"]
+    features = [
+        (feature["feature"], drawers.get(feature["kind"], points.curves)(own, drawn))
+        for feature in outline["ranked"]
+        if (own := [row for row in rows if row["feature"] == feature["feature"]])
+    ]
+    heat_maps = []
+    for pair in outline["pairs"]:
+        if cells := [cell for cell in figures["pairs"] if cell["feature"] == pair["name"]]:
+            label = cells[0]["class_label"]
+            # The grey of a small class would look like the shade of negative points.
+            image = points.heat_map(cells, pair["first"], pair["second"], colors.get(label, points.FOR))
+            heat_maps.append((pair["name"], label, image))
+    return {
+        "point_colors": drawn,
+        "point_charts": features,
+        "point_words": figures["words"],
+        "heat_maps": heat_maps,
+    }

@@ -4,7 +4,7 @@
         {% for column in plan.columns if column.kind %}
             {% do kinds.setdefault(column.kind, []).append(column.name) %}
         {% endfor %}
-        {% do return(sqlbayes.fit(rows, plan.label, **kinds)) %}
+        {% do return(sqlbayes.fit(rows, plan.label, **dict(kinds, **request().fit_options))) %}
     {% endif %}
 {% endmacro %}
 
@@ -21,6 +21,26 @@
         ~ ' from (' ~ sqlbayes.feature_importance(relation) ~ ') as features order by importance desc, feature'
     ) %}
     {% do return({'classes': classes, 'features': features}) %}
+{% endmacro %}
+
+
+{% macro importances(relation) %}
+    {% do return(fetch(
+        'select feature, importance, weight from (' ~ sqlbayes.feature_importance(relation) ~ ') as features order by importance desc, feature'
+    )) %}
+{% endmacro %}
+
+
+{# Whether a model is `boosted`, and its `pairs` with their mean absolute points, strongest first. #}
+{% macro describe_boosting(relation) %}
+    {% set boosted, named, pairs = sqlbayes._read_model(relation).settings.get('boosted'), {}, [] %}
+    {% for pair in (boosted.pairs if boosted else []) %}
+        {% do named.update({pair.name: pair}) %}
+    {% endfor %}
+    {% for row in (importances(relation) if named else []) if row.feature in named %}
+        {% do pairs.append(dict(named[row.feature], importance=row.importance)) %}
+    {% endfor %}
+    {% do return({'boosted': true if boosted else false, 'pairs': pairs}) %}
 {% endmacro %}
 
 

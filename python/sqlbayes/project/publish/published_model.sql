@@ -1,3 +1,3 @@
 -- The stored model is replaced only when everything else has succeeded.
 -- depends_on: {{ ref('summary') }}
-select * from {{ ref('final_tuned' if request().tune else 'final_fit') }}
+select * from {{ ref('final_' ~ request().stage) }}

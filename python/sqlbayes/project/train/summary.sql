@@ -1,13 +1,16 @@
-{% set stage = 'tuned' if request().tune else 'fit' %}
+{% set stage = request().stage %}
 {% set plan, held_out = ref('plan'), ref('held_out_rows') %}
-{% set trial, final = ref('trial_' ~ stage), ref('final_' ~ stage) %}
+{% set trial, final, counted = ref('trial_' ~ stage), ref('final_' ~ stage), ref('final_fit') %}
 {% if execute %}
-    {% set described = describe_model(final) %}
+    {% set boosting = describe_boosting(final) %}
+    {# A boosted model's importances are points, and the summary's are mutual information. #}
+    {% set described = dict(describe_model(counted if boosting.boosted else final), **boosting) %}
 {{ keep_document('summary', dict(
     read_document(plan),
     data=request().where,
     missing=request().missing,
     keep_na=request().keep_na,
+    boost_limit=request().boost_limit,
     stamp=model_stamp(final),
     held_out=judge(trial, held_out, described.classes),
     **described

@@ -1,0 +1,23 @@
+"""The ways of training, and how `method` and the `tune` switch choose one."""
+
+from __future__ import annotations
+
+from .errors import UsageError
+
+METHODS = ("plain", "tune", "boost")
+DEFAULT = "boost"
+
+# Boosting smooths neighbouring bins, so it gains from finer ones than counting does.
+BOOST_BINS = 64
+
+
+def named(method: str | None, tune: bool | None) -> str | None:
+    """The method that the caller named in either way, or None if the choice is left open."""
+    if method is not None and method not in METHODS:
+        raise UsageError(f"there is no method {method!r}. Choose from {', '.join(METHODS)}.")
+    if tune is None:
+        return method
+    flag, implied = ("--tune", "tune") if tune else ("--no-tune", "plain")
+    if method not in (None, implied):
+        raise UsageError(f"{flag} means --method {implied}, which contradicts --method {method}. Give one.")
+    return implied

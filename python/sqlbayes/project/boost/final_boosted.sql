@@ -1,0 +1,1 @@
+{{ sqlbayes.boost(ref('final_fit'), ref('examples')) }}

@@ -1,0 +1,92 @@
+{# The numbers behind the charts of a boosted model. `card` is a table of its scorecard. #}
+
+{% macro point_figures(table, card, outline) %}
+    {% set strong = outline.ranked | selectattr('importance') | list %}
+    {% set shown = (strong | rejectattr('kind', 'eq', 'text') | list)[:9] %}
+    {% set coded = ['categorical', 'binned'] %}
+    {% set drawn = outline.classes[:6] | map(attribute='class_label') | list %}
+    {% set figures = {
+        'cells': cell_points(table, card, shown | selectattr('kind', 'in', coded) | map(attribute='feature') | list),
+        'curves': curve_points(table, card, shown | rejectattr('kind', 'in', coded) | map(attribute='feature') | list),
+        'words': word_points(card, (strong | selectattr('kind', 'eq', 'text') | map(attribute='feature') | list)[:2]),
+    } %}
+    {% for name, rows in figures.items() | list %}
+        {% do figures.update({name: rows | selectattr('class_label', 'in', drawn) | list}) %}
+    {% endfor %}
+    {% do return(dict(figures, pairs=pair_points(card, outline.pairs[:4] | map(attribute='name') | list, outline.classes))) %}
+{% endmacro %}
+
+
+{# Each class's points for every bin, the ten commonest categories and the missing cell. #}
+{% macro cell_points(table, card, names) %}
+    {% set listed = sqlbayes._literals(names) | join(', ') %}
+    {% set query %}
+select card.feature, card.category, bin_lower, bin_upper, class_label, points
+from {{ card }} as card
+left join (
+    select feature, category, row_number() over (partition by feature order by sum(row_count) desc, category) as place
+    from ({{ sqlbayes.category_probabilities(table) }}) as shares
+    where feature in ({{ listed }})
+    group by feature, category
+) as ranked on ranked.feature = card.feature and ranked.category = card.category
+where card.feature in ({{ listed }})
+    and (place <= 10 or coalesce(bin_lower, bin_upper) is not null or card.category = '(missing)')
+order by 1, case when bin_lower is null then 0 else 1 end, bin_lower, 2
+    {% endset %}
+    {% do return(fetch(query) if names else []) %}
+{% endmacro %}
+
+
+{# The classes' formulas share a term that changes no probability, so their mean at each x is taken away. #}
+{% macro curve_points(table, card, names) %}
+    {% set columns, points = sqlbayes._columns_of(card) | map('lower') | list, [] %}
+    {% set formula = 'points' ~ (' + coalesce(slope * x, 0)' if 'slope' in columns else '')
+        ~ (' - coalesce(power(scale * (x - center), 2), 0)' if 'scale' in columns else '') %}
+    {% for name in names %}
+        {% set query %}
+select feature, class_label, x, {{ formula }} - avg({{ formula }}) over (partition by x) as points
+from {{ card }} as card
+cross join ({{ axis_points(table, name, 80) }}) as places
+where feature = {{ sqlbayes._literal(name) }} and x is not null
+order by x
+        {% endset %}
+        {% do points.extend(fetch(query)) %}
+    {% endfor %}
+    {% do return(points) %}
+{% endmacro %}
+
+
+{% macro word_points(card, names) %}
+    {% set query %}
+select feature, class_label, category, points
+from (
+    select
+        feature, class_label, category, points,
+        row_number() over (partition by feature, class_label order by points desc, category) as place
+    from {{ card }}
+    where feature in ({{ sqlbayes._literals(names) | join(', ') }}) and points > 0 and category <> '(absent words)'
+) as ranked
+where place <= 12
+order by feature, place
+    {% endset %}
+    {% do return(fetch(query) if names else []) %}
+{% endmacro %}
+
+
+{# The cells of each pair for one class: the rarer of two, as in the other charts, or the one whose points vary most. #}
+{% macro pair_points(card, names, classes) %}
+    {% set query %}
+select feature, class_label, first_cell, first_place, second_cell, second_place, points
+from (
+    select spreads.*, dense_rank() over (partition by feature order by spread desc, class_label) as place
+    from (
+        select card.*, var_pop(points) over (partition by feature, class_label) as spread
+        from {{ card }} as card
+        where feature in ({{ sqlbayes._literals(names) | join(', ') }}) and first_place is not null
+    ) as spreads
+) as ranked
+{{ 'where place = 1' if classes | length > 2 }}
+    {% endset %}
+    {% set cells = fetch(query) if names else [] %}
+    {% do return(cells if classes | length > 2 else cells | selectattr('class_label', 'eq', classes[-1].class_label) | list) %}
+{% endmacro %}
