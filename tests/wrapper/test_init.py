@@ -3,7 +3,7 @@ from __future__ import annotations
 from pathlib import Path
 
 import pytest
-from support.project import Project
+from support.project import Project, Run
 
 from .helpers import ODD_NAME, customers, sqlbayes, succeeded
 
@@ -27,7 +27,7 @@ def project(folder: Path) -> Project:
             "--name",
             "churn",
             "--ignore",
-            "ticket,joined,fee",
+            "joined,fee",
             "--key",
             "ID",
         )
@@ -35,13 +35,18 @@ def project(folder: Path) -> Project:
     return project
 
 
-def test_the_written_models_build_and_pass_their_tests(project: Project) -> None:
-    run = project.dbt("build", "--warn-error", "--select", "+churn_metrics", "+churn_predictions").check()
+@pytest.fixture(scope="module")
+def run(project: Project) -> Run:
+    return project.dbt("build", "--warn-error", "--select", "+churn_metrics", "+churn_predictions").check()
+
+
+def test_the_written_models_build_and_pass_their_tests(project: Project, run: Run) -> None:
     (metrics,) = run.rows("churn_metrics")
     assert metrics["log_loss"] < metrics["baseline_log_loss"]
     assert run["churn_model_beats_chance"].status == "pass"
     assert len(run.rows("churn_predictions")) == 400
-    assert {row["feature"] for row in run.rows("churn_model")} == {None, ODD_NAME, "spend", "visits"}
+    counted = {row["feature"] for row in run.rows("churn_statistics")}
+    assert counted == {None, ODD_NAME, "spend", "visits", "ticket"}
     assert not project.query("select * from information_schema.tables where table_name like 'sqlbayes%'")
 
 
@@ -50,6 +55,14 @@ def test_the_default_is_boost_with_the_given_key(project: Project, folder: Path)
     call = "sqlbayes.boost(ref('churn_statistics'), ref('churn_training'), key=['id'])"
     assert call in (written / "churn_model.sql").read_text()
     assert "bins=64," in (written / "churn_statistics.sql").read_text()
+
+
+def test_the_report_on_the_built_model_has_words_by_points(run: Run, folder: Path) -> None:
+    succeeded(sqlbayes(folder, "report", "--profile", "shop", "--name", "churn_model"))
+    page = (folder / "report.html").read_text(encoding="utf-8")
+    assert "an additive model fitted by boosting" in page
+    assert "no held-out figures" in page
+    assert "<span>refund <small>+" in page
 
 
 def test_nothing_is_overwritten(project: Project, folder: Path) -> None:
