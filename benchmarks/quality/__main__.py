@@ -54,7 +54,11 @@ def main() -> None:
 def _ratios(figures: Figures, model: str, rival: str) -> list[str]:
     ratios = {name: own[model] / own[rival] for name, own in figures.items()}
     worst = max(ratios, key=ratios.__getitem__)
-    return [f"{model} ÷ {rival.lower()}", f"{geometric_mean(ratios.values()):.3f}", f"{ratios[worst]:.2f} ({worst})"]
+    return [
+        f"{model} ÷ {rival.lower()}",
+        f"{geometric_mean(ratios.values()):.3f}",
+        f"{ratios[worst]:.2f} ({worst})",
+    ]
 
 
 def _cell(value: float | None) -> str:

@@ -13,7 +13,7 @@ PLAIN, TUNED, BOOSTED, ACCURACY, SECONDS = "Plain", "Tuned", "Boosted", "Its acc
 
 
 def figures(datasets: Sequence[Dataset], folder: Path) -> dict[str, dict[str, float]]:
-    """By data set, each model's log loss as `evaluate` reports it, and the boosted one's accuracy and time."""
+    """By data set, each model's log loss from `evaluate`, and the boosted one's accuracy and time."""
     project = Project(folder)
     for dataset in datasets:
         _add_models(project, dataset)
@@ -30,7 +30,11 @@ def figures(datasets: Sequence[Dataset], folder: Path) -> dict[str, dict[str, fl
 def _add_models(project: Project, dataset: Dataset) -> None:
     name = dataset.name
     train, test = project.load(f"{name}_train", dataset.train), project.load(f"{name}_test", dataset.test)
-    kinds = {"text": ["text"]} if dataset.is_text else {"binned": dataset.numbers, "categorical": dataset.categories}
+    kinds = (
+        {"text": ["text"]}
+        if dataset.is_text
+        else {"binned": dataset.numbers, "categorical": dataset.categories}
+    )
     plain = project.model(f"{name}_plain", macro("fit", train, LABEL, bins=64, **kinds))
     models = {
         PLAIN: plain,

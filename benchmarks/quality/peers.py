@@ -34,7 +34,9 @@ def log_losses(dataset: Dataset) -> dict[str, float]:
     for name in dataset.categories:
         common = train[name].value_counts().index[:250]
         for rows in (train, test):
-            rows[name] = rows[name].astype(object).astype("category").cat.set_categories(common.astype(object))
+            rows[name] = (
+                rows[name].astype(object).astype("category").cat.set_categories(common.astype(object))
+            )
     scaled = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
     columns = make_column_transformer(
         (scaled, dataset.numbers), (OneHotEncoder(handle_unknown="ignore"), dataset.categories)

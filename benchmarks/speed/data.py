@@ -22,7 +22,8 @@ WORDS_PER_DOCUMENT = 30
 class Table:
     """Columns id, label, day, x0... (doubles of full precision) and c0... (strings).
 
-    `keys` adds a category that has exactly that many values, and `segments` a column named segment.
+    `keys` adds a category that has exactly that many values, and `segments` a column named segment. A
+    table whose `first` id is past another's rows holds fresh ones.
     """
 
     rows: int
@@ -31,6 +32,7 @@ class Table:
     classes: int = 3
     keys: int = 0
     segments: int = 0
+    first: int = 0
 
     @property
     def gaussian(self) -> list[str]:
@@ -59,7 +61,7 @@ class Table:
             columns.append(f"'key_' || (id * 7919 % {self.keys}) as {self.categorical[-1]}")
         if self.segments:
             columns.append(f"(id % {self.segments})::int as segment")
-        return f"select {', '.join(columns)} from ({_labelled_ids(self.rows, self.classes)})"
+        return f"select {', '.join(columns)} from ({_labelled_ids(self.rows, self.classes, self.first)})"
 
 
 @dataclass(frozen=True)
@@ -118,8 +120,9 @@ def _uniform(stream: int) -> str:
     return f"(((hash(id * 1024 + {stream}) >> 12)::bigint + 0.5e0) / {2**52})"
 
 
-def _labelled_ids(rows: int, classes: int) -> str:
-    return f"select id, floor({classes} * pow({_uniform(0)}, 1.3))::int as class from range({rows}) ids(id)"
+def _labelled_ids(rows: int, classes: int, first: int = 0) -> str:
+    label = f"floor({classes} * pow({_uniform(0)}, 1.3))::int"
+    return f"select id, {label} as class from range({first}, {first + rows}) ids(id)"
 
 
 def _spellings() -> pa.Table:

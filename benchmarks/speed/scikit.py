@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
-from scipy.special import softmax
+from scipy.special import log_softmax, softmax
 from scipy.stats import norm
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import CategoricalNB, GaussianNB, MultinomialNB
@@ -38,6 +38,11 @@ class Peer(ABC):
             "probability": probabilities.max(axis=1),
         }
         connection.from_arrow(pa.table(scores)).create("peer_scores")
+
+    def log_loss(self, connection: DuckDBPyConnection, source: str) -> float:
+        table = self._read(connection, source, "label")
+        scores = log_softmax(self._log_scores(table), axis=1)
+        return -float(scores[np.arange(len(table)), _codes(table["label"], self.classes)].mean())
 
     def _read(self, connection: DuckDBPyConnection, source: str, extra: str) -> pa.Table:
         return connection.sql(f"select {', '.join([extra, *self.columns])} from {source}").to_arrow_table()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import perf_counter
@@ -22,6 +22,7 @@ class Timing:
     """Seconds in the statements that compute and store the result, the commit included."""
     dbt: float
     """The model's other seconds: rendering Jinja, reading the model's structure, catalogue look-ups."""
+    statements: int
 
     @property
     def whole(self) -> float:
@@ -32,6 +33,7 @@ class Timing:
 class Timings:
     models: dict[str, Timing]
     start_up: float
+    log: str
 
     def __getitem__(self, name: str) -> Timing:
         """The fastest of a model's copies."""
@@ -53,6 +55,7 @@ def build(project: Project, *arguments: str) -> Timings:
     elapsed = perf_counter() - start
 
     sql_seconds: dict[str, float] = defaultdict(float)
+    statements: Counter[str] = Counter()
     writing = False
     for line in run.output.splitlines():
         if not line.startswith('{"data"'):
@@ -61,15 +64,17 @@ def build(project: Project, *arguments: str) -> Timings:
         kind, data = event["info"]["name"], event["data"]
         if kind == "SQLQuery":
             writing = COMMENT.sub("", data["sql"]).lstrip().lower().startswith(WRITES)
+            statements[data.get("node_info", {}).get("node_name")] += 1
         elif kind == "SQLQueryStatus" and writing and "node_info" in data:
             sql_seconds[data["node_info"]["node_name"]] += data["elapsed"]
 
     if untimed := run.nodes.keys() - sql_seconds.keys():
         raise SystemExit(f"dbt's log shows no statement that wrote {', '.join(sorted(untimed))}")
     models = {
-        name: Timing(sql_seconds[name], node.seconds - sql_seconds[name]) for name, node in run.nodes.items()
+        name: Timing(sql_seconds[name], node.seconds - sql_seconds[name], statements[name])
+        for name, node in run.nodes.items()
     }
-    return Timings(models, elapsed - sum(node.seconds for node in run.nodes.values()))
+    return Timings(models, elapsed - sum(node.seconds for node in run.nodes.values()), run.output)
 
 
 def stopwatch(work: Callable[[], object], repeats: int = 1) -> float:

@@ -2,8 +2,8 @@
 {% macro _boosting_method() %}
     {% do return({
         'ridge': 3, 'step': 0.8, 'momentum': 0.5, 'sharpness': 4, 'tolerance': 1e-4, 'patience': 4, 'single_share': 0.375,
-        'single': {'widths': [0, 0.06, 0.2, 1], 'penalty': 0.7},
-        'pair': {'widths': [0, 0.2, 0.5, 1], 'penalty': 0.8},
+        'single': {'widths': [0, 0.06, 0.2, 1], 'penalty': 0.85},
+        'pair': {'widths': [0, 0.2, 0.5, 1], 'penalty': 0.9},
         'paired_features': 20, 'bin_parts': 16, 'category_parts': 32, 'least_gain': 3,
     }) %}
 {% endmacro %}

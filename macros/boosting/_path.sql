@@ -44,13 +44,13 @@
             {% do return(false) %}
         {% endif %}
         {% set now = dict(taken, round=run.now.round + 1) %}
-        {% set is_best = now.held_out < run.best.held_out - 1e-12 %}
+        {% set is_best = now.doubted < run.best.doubted - 1e-12 %}
         {% do run.update({'now': now, 'step': taken.step, 'is_best': is_best, 'best': now if is_best else run.best}) %}
         {% do log(
             'sqlbayes: round ' ~ now.round ~ ' of ' ~ job.model.name ~ ': log loss ' ~ now.fitted | round(5) ~ ', held out ' ~ now.held_out | round(5), info=true,
         ) %}
-        {% if lowest.loss is none or now.held_out < lowest.loss - 1e-12 %}
-            {% set lowest.loss = now.held_out %}
+        {% if lowest.loss is none or now.doubted < lowest.loss - 1e-12 %}
+            {% set lowest.loss = now.doubted %}
             {% set lowest.round = now.round %}
         {% elif now.round - lowest.round >= job.method.patience %}
             {% do return(false) %}

@@ -169,23 +169,29 @@ from sqlbayes_centered
 {% endmacro %}
 
 
-{# The mean log loss after a step, clipped as `evaluate` clips it: of the rows that are `fitted`, `held_out`, and `compared` with the tuned model. #}
+{#
+    The mean log loss after a step, clipped as `evaluate` clips it: of the rows that are `fitted`, `held_out`, and `compared`
+    with the tuned model. Rounds are ranked by `doubted`, which adds one held-out row of a wrong class, since a few rows
+    that are all right are no ground for certainty.
+#}
 {% macro _losses(job, state, step) %}
     {% set weights = {'fitted': 'weight', 'held_out': 'judged', 'compared': 'case when ' ~ job.compared ~ ' then judged else 0 end'} %}
     {% set surprise = sqlbayes._case('actual', sqlbayes._each_class(job.all, '#'), sqlbayes._each_class(job.all, 'gap@')) %}
     {% set query %}{% call sqlbayes._query('losses') %}
 {{ sqlbayes._chances(job, state, sqlbayes._number(step)) }}
+{{ sqlbayes._step('doubts', 'softmax', [sqlbayes._across(job.all, 'sum', 'least(gap@, 100)') ~ ' / ' ~ (job.all.classes | length - 1) ~ ' as doubt']) }}
 sqlbayes_surprises as (
-    select row_id, weight, judged, least({{ surprise }} + ln(total), 36.04365338911715e0) as surprise
-    from sqlbayes_softmax
+    select row_id, weight, judged, doubt, least({{ surprise }} + ln(total), 36.04365338911715e0) as surprise
+    from sqlbayes_doubts
     {{ 'where class_index = actual' if job.by_class }}
     {{ sqlbayes._fence() }}
 ),
 select
     {% for name, weight in weights.items() %}
-    coalesce(sum({{ weight }} * surprise) / nullif(sum({{ weight }}), 0), 0) as {{ name }}{{ ',' if not loop.last }}
+    coalesce(sum({{ weight }} * surprise) / nullif(sum({{ weight }}), 0), 0) as {{ name }},
     {% endfor %}
+    coalesce((sum(judged * surprise) + sum(judged * doubt) / greatest(sum(judged), 1)) / nullif(sum(judged), 0), 0) as doubted
 from sqlbayes_surprises
     {% endcall %}{% endset %}
-    {% do return(dict(zip(weights | list, run_query(query).rows[0] | map('float') | list))) %}
+    {% do return(dict(zip(weights | list + ['doubted'], run_query(query).rows[0] | map('float') | list))) %}
 {% endmacro %}

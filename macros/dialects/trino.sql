@@ -1,5 +1,5 @@
 {% macro trino__sqlbayes_engine() %}
-    {# Each lookup join repeats the smoothing, in about ten of a query's 150 stages. #}
+    {# Each lookup join repeats the scorecard, in about ten of a query's 150 stages. #}
     {% do return({'double': 'double', 'singles': ['real'], 'max_joins': 6}) %}
 {% endmacro %}
 

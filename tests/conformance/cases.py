@@ -7,6 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 from support.project import Jinja, Project, macro, ref
+from support.tables import crossed
 
 from . import faults, tables
 
@@ -26,6 +27,7 @@ TABLES: dict[str, Callable[[], pa.Table]] = {
     "old_messages": lambda: tables.messages(tables.customers()),
     "new_messages": lambda: tables.messages(tables.prospects().take([0, 1, 2, 4, 8, 9, 11, 12, 13, 14])),
     "awkward": tables.awkward,
+    "crossed": lambda: pa.Table.from_pylist(crossed(1, 300)),
     "many_features": tables.many_features,
     "fault_training": faults.training_table,
     "fault_scoring": faults.scoring_table,
@@ -33,6 +35,7 @@ TABLES: dict[str, Callable[[], pa.Table]] = {
 }
 
 CUSTOMERS, PROSPECTS, AWKWARD = source("customers"), source("prospects"), source("awkward")
+CROSSED = source("crossed")
 MIXED, SEGMENTED = ref("mixed"), ref("segmented")
 
 EVERY_LIKELIHOOD: dict[str, Any] = {
@@ -78,6 +81,13 @@ MODELS = {
     "worded_tuned": macro("tune", ref("worded"), CUSTOMERS, folds=3),
     "worded_tuned_predictions": macro(
         "predict", ref("worded_tuned"), PROSPECTS, keep="id", probabilities=True
+    ),
+    "crossed_model": macro(
+        "fit", CROSSED, "y", categorical="side", binned="depth", bins=8, sample_weight="w"
+    ),
+    "crossed_boosted": macro("boost", ref("crossed_model"), CROSSED, rounds=2, key="row_id"),
+    "crossed_predictions": macro(
+        "predict", ref("crossed_boosted"), CROSSED, keep="row_id", probabilities=True
     ),
     "folds": (
         f"select id, {macro('fold', 'id')} as by_id,"
@@ -138,6 +148,9 @@ MODELS = {
         where="id < 12",
     ),
 }
+
+# `boost` stores points to seven decimals, so a difference in the last bit can move one by 1e-7.
+BOOSTED = ("crossed_boosted", "crossed_predictions")
 
 # Data tests on `worded`, each with the status that it must end in.
 GENERIC_TESTS: dict[str, tuple[str, dict[str, Any], str]] = {

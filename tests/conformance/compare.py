@@ -17,23 +17,25 @@ def normalised(rows: list[Row]) -> list[Row]:
     return sorted(plain, key=_sort_key)
 
 
-def assert_same_rows(actual: list[Row], expected: list[Row]) -> None:
-    """Numbers agree to 1e-9, relatively or absolutely. Types, other cells and columns are equal."""
+def assert_same_rows(actual: list[Row], expected: list[Row], tolerance: float = TOLERANCE) -> None:
+    """Numbers agree to the tolerance, relatively or absolutely. Types, other cells and columns are equal."""
     actual, expected = normalised(actual), normalised(expected)
     assert expected, "nothing to compare"
     for found, wanted in zip(actual, expected, strict=False):
         assert list(found) == list(wanted), f"the columns are {list(found)}, not {list(wanted)}"
-        differences = {name: found[name] for name in wanted if not _agree(found[name], wanted[name])}
+        differences = {
+            name: found[name] for name in wanted if not _agree(found[name], wanted[name], tolerance)
+        }
         assert not differences, f"{differences} where {wanted} was expected"
     assert len(actual) == len(expected), f"{len(actual)} rows, not {len(expected)}"
 
 
-def _agree(found: Any, wanted: Any) -> bool:
+def _agree(found: Any, wanted: Any, tolerance: float) -> bool:
     if type(found) is not type(wanted):
         return False
     if isinstance(wanted, float):
         both_nan = math.isnan(found) and math.isnan(wanted)
-        return both_nan or math.isclose(found, wanted, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
+        return both_nan or math.isclose(found, wanted, rel_tol=tolerance, abs_tol=tolerance)
     return bool(found == wanted)
 
 

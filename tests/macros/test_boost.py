@@ -75,7 +75,7 @@ def run(project):
 def test_the_rounds_are_the_oracles(run, name):
     rows, options = CASES[name]
     history = boosting.rounds(rows, SCORE, "y", "row_id", 4, **options)
-    best = min(history, key=lambda each: each["held_out"])
+    best = min(history, key=lambda each: each["doubted"])
     for shape in ("wide", "narrow"):
         found = probabilities(run.rows(f"{name}_{shape}"))
         np.testing.assert_allclose(found, best["probabilities"], rtol=0, atol=1e-6)
@@ -84,13 +84,16 @@ def test_the_rounds_are_the_oracles(run, name):
     np.testing.assert_allclose(np.array(logged, dtype=float), expected, rtol=0, atol=6e-6)
 
 
-def test_the_pair_is_found_and_is_the_strongest_feature(run):
-    assert run.rows("feature_importance", "importance desc")[0]["feature"] == "side × depth"
+def test_the_pair_that_decides_the_label_is_the_strongest_one(run):
+    ranked = column(run.rows("feature_importance", "importance desc"), "feature")
+    assert next(name for name in ranked if "×" in name) == "side × depth"
 
 
 @pytest.mark.parametrize(("first", "second"), [("again", "three"), ("retuned", "tuned")])
 def test_a_boosted_model_is_learned_from_afresh_and_alike(run, first, second):
-    found, expected = (run.rows(name, "kind, feature, category, class_label, value") for name in (first, second))
+    found, expected = (
+        run.rows(name, "kind, feature, category, class_label, value") for name in (first, second)
+    )
     assert column(found, "settings") == column(expected, "settings")
     assert_close(column(found, "value"), column(expected, "value"))
 
@@ -117,12 +120,16 @@ def earned(entry, row):
         return points * holds(entry["category"], cell)
     if holds("(missing)", cell):
         return 0
-    return points + (entry["slope"] or 0) * cell - ((entry["scale"] or 0) * (cell - (entry["center"] or 0))) ** 2
+    return (
+        points + (entry["slope"] or 0) * cell - ((entry["scale"] or 0) * (cell - (entry["center"] or 0))) ** 2
+    )
 
 
 def test_the_scorecard_adds_up_to_the_log_scores(run):
     card = run.rows("scorecard")
-    sums = [[sum(earned(each, row) for each in card if each["class_label"] == y) for y in "abc"] for row in SCORE]
+    sums = [
+        [sum(earned(each, row) for each in card if each["class_label"] == y) for y in "abc"] for row in SCORE
+    ]
     assert_close(by_class(run.rows("posteriors_rows"), "log_score", list("abc")), sums)
 
 
@@ -142,13 +149,18 @@ def test_missing_cells_are_not_unseen(run):
 
 
 def test_the_statistics_stay(run):
-    assert_close(column(run.rows("drift", "feature"), "psi"), column(run.rows("plain_drift", "feature"), "psi"))
-    assert {"plan", "side", "depth", "spend", "note"} == set(column(run.rows("category_probabilities"), "feature"))
+    assert_close(
+        column(run.rows("drift", "feature"), "psi"), column(run.rows("plain_drift", "feature"), "psi")
+    )
+    assert {"plan", "side", "depth", "spend", "note"} == set(
+        column(run.rows("category_probabilities"), "feature")
+    )
 
 
 def test_each_segment_learns_its_own_pair_and_a_new_one_gets_the_pooled_model(run):
     boosted, plain = (
-        {row["region"]: row["log_loss"] for row in run.rows(name)} for name in ("segmented_metrics", "plain_metrics")
+        {row["region"]: row["log_loss"] for row in run.rows(name)}
+        for name in ("segmented_metrics", "plain_metrics")
     )
     assert all(boosted[region] < 0.8 * plain[region] for region in ("north", "south", None))
     assert boosted["new"] < 1.1 * plain["new"]

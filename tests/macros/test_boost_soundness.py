@@ -61,7 +61,10 @@ def run(project):
     wide = project.model("wide", f"select i % 1000 as y, {CELLS} from range(400000) as ids(i)")
     shifted = project.model("shifted", "select * replace (c + 1 as c) from {{ ref('noise_rows') }}")
     sources = {
-        "too_many_points": (project.model("fine", macro("fit", wide, "y", binned=["x", "z"], bins=600)), wide),
+        "too_many_points": (
+            project.model("fine", macro("fit", wide, "y", binned=["x", "z"], bins=600)),
+            wide,
+        ),
         "too_many_cells": (project.model("coarse", macro("fit", wide, "y", categorical="c")), wide),
         "other_rows": (ref("noise_model"), shifted),
         "no_rounds": (ref("noise_model"), ref("noise_rows")),

@@ -1,4 +1,4 @@
-"""The rounds of `boost` with dense matrices, for a small table without segments whose rows all have a `key`."""
+"""The rounds of `boost` with dense matrices, for a small table with a `key` and no segments."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class Term:
 
     cells: np.ndarray
     levels: list[np.ndarray]
-    penalty: float = 0.7
+    penalty: float = 0.85
 
     def correction(self, g: np.ndarray, h: np.ndarray, v: np.ndarray) -> tuple[np.ndarray, float, float]:
         """Each row's change, the noise in its fit, and the gain."""
@@ -88,11 +88,11 @@ def _terms(train: Rows, rows: Rows, weights: np.ndarray, options: dict[str, Any]
 
 def _pair(first: Term, second: Term) -> Term:
     cells = np.einsum("ra,rb->rab", first.cells, second.cells).reshape(len(first.cells), -1)
-    return Term(cells, [np.kron(*knots) for knots in zip(first.levels, second.levels, strict=True)], 0.8)
+    return Term(cells, [np.kron(*knots) for knots in zip(first.levels, second.levels, strict=True)], 0.9)
 
 
 def rounds(train: Rows, score: Rows, label: str, key: str, count: int, **options: Any) -> list[dict]:
-    """For each round its `fitted` and `held_out` loss, and the `probabilities` of the scored rows."""
+    """Each round's `fitted`, `held_out` and `doubted` loss, and the scored rows' `probabilities`."""
     train = [row for row in train if row.get(options.get("sample_weight"), 1) > 0]
     weights = np.array([row.get(options.get("sample_weight"), 1) for row in train], dtype=float)
     singles, axes = _terms(train, [*train, *score], weights, options)
@@ -126,5 +126,7 @@ def rounds(train: Rows, score: Rows, label: str, key: str, count: int, **options
             step /= 2
         scores = scores + step * change
         losses = {"fitted": loss(scores, fitted), "held_out": loss(scores, held_out)}
+        gaps = (scores.max(axis=2, keepdims=True) - scores).sum(axis=2, keepdims=True) / (len(classes) - 1)
+        losses["doubted"] = losses["held_out"] + (held_out * gaps).sum() / held_out.sum() ** 2
         history.append(losses | {"probabilities": softmax(scores[5, len(train) :], axis=1)})
     return history
