@@ -15,5 +15,5 @@ def seconds(value: float | None) -> str:
     return f"{value:.{decimals}f} s"
 
 
-def ratio(numerator: float | None, denominator: float) -> str:
-    return "–" if numerator is None else f"{numerator / denominator:.1f}×"
+def ratio(numerator: float | None, denominator: float, decimals: int = 1) -> str:
+    return "–" if numerator is None else f"{numerator / denominator:.{decimals}f}×"

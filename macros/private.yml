@@ -2,6 +2,7 @@
 version: 2
 
 macros:
+  - {name: _absent_name, docs: {show: false}}
   - {name: _across, docs: {show: false}}
   - {name: _add, docs: {show: false}}
   - {name: _add_pairs, docs: {show: false}}
@@ -10,7 +11,9 @@ macros:
   - {name: _aliases, docs: {show: false}}
   - {name: _all_classes, docs: {show: false}}
   - {name: _append, docs: {show: false}}
+  - {name: _array_concat, docs: {show: false}}
   - {name: _array_distinct, docs: {show: false}}
+  - {name: _array_join, docs: {show: false}}
   - {name: _array_without, docs: {show: false}}
   - {name: _arrivals, docs: {show: false}}
   - {name: _as_boosted, docs: {show: false}}
@@ -18,6 +21,7 @@ macros:
   - {name: _as_counted, docs: {show: false}}
   - {name: _as_dealt, docs: {show: false}}
   - {name: _assert, docs: {show: false}}
+  - {name: _auto, docs: {show: false}}
   - {name: _backslash_quoted, docs: {show: false}}
   - {name: _begin, docs: {show: false}}
   - {name: _bin_bounds, docs: {show: false}}
@@ -52,8 +56,11 @@ macros:
   - {name: _chain, docs: {show: false}}
   - {name: _chances, docs: {show: false}}
   - {name: _character_ngrams, docs: {show: false}}
+  - {name: _character_pairs, docs: {show: false}}
   - {name: _choice, docs: {show: false}}
   - {name: _choices, docs: {show: false}}
+  - {name: _chosen_columns, docs: {show: false}}
+  - {name: _chosen_kind, docs: {show: false}}
   - {name: _class_index, docs: {show: false}}
   - {name: _class_moments, docs: {show: false}}
   - {name: _class_rank, docs: {show: false}}
@@ -68,6 +75,7 @@ macros:
   - {name: _coded_rows, docs: {show: false}}
   - {name: _column, docs: {show: false}}
   - {name: _columns_of, docs: {show: false}}
+  - {name: _columns_read, docs: {show: false}}
   - {name: _confusion, docs: {show: false}}
   - {name: _conjugate_gradients, docs: {show: false}}
   - {name: _content_key, docs: {show: false}}
@@ -81,11 +89,15 @@ macros:
   - {name: _counts_points, docs: {show: false}}
   - {name: _cuts_reached, docs: {show: false}}
   - {name: _databricks_strategy, docs: {show: false}}
+  - {name: _date_name, docs: {show: false}}
+  - {name: _date_part, docs: {show: false}}
+  - {name: _date_parts, docs: {show: false}}
   - {name: _deal, docs: {show: false}}
   - {name: _dealt_rows, docs: {show: false}}
   - {name: _decision, docs: {show: false}}
   - {name: _delete_insert_advice, docs: {show: false}}
   - {name: _deleting_strategies, docs: {show: false}}
+  - {name: _delimiter_of, docs: {show: false}}
   - {name: _derivatives, docs: {show: false}}
   - {name: _derivatives_query, docs: {show: false}}
   - {name: _describe, docs: {show: false}}
@@ -114,6 +126,7 @@ macros:
   - {name: _edges, docs: {show: false}}
   - {name: _engine, docs: {show: false}}
   - {name: _entries, docs: {show: false}}
+  - {name: _ephemeral_ctes, docs: {show: false}}
   - {name: _error, docs: {show: false}}
   - {name: _every_code, docs: {show: false}}
   - {name: _every_nth, docs: {show: false}}
@@ -123,8 +136,10 @@ macros:
   - {name: _examples, docs: {show: false}}
   - {name: _explode, docs: {show: false}}
   - {name: _export, docs: {show: false}}
+  - {name: _extract, docs: {show: false}}
   - {name: _extreme, docs: {show: false}}
   - {name: _fail, docs: {show: false}}
+  - {name: _families, docs: {show: false}}
   - {name: _feature_column, docs: {show: false}}
   - {name: _fence, docs: {show: false}}
   - {name: _fill, docs: {show: false}}
@@ -138,12 +153,14 @@ macros:
   - {name: _fold_models, docs: {show: false}}
   - {name: _fold_of, docs: {show: false}}
   - {name: _format, docs: {show: false}}
+  - {name: _format_of, docs: {show: false}}
   - {name: _formula_names, docs: {show: false}}
   - {name: _frozen_card, docs: {show: false}}
   - {name: _frozen_cell, docs: {show: false}}
   - {name: _frozen_code, docs: {show: false}}
   - {name: _frozen_column, docs: {show: false}}
   - {name: _frozen_double, docs: {show: false}}
+  - {name: _frozen_finite, docs: {show: false}}
   - {name: _frozen_keys, docs: {show: false}}
   - {name: _frozen_lookup, docs: {show: false}}
   - {name: _frozen_number, docs: {show: false}}
@@ -155,10 +172,13 @@ macros:
   - {name: _gaussian_points, docs: {show: false}}
   - {name: _given_edges, docs: {show: false}}
   - {name: _given_priors, docs: {show: false}}
+  - {name: _gives_label_away, docs: {show: false}}
   - {name: _group_by, docs: {show: false}}
+  - {name: _has_hours, docs: {show: false}}
   - {name: _has_known_label, docs: {show: false}}
   - {name: _hash_integer, docs: {show: false}}
   - {name: _held_out_loss, docs: {show: false}}
+  - {name: _helpers, docs: {show: false}}
   - {name: _hide_newlines, docs: {show: false}}
   - {name: _histogram_evidence, docs: {show: false}}
   - {name: _history, docs: {show: false}}
@@ -203,6 +223,8 @@ macros:
   - {name: _line_search, docs: {show: false}}
   - {name: _list, docs: {show: false}}
   - {name: _list_coefficients, docs: {show: false}}
+  - {name: _listed_features, docs: {show: false}}
+  - {name: _listed_names, docs: {show: false}}
   - {name: _literal, docs: {show: false}}
   - {name: _literals, docs: {show: false}}
   - {name: _log, docs: {show: false}}
@@ -213,6 +235,7 @@ macros:
   - {name: _losses, docs: {show: false}}
   - {name: _lower, docs: {show: false}}
   - {name: _mapping, docs: {show: false}}
+  - {name: _matches, docs: {show: false}}
   - {name: _materialized, docs: {show: false}}
   - {name: _may_be_fractional, docs: {show: false}}
   - {name: _merged, docs: {show: false}}
@@ -223,6 +246,7 @@ macros:
   - {name: _metrics, docs: {show: false}}
   - {name: _misfits, docs: {show: false}}
   - {name: _missing_code, docs: {show: false}}
+  - {name: _missing_flag, docs: {show: false}}
   - {name: _model_rows, docs: {show: false}}
   - {name: _model_table, docs: {show: false}}
   - {name: _moment_evidence, docs: {show: false}}
@@ -243,11 +267,13 @@ macros:
   - {name: _number_of, docs: {show: false}}
   - {name: _number_text, docs: {show: false}}
   - {name: _number_values, docs: {show: false}}
+  - {name: _numbers_the_rows, docs: {show: false}}
   - {name: _odds, docs: {show: false}}
   - {name: _of_class, docs: {show: false}}
   - {name: _offset_shares, docs: {show: false}}
   - {name: _on, docs: {show: false}}
   - {name: _open_model, docs: {show: false}}
+  - {name: _other_sort, docs: {show: false}}
   - {name: _output_name, docs: {show: false}}
   - {name: _own_segments, docs: {show: false}}
   - {name: _packed_points, docs: {show: false}}
@@ -255,6 +281,8 @@ macros:
   - {name: _pair_cells, docs: {show: false}}
   - {name: _paired_rows, docs: {show: false}}
   - {name: _parameter_table, docs: {show: false}}
+  - {name: _parent, docs: {show: false}}
+  - {name: _part_feature, docs: {show: false}}
   - {name: _part_of, docs: {show: false}}
   - {name: _partition_by, docs: {show: false}}
   - {name: _per, docs: {show: false}}
@@ -275,6 +303,8 @@ macros:
   - {name: _predictions, docs: {show: false}}
   - {name: _probability_names, docs: {show: false}}
   - {name: _product, docs: {show: false}}
+  - {name: _profile_query, docs: {show: false}}
+  - {name: _profiles, docs: {show: false}}
   - {name: _psi_term, docs: {show: false}}
   - {name: _quantile_edges, docs: {show: false}}
   - {name: _query, docs: {show: false}}
@@ -290,8 +320,10 @@ macros:
   - {name: _refuse_placeholder, docs: {show: false}}
   - {name: _refuse_repeats, docs: {show: false}}
   - {name: _refuse_unknown, docs: {show: false}}
+  - {name: _replace_all, docs: {show: false}}
   - {name: _report_columns, docs: {show: false}}
   - {name: _result_columns, docs: {show: false}}
+  - {name: _roles, docs: {show: false}}
   - {name: _rounded, docs: {show: false}}
   - {name: _rounds, docs: {show: false}}
   - {name: _row, docs: {show: false}}
@@ -329,7 +361,7 @@ macros:
   - {name: _spelled_out_word_pattern, docs: {show: false}}
   - {name: _spelled_statistics, docs: {show: false}}
   - {name: _spells_standard_literals, docs: {show: false}}
-  - {name: _split_on_spaces, docs: {show: false}}
+  - {name: _split, docs: {show: false}}
   - {name: _squeeze_spaces, docs: {show: false}}
   - {name: _stacked, docs: {show: false}}
   - {name: _statistics_of, docs: {show: false}}
@@ -345,14 +377,20 @@ macros:
   - {name: _strengths, docs: {show: false}}
   - {name: _structure_check, docs: {show: false}}
   - {name: _suggestion, docs: {show: false}}
+  - {name: _suggestions, docs: {show: false}}
   - {name: _sum_of_present, docs: {show: false}}
   - {name: _surprise_limit, docs: {show: false}}
+  - {name: _tag_separator, docs: {show: false}}
+  - {name: _tag_text, docs: {show: false}}
+  - {name: _tags, docs: {show: false}}
+  - {name: _tags_configure, docs: {show: false}}
   - {name: _term, docs: {show: false}}
   - {name: _term_rows, docs: {show: false}}
   - {name: _text, docs: {show: false}}
   - {name: _text_configure, docs: {show: false}}
   - {name: _text_of, docs: {show: false}}
   - {name: _text_points, docs: {show: false}}
+  - {name: _thinned, docs: {show: false}}
   - {name: _token_counts, docs: {show: false}}
   - {name: _token_steps, docs: {show: false}}
   - {name: _token_sums, docs: {show: false}}
@@ -367,30 +405,37 @@ macros:
   - {name: _type_checks, docs: {show: false}}
   - {name: _type_family, docs: {show: false}}
   - {name: _type_of, docs: {show: false}}
+  - {name: _types_of, docs: {show: false}}
   - {name: _unbuilt, docs: {show: false}}
   - {name: _uncollated, docs: {show: false}}
   - {name: _unique_rows, docs: {show: false}}
   - {name: _unpack_row, docs: {show: false}}
   - {name: _unpivot, docs: {show: false}}
   - {name: _unseen, docs: {show: false}}
+  - {name: _unspaced, docs: {show: false}}
   - {name: _unsupported, docs: {show: false}}
   - {name: _usable_weight, docs: {show: false}}
+  - {name: _visible, docs: {show: false}}
   - {name: _weight_of, docs: {show: false}}
   - {name: _weighted_points, docs: {show: false}}
   - {name: _whole, docs: {show: false}}
   - {name: _wide_limits, docs: {show: false}}
   - {name: _wide_scores, docs: {show: false}}
   - {name: _with_features, docs: {show: false}}
+  - {name: _with_missing, docs: {show: false}}
   - {name: _with_pairs, docs: {show: false}}
+  - {name: _without_missing_codes, docs: {show: false}}
   - {name: _word_ngrams, docs: {show: false}}
   - {name: _word_pattern, docs: {show: false}}
   - {name: _words, docs: {show: false}}
   - {name: _write, docs: {show: false}}
+  - {name: athena__sqlbayes_array_join, docs: {show: false}}
   - {name: athena__sqlbayes_array_without, docs: {show: false}}
   - {name: athena__sqlbayes_bucket_of, docs: {show: false}}
   - {name: athena__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: athena__sqlbayes_content_key, docs: {show: false}}
   - {name: athena__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: athena__sqlbayes_date_part, docs: {show: false}}
   - {name: athena__sqlbayes_double_text, docs: {show: false}}
   - {name: athena__sqlbayes_engine, docs: {show: false}}
   - {name: athena__sqlbayes_fail, docs: {show: false}}
@@ -404,11 +449,14 @@ macros:
   - {name: athena__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: athena__sqlbayes_words, docs: {show: false}}
   - {name: bigquery__sqlbayes_array_distinct, docs: {show: false}}
+  - {name: bigquery__sqlbayes_array_join, docs: {show: false}}
   - {name: bigquery__sqlbayes_array_without, docs: {show: false}}
   - {name: bigquery__sqlbayes_bucket_of, docs: {show: false}}
   - {name: bigquery__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: bigquery__sqlbayes_content_key, docs: {show: false}}
   - {name: bigquery__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: bigquery__sqlbayes_date_part, docs: {show: false}}
+  - {name: bigquery__sqlbayes_describe, docs: {show: false}}
   - {name: bigquery__sqlbayes_double_text, docs: {show: false}}
   - {name: bigquery__sqlbayes_engine, docs: {show: false}}
   - {name: bigquery__sqlbayes_exact, docs: {show: false}}
@@ -426,15 +474,19 @@ macros:
   - {name: bigquery__sqlbayes_words, docs: {show: false}}
   - {name: databricks__sqlbayes_strategy, docs: {show: false}}
   - {name: default__sqlbayes_advise_planner, docs: {show: false}}
+  - {name: default__sqlbayes_array_concat, docs: {show: false}}
   - {name: default__sqlbayes_array_distinct, docs: {show: false}}
+  - {name: default__sqlbayes_array_join, docs: {show: false}}
   - {name: default__sqlbayes_array_without, docs: {show: false}}
   - {name: default__sqlbayes_bin_search, docs: {show: false}}
   - {name: default__sqlbayes_broadcast, docs: {show: false}}
   - {name: default__sqlbayes_bucket_of, docs: {show: false}}
   - {name: default__sqlbayes_byte_order, docs: {show: false}}
+  - {name: default__sqlbayes_chance, docs: {show: false}}
   - {name: default__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: default__sqlbayes_content_key, docs: {show: false}}
   - {name: default__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: default__sqlbayes_date_part, docs: {show: false}}
   - {name: default__sqlbayes_describe, docs: {show: false}}
   - {name: default__sqlbayes_double_text, docs: {show: false}}
   - {name: default__sqlbayes_engine, docs: {show: false}}
@@ -451,15 +503,17 @@ macros:
   - {name: default__sqlbayes_labels, docs: {show: false}}
   - {name: default__sqlbayes_literal, docs: {show: false}}
   - {name: default__sqlbayes_lower, docs: {show: false}}
+  - {name: default__sqlbayes_matches, docs: {show: false}}
   - {name: default__sqlbayes_nearest_whole, docs: {show: false}}
   - {name: default__sqlbayes_pack_row, docs: {show: false}}
   - {name: default__sqlbayes_quote, docs: {show: false}}
+  - {name: default__sqlbayes_replace_all, docs: {show: false}}
   - {name: default__sqlbayes_row_identity, docs: {show: false}}
   - {name: default__sqlbayes_scaled_square, docs: {show: false}}
   - {name: default__sqlbayes_scans, docs: {show: false}}
   - {name: default__sqlbayes_shortcut, docs: {show: false}}
   - {name: default__sqlbayes_sorted_array, docs: {show: false}}
-  - {name: default__sqlbayes_split_on_spaces, docs: {show: false}}
+  - {name: default__sqlbayes_split, docs: {show: false}}
   - {name: default__sqlbayes_squeeze_spaces, docs: {show: false}}
   - {name: default__sqlbayes_strategy, docs: {show: false}}
   - {name: default__sqlbayes_type_of, docs: {show: false}}
@@ -473,6 +527,7 @@ macros:
   - {name: duckdb__sqlbayes_bucket_of, docs: {show: false}}
   - {name: duckdb__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: duckdb__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: duckdb__sqlbayes_date_part, docs: {show: false}}
   - {name: duckdb__sqlbayes_describe, docs: {show: false}}
   - {name: duckdb__sqlbayes_engine, docs: {show: false}}
   - {name: duckdb__sqlbayes_exact, docs: {show: false}}
@@ -485,6 +540,7 @@ macros:
   - {name: duckdb__sqlbayes_is_stored, docs: {show: false}}
   - {name: duckdb__sqlbayes_labels, docs: {show: false}}
   - {name: duckdb__sqlbayes_lower, docs: {show: false}}
+  - {name: duckdb__sqlbayes_replace_all, docs: {show: false}}
   - {name: duckdb__sqlbayes_row_identity, docs: {show: false}}
   - {name: duckdb__sqlbayes_scaled_square, docs: {show: false}}
   - {name: duckdb__sqlbayes_scans, docs: {show: false}}
@@ -502,6 +558,7 @@ macros:
   - {name: postgres__sqlbayes_byte_order, docs: {show: false}}
   - {name: postgres__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: postgres__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: postgres__sqlbayes_date_part, docs: {show: false}}
   - {name: postgres__sqlbayes_engine, docs: {show: false}}
   - {name: postgres__sqlbayes_exact, docs: {show: false}}
   - {name: postgres__sqlbayes_hash_integer, docs: {show: false}}
@@ -510,7 +567,9 @@ macros:
   - {name: postgres__sqlbayes_is_single, docs: {show: false}}
   - {name: postgres__sqlbayes_is_stored, docs: {show: false}}
   - {name: postgres__sqlbayes_lower, docs: {show: false}}
-  - {name: postgres__sqlbayes_split_on_spaces, docs: {show: false}}
+  - {name: postgres__sqlbayes_matches, docs: {show: false}}
+  - {name: postgres__sqlbayes_replace_all, docs: {show: false}}
+  - {name: postgres__sqlbayes_split, docs: {show: false}}
   - {name: postgres__sqlbayes_squeeze_spaces, docs: {show: false}}
   - {name: postgres__sqlbayes_strategy, docs: {show: false}}
   - {name: postgres__sqlbayes_type_of, docs: {show: false}}
@@ -522,8 +581,10 @@ macros:
   - {name: redshift__sqlbayes_array_without, docs: {show: false}}
   - {name: redshift__sqlbayes_bucket_of, docs: {show: false}}
   - {name: redshift__sqlbayes_byte_order, docs: {show: false}}
+  - {name: redshift__sqlbayes_chance, docs: {show: false}}
   - {name: redshift__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: redshift__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: redshift__sqlbayes_date_part, docs: {show: false}}
   - {name: redshift__sqlbayes_engine, docs: {show: false}}
   - {name: redshift__sqlbayes_exact, docs: {show: false}}
   - {name: redshift__sqlbayes_explode, docs: {show: false}}
@@ -535,18 +596,23 @@ macros:
   - {name: redshift__sqlbayes_is_stored, docs: {show: false}}
   - {name: redshift__sqlbayes_literal, docs: {show: false}}
   - {name: redshift__sqlbayes_lower, docs: {show: false}}
+  - {name: redshift__sqlbayes_matches, docs: {show: false}}
+  - {name: redshift__sqlbayes_replace_all, docs: {show: false}}
   - {name: redshift__sqlbayes_sorted_array, docs: {show: false}}
-  - {name: redshift__sqlbayes_split_on_spaces, docs: {show: false}}
+  - {name: redshift__sqlbayes_split, docs: {show: false}}
   - {name: redshift__sqlbayes_squeeze_spaces, docs: {show: false}}
   - {name: redshift__sqlbayes_type_of, docs: {show: false}}
   - {name: redshift__sqlbayes_unpivot, docs: {show: false}}
   - {name: redshift__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: redshift__sqlbayes_words, docs: {show: false}}
+  - {name: snowflake__sqlbayes_array_concat, docs: {show: false}}
   - {name: snowflake__sqlbayes_array_without, docs: {show: false}}
   - {name: snowflake__sqlbayes_bucket_of, docs: {show: false}}
+  - {name: snowflake__sqlbayes_chance, docs: {show: false}}
   - {name: snowflake__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: snowflake__sqlbayes_content_key, docs: {show: false}}
   - {name: snowflake__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: snowflake__sqlbayes_date_part, docs: {show: false}}
   - {name: snowflake__sqlbayes_exact, docs: {show: false}}
   - {name: snowflake__sqlbayes_explode, docs: {show: false}}
   - {name: snowflake__sqlbayes_fold_case, docs: {show: false}}
@@ -554,18 +620,22 @@ macros:
   - {name: snowflake__sqlbayes_is_fractional, docs: {show: false}}
   - {name: snowflake__sqlbayes_is_stored, docs: {show: false}}
   - {name: snowflake__sqlbayes_literal, docs: {show: false}}
+  - {name: snowflake__sqlbayes_matches, docs: {show: false}}
   - {name: snowflake__sqlbayes_sorted_array, docs: {show: false}}
   - {name: snowflake__sqlbayes_squeeze_spaces, docs: {show: false}}
   - {name: snowflake__sqlbayes_strategy, docs: {show: false}}
   - {name: snowflake__sqlbayes_type_of, docs: {show: false}}
   - {name: snowflake__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: snowflake__sqlbayes_words, docs: {show: false}}
+  - {name: spark__sqlbayes_array_join, docs: {show: false}}
   - {name: spark__sqlbayes_array_without, docs: {show: false}}
   - {name: spark__sqlbayes_broadcast, docs: {show: false}}
   - {name: spark__sqlbayes_bucket_of, docs: {show: false}}
+  - {name: spark__sqlbayes_chance, docs: {show: false}}
   - {name: spark__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: spark__sqlbayes_content_key, docs: {show: false}}
   - {name: spark__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: spark__sqlbayes_date_part, docs: {show: false}}
   - {name: spark__sqlbayes_double_text, docs: {show: false}}
   - {name: spark__sqlbayes_engine, docs: {show: false}}
   - {name: spark__sqlbayes_explode, docs: {show: false}}
@@ -575,6 +645,7 @@ macros:
   - {name: spark__sqlbayes_is_single, docs: {show: false}}
   - {name: spark__sqlbayes_is_stored, docs: {show: false}}
   - {name: spark__sqlbayes_literal, docs: {show: false}}
+  - {name: spark__sqlbayes_matches, docs: {show: false}}
   - {name: spark__sqlbayes_nearest_whole, docs: {show: false}}
   - {name: spark__sqlbayes_pack_row, docs: {show: false}}
   - {name: spark__sqlbayes_quote, docs: {show: false}}
@@ -584,11 +655,14 @@ macros:
   - {name: spark__sqlbayes_unpivot, docs: {show: false}}
   - {name: spark__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: spark__sqlbayes_words, docs: {show: false}}
+  - {name: sqlite__sqlbayes_date_part, docs: {show: false}}
+  - {name: trino__sqlbayes_array_join, docs: {show: false}}
   - {name: trino__sqlbayes_array_without, docs: {show: false}}
   - {name: trino__sqlbayes_bucket_of, docs: {show: false}}
   - {name: trino__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: trino__sqlbayes_content_key, docs: {show: false}}
   - {name: trino__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: trino__sqlbayes_date_part, docs: {show: false}}
   - {name: trino__sqlbayes_double_text, docs: {show: false}}
   - {name: trino__sqlbayes_engine, docs: {show: false}}
   - {name: trino__sqlbayes_fail, docs: {show: false}}

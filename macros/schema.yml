@@ -4,7 +4,7 @@ macros:
   - name: fit
     description: >
       Trains a Naive Bayes model and returns it as one table of additive statistics. Materialize it as a
-      table, or as an incremental model with `batch`. It also takes `kernel`, a list of numbers for kernel densities.
+      table, or as an incremental model with `batch`.
     arguments:
       - &source
         name: source
@@ -47,8 +47,8 @@ macros:
         type: float
         description: The share of a Gaussian feature's overall variance added to each class's. Default 1e-9.
       - name: bins
-        type: integer
-        description: About how many bins a binned column gets. Default 32.
+        type: any
+        description: About how many bins a binned column gets, or a mapping of column to count. Default 32, or 64 under `auto`.
       - name: bin_edges
         type: dict[column, list[float]]
         description: Edges for binned columns, in place of quantiles.
@@ -64,6 +64,36 @@ macros:
       - name: batch
         type: optional[column]
         description: A column, such as a load date, to keep statistics by.
+      - name: kernel
+        type: list[column]
+        description: Numbers whose shape is smooth, for kernel densities.
+      - name: dates
+        type: list[column]
+        description: Dates and timestamps, read as weekday, month and hour.
+      - name: tags
+        type: any
+        description: List columns, or a mapping of text columns to their delimiters.
+      - name: missing
+        type: any
+        description: "`'skip'`, `'category'` to make a missing cell evidence, or the columns to do that for."
+      - name: auto
+        type: bool
+        description: Give every other column the kind that `suggest_features` gives it.
+      - &exclude
+        name: exclude
+        type: list[column]
+        description: Columns that must not become features.
+
+  - name: suggest_features
+    description: Returns a row per column, with the kind that `auto` gives it or the reason for leaving it out.
+    arguments:
+      - name: source
+        type: any
+        description: A ref, a source or an ephemeral model.
+      - name: label
+        type: column
+        description: The column to predict.
+      - *exclude
 
   - name: tune
     description: >

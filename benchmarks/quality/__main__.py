@@ -11,7 +11,7 @@ from support import data
 from benchmarks.markdown import print_table
 from benchmarks.quality import datasets, ours, peers
 
-LOSSES = (ours.PLAIN, ours.TUNED, ours.BOOSTED, peers.LOGISTIC, peers.BOOSTING)
+LOSSES = (*ours.MODELS, peers.LOGISTIC, peers.BOOSTING)
 Figures = Mapping[str, Mapping[str, float]]
 
 
@@ -47,7 +47,9 @@ def main() -> None:
     tables = {dataset.name: figures[dataset.name] for dataset in chosen if not dataset.is_text}
     pairs = [(model, peers.BOOSTING) for model in LOSSES[:-1] if not arguments.no_peers]
     if tables:
-        ratios = [_ratios(tables, *pair) for pair in [*pairs, (ours.BOOSTED, ours.TUNED)]]
+        ratios = [
+            _ratios(tables, *pair) for pair in [*pairs, (ours.BOOSTED, ours.TUNED), (ours.AUTO, ours.BOOSTED)]
+        ]
         print_table(f"Over {len(tables)} tables", ["Log loss", "Geometric mean", "Worst"], ratios)
 
 

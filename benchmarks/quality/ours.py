@@ -9,7 +9,8 @@ from support.project import Project, macro
 
 from benchmarks.quality.datasets import LABEL, Dataset
 
-PLAIN, TUNED, BOOSTED, ACCURACY, SECONDS = "Plain", "Tuned", "Boosted", "Its accuracy", "Its seconds"
+PLAIN, TUNED, BOOSTED, AUTO = MODELS = "Plain", "Tuned", "Boosted", "Auto"
+ACCURACY, SECONDS = "Boosted accuracy", "Seconds to boost"
 
 
 def figures(datasets: Sequence[Dataset], folder: Path) -> dict[str, dict[str, float]]:
@@ -21,7 +22,7 @@ def figures(datasets: Sequence[Dataset], folder: Path) -> dict[str, dict[str, fl
 
     found = {}
     for name in (dataset.name for dataset in datasets):
-        metrics = {model: run.rows(f"{name}_{model.lower()}_metrics")[0] for model in (PLAIN, TUNED, BOOSTED)}
+        metrics = {model: run.rows(f"{name}_{model.lower()}_metrics")[0] for model in MODELS}
         found[name] = {model: row["log_loss"] for model, row in metrics.items()}
         found[name] |= {ACCURACY: metrics[BOOSTED]["accuracy"], SECONDS: run[f"{name}_boosted"].seconds}
     return found
@@ -36,10 +37,12 @@ def _add_models(project: Project, dataset: Dataset) -> None:
         else {"binned": dataset.numbers, "categorical": dataset.categories}
     )
     plain = project.model(f"{name}_plain", macro("fit", train, LABEL, bins=64, **kinds))
+    chosen = project.model(f"{name}_chosen", macro("fit", train, LABEL, auto=True))
     models = {
         PLAIN: plain,
         TUNED: project.model(f"{name}_tuned", macro("tune", plain, train)),
         BOOSTED: project.model(f"{name}_boosted", macro("boost", plain, train)),
+        AUTO: project.model(f"{name}_auto", macro("boost", chosen, train)),
     }
     for title, model in models.items():
         project.model(f"{name}_{title.lower()}_metrics", macro("evaluate", model, test))

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from benchmarks.speed.batch import batch
 from benchmarks.speed.boosting import boosted, queries
+from benchmarks.speed.choosing import auto
 from benchmarks.speed.commands import commands
 from benchmarks.speed.costs import costs
 from benchmarks.speed.missing import missing
@@ -23,7 +24,7 @@ from benchmarks.speed.throughput import tabular, text
 from benchmarks.speed.timing import stopwatch
 from benchmarks.speed.workbench import Options
 
-DEFAULT = [tuned, tabular, missing, text, batch, orbital, shapes, costs, commands]
+DEFAULT = [tuned, auto, tabular, missing, text, batch, orbital, shapes, costs, commands]
 SECTIONS = {section.__name__: section for section in [*DEFAULT, boosted, scale, postgres, spark, queries]}
 WORK = Path(tempfile.gettempdir(), "sqlbayes-benchmarks")
 

@@ -28,7 +28,7 @@
     {% set ctes %}
 {{ sqlbayes._dictionary(path.model) }}
 sqlbayes_packed as (
-    {{ sqlbayes._explode('sqlbayes_chunks', [], sqlbayes._split_on_spaces('chunk'), 'entry') }}
+    {{ sqlbayes._explode('sqlbayes_chunks', [], sqlbayes._split('chunk'), 'entry') }}
 ),
 
 -- A cell that earned no points has one row, which makes it known.

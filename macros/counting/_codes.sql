@@ -2,7 +2,7 @@
 
 {# These cells are grouped in their own type, and only the groups are turned into text. #}
 {% macro _is_counted_raw(feature, column) %}
-    {% do return(feature.cell == 'category' and column.family in ['boolean', 'integer', 'double']) %}
+    {% do return(feature.cell == 'category' and not feature.missing and column.family in ['boolean', 'integer', 'double']) %}
 {% endmacro %}
 
 
@@ -61,13 +61,13 @@
 {% macro _token_counts(training, group) %}
 {% set feature, keys = group.features[0], training.key_columns %}
 {% set carried = keys + (['weight'] if training.sample_weight else []) %}
-{% set by_pieces = feature.unit == 'word' and feature.ngrams == 1 and not feature.binary %}
+{% set by_pieces = not feature.binary and feature.unit != 'char' and feature.ngrams == 1 %}
 {% if by_pieces %}
 -- No word spans a space, so the slow regular expression need only see each distinct piece once.
 {{ group.cte }}_pieces as (
     select {{ keys | join(', ') }}, piece as {{ feature.input }}, {{ training.total }} as weight
     from (
-        {{ sqlbayes._explode('sqlbayes_examples', carried, sqlbayes._split_on_spaces(feature.input), 'piece') | indent(4) }}
+        {{ sqlbayes._explode('sqlbayes_examples', carried, sqlbayes._split(feature.input), 'piece') | indent(4) }}
     ) as pieces
     group by {{ keys | join(', ') }}, piece
 ),

@@ -150,6 +150,6 @@ sqlbayes_batches as (
 {% endif %}
 -- The rows of the model table.
 sqlbayes_trained as (
-    {{ sqlbayes._stacked(parts, training.segment_columns + (['fold'] if training.folds else []), training.batch) }}
+    {{ sqlbayes._stacked(parts, training.segment_columns + (['fold'] if training.folds else []), training.batch, sqlbayes._format_of(training.settings)) }}
 ),
 {% endmacro %}

@@ -49,7 +49,7 @@
     {% set name = sqlbayes._case('slot', free | map(attribute='index') | list, free | map(attribute='literal') | list) %}
     select {{ 'fold, ' if fold }}{{ name }} as feature, edge as value
     from (
-    {{ group.edges(training, group.cte ~ '_values', fold + ['slot']) | trim | indent(4) }}
+    {{ group.edges(free, group.cte ~ '_values', fold + ['slot']) | trim | indent(4) }}
     ) as found
     {{ 'union all' if given.value }}
 {% endif %}

@@ -7,7 +7,7 @@
     strategy   see `_strategy`
     types      {column: type} for the columns that keep the user's types: the label, the segments and the batch
 #}
-{% macro _history(settings) %}
+{% macro _history(settings, stored) %}
     {% if config.get('materialized') != 'incremental' %}
         {% do return(none) %}
     {% elif settings.batch is none %}
@@ -23,7 +23,6 @@
         ) %}
     {% endif %}
 
-    {% set stored = sqlbayes._stored_model(this, repairing=true) if is_incremental() else none %}
     {% if stored is none %}
         {% do return(none) %}
     {% elif stored.settings.placeholder and not flags.EMPTY and sqlbayes._is_running() %}

@@ -1,40 +1,26 @@
-{# `fit`'s arguments, checked and put in the form that a model table stores as JSON. #}
-{% macro _settings(label, arguments) %}
-    {% set features = [] %}
-    {% set kinds = sqlbayes._kinds() %}
-    {% for kind, entry in kinds.items() %}
-        {% set listed = arguments.get(kind) %}
-        {% set names = sqlbayes._names(kind, listed | list if listed is mapping and entry.configure else listed) %}
-        {# Sorted, so that the order in which features are listed is not a setting. #}
-        {% for name in names | sort(case_sensitive=true) %}
-            {% set own = entry.configure(name, arguments) if entry.configure else {} %}
-            {% do features.append(dict(own, name=name, kind=kind)) %}
-        {% endfor %}
-    {% endfor %}
-    {% if not features %}
-        {% do sqlbayes._error('fit has no features. List columns under one of: ' ~ kinds | join(', ') ~ '.') %}
-    {% elif features | length > sqlbayes._format().max_features %}
-        {% do sqlbayes._error('fit takes at most 1,000 features, and was given ' ~ features | length ~ '. Leave some out.') %}
-    {% elif arguments.text_options and not arguments.text %}
-        {% do sqlbayes._error('text_options is given, but no column is listed under text. List one, or remove it.') %}
-    {% endif %}
-
-    {% do return({
+{#
+    `fit`'s arguments, checked and put in the form that a model table stores as JSON. `arguments.chosen` are the columns
+    that `auto` added to them, and `stored` is the model that an incremental run continues.
+#}
+{% macro _settings(label, arguments, source, stored) %}
+    {% set bins = 64 if arguments.auto else 32 %}
+    {% set bins = bins if arguments.bins is none or arguments.bins is mapping else sqlbayes._whole('bins', arguments.bins, 2, 1000) %}
+    {% do return(dict({'auto': arguments.chosen} if arguments.auto else {}, **{
         'label': sqlbayes._name('label', label),
-        'features': features,
+        'features': sqlbayes._listed_features(arguments, source, stored),
         'alpha': sqlbayes._real('alpha', arguments.alpha, 0, 1e100),
         'priors': sqlbayes._given_priors(arguments.priors),
         'unseen': sqlbayes._choice('unseen', arguments.unseen, ['skip', 'smooth']),
         'variance': sqlbayes._choice('variance', arguments.variance, ['population', 'sample']),
         'var_smoothing': sqlbayes._real('var_smoothing', arguments.var_smoothing, 0),
-        'bins': sqlbayes._whole('bins', arguments.bins, 2, 1000),
+        'bins': bins,
         'bin_edges': sqlbayes._given_edges(arguments.bin_edges, sqlbayes._names('binned', arguments.binned)),
         'sample_weight': none if arguments.sample_weight is none else sqlbayes._name('sample_weight', arguments.sample_weight),
         'group_by': sqlbayes._names('group_by', arguments.group_by),
         'batch': none if arguments.batch is none else sqlbayes._name('batch', arguments.batch),
         'tuned': false,
         'placeholder': false,
-    }) %}
+    })) %}
 {% endmacro %}
 
 
@@ -74,8 +60,8 @@
 {# A column may have one role. `batch` only says where statistics are kept, so it may repeat any but the label. #}
 {% macro _refuse_repeats(source, settings) %}
     {% set uses = [(settings.label, 'label')] %}
-    {% for feature in settings.features %}
-        {% do uses.append((feature.name, feature.kind)) %}
+    {% for feature in settings.features if feature.get('part') in [none, 'weekday'] %}
+        {% do uses.append((feature.column, 'dates') if feature.part else (feature.name, feature.kind)) %}
     {% endfor %}
     {% for name in settings.group_by %}
         {% do uses.append((name, 'group_by')) %}

@@ -13,7 +13,7 @@
     {% endif %}
 
     {% set names = [settings.label, settings.batch, settings.sample_weight] + settings.group_by
-        + settings.features | map(attribute='name') | list %}
+        + sqlbayes._columns_read(settings) %}
     {# A missing column is left for the macro that knows its role to report. #}
     {% set columns = [] %}
     {% for name in names | select %}

@@ -6,7 +6,8 @@
     source, label,
     categorical=[], gaussian=[], binned=[], text=[], counts=[], poisson=[],
     alpha=1.0, priors=none, unseen='skip', variance='population', var_smoothing=1e-9,
-    bins=32, bin_edges={}, text_options={}, sample_weight=none, group_by=[], batch=none
+    bins=none, bin_edges={}, text_options={}, sample_weight=none, group_by=[], batch=none,
+    kernel=[], dates=[], tags=[], missing=none, auto=false, exclude=[]
 ) %}
     {% if not execute %}
         {% do return(sqlbayes._unbuilt()) %}
@@ -15,16 +16,22 @@
         'categorical': categorical, 'gaussian': gaussian, 'binned': binned, 'text': text, 'counts': counts,
         'poisson': poisson, 'alpha': alpha, 'priors': priors, 'unseen': unseen, 'variance': variance,
         'var_smoothing': var_smoothing, 'bins': bins, 'bin_edges': bin_edges, 'text_options': text_options,
-        'sample_weight': sample_weight, 'group_by': group_by, 'batch': batch,
+        'sample_weight': sample_weight, 'group_by': group_by, 'batch': batch, 'kernel': kernel, 'dates': dates, 'tags': tags,
+        'missing': missing, 'auto': sqlbayes._flag('auto', auto), 'exclude': exclude,
     } %}
     {# Any further kind in the registry is an argument too. #}
     {% do sqlbayes._refuse_unknown('fit', kwargs, (arguments | list + sqlbayes._kinds() | list) | unique | list) %}
-    {% set settings = sqlbayes._settings(label, dict(arguments, **kwargs)) %}
-    {% set source = sqlbayes._source(source) %}
+    {% set stored = sqlbayes._stored_model(this, repairing=true) if is_incremental() else none %}
+    {% set choice = sqlbayes._auto(source, sqlbayes._name('label', label), dict(arguments, **kwargs), stored) %}
+    {% if choice is none %}
+        {% do return(sqlbayes._unbuilt('auto needs dbt run or dbt build')) %}
+    {% endif %}
+    {% set source = choice.source %}
+    {% set settings = sqlbayes._settings(label, choice.arguments, source, stored) %}
     {% do sqlbayes._refuse_repeats(source, settings) %}
 
     {% do sqlbayes._advise_planner() %}
-    {% set history = sqlbayes._history(settings) %}
+    {% set history = sqlbayes._history(settings, stored) %}
     {% set settings = dict(settings, placeholder=true) if flags.EMPTY and not history else settings %}
     {% set source = sqlbayes._steadied(source, settings) %}
     {% set stored = history.stored.structure if history else none %}

@@ -65,3 +65,23 @@
 {% macro default__sqlbayes_array_distinct(elements) %}
     {% do return('array_distinct(' ~ elements ~ ')') %}
 {% endmacro %}
+
+
+{# Array expressions of text, one after the other. #}
+{% macro _array_concat(arrays) %}
+    {% do return(adapter.dispatch('sqlbayes_array_concat', 'sqlbayes')(arrays)) %}
+{% endmacro %}
+
+{% macro default__sqlbayes_array_concat(arrays) %}
+    {% do return('(' ~ arrays | join(' || ') ~ ')') %}
+{% endmacro %}
+
+
+{# A user's list of any plain type as one text, with `separator` between its elements and without its NULLs. It may be NULL if that is empty. #}
+{% macro _array_join(array, separator) %}
+    {% do return(adapter.dispatch('sqlbayes_array_join', 'sqlbayes')(array, separator)) %}
+{% endmacro %}
+
+{% macro default__sqlbayes_array_join(array, separator) %}
+    {% do return('array_to_string(' ~ array ~ ', ' ~ separator ~ ')') %}
+{% endmacro %}

@@ -65,3 +65,7 @@
 {% macro athena__sqlbayes_bucket_of(expressions, count) %}
     {% do return(sqlbayes.trino__sqlbayes_bucket_of(expressions, count)) %}
 {% endmacro %}
+
+{% macro athena__sqlbayes_array_join(array, separator) %}
+    {% do return(sqlbayes.trino__sqlbayes_array_join(array, separator)) %}
+{% endmacro %}

@@ -96,3 +96,16 @@
 {% macro bigquery__sqlbayes_bucket_of(expressions, count) %}
     {% do return('abs(mod(farm_fingerprint(to_json_string(struct(' ~ expressions ~ '))), ' ~ count ~ '))') %}
 {% endmacro %}
+
+{% macro bigquery__sqlbayes_array_join(array, separator) %}
+    {% do return('array_to_string(array(select cast(element as string) from unnest(' ~ array ~ ') as element), ' ~ separator ~ ')') %}
+{% endmacro %}
+
+{% macro bigquery__sqlbayes_describe(relation) %}
+    {# The type of a repeated column is that of its elements. #}
+    {% set columns = [] %}
+    {% for column in adapter.get_columns_in_relation(relation) %}
+        {% do columns.append({'name': column.name, 'dtype': 'array<' ~ column.dtype ~ '>' if column.mode == 'REPEATED' else column.dtype}) %}
+    {% endfor %}
+    {% do return(columns) %}
+{% endmacro %}

@@ -69,10 +69,11 @@
 {% endmacro %}
 
 {% macro duckdb__sqlbayes_describe(relation) %}
-    {% if not relation.external %}
-        {% do return(adapter.get_columns_in_relation(relation)) %}
+    {% set listed = [] if relation.external else adapter.get_columns_in_relation(relation) %}
+    {% if not relation.external and '.' not in listed | map(attribute='name') | join %}
+        {% do return(listed) %}
     {% endif %}
-    {# A source's external_location may be a call of read_csv, which the adapter cannot describe. #}
+    {# The adapter cannot describe an external_location that calls read_csv, and lists a struct's fields as columns. #}
     {% set columns = [] %}
     {% for row in run_query('describe select * from ' ~ relation.render()).rows %}
         {% do columns.append({'name': row[0], 'dtype': row[1]}) %}
@@ -159,4 +160,9 @@
         ) %}
     {% endfor %}
     {% do return('list_concat(' ~ lists | join(', ') ~ ')' if longest > 1 else units) %}
+{% endmacro %}
+
+
+{% macro duckdb__sqlbayes_replace_all(text, pattern, replacement) %}
+    {% do return('regexp_replace(' ~ text ~ ', ' ~ pattern ~ ', ' ~ replacement ~ ", 'g')") %}
 {% endmacro %}

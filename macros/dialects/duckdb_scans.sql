@@ -1,7 +1,7 @@
 {# Counting combinations of codes is quicker than grouping sets, while their counts fit in the processor's cache. #}
 {% macro duckdb__sqlbayes_scans(training, group) %}
     {% set features, scans = group.features, [] %}
-    {% if group.cell == 'bin' and features | length <= 32 and training.bins <= 100 %}
+    {% if group.cell == 'bin' and features | length <= 32 and features | map(attribute='bins') | max <= 100 %}
         {% for pair in features | batch(2) %}
             {% do scans.append({'features': pair, 'is_combined': true}) %}
         {% endfor %}

@@ -69,3 +69,14 @@
         ~ 'Define the macro ' ~ adapter.type() ~ '__sqlbayes_' ~ helper ~ ' in your project.'
     ) %}
 {% endmacro %}
+
+
+{# The helpers of these `names` for this warehouse, or for the `dialect` of an export. #}
+{% macro _helpers(names, dialect=none) %}
+    {% set helpers = {} %}
+    {% for name in names %}
+        {% set foreign = dialect and (sqlbayes[dialect ~ '__sqlbayes_' ~ name] or sqlbayes['default__sqlbayes_' ~ name]) %}
+        {% do helpers.update({name: foreign or sqlbayes['_' ~ name]}) %}
+    {% endfor %}
+    {% do return(helpers) %}
+{% endmacro %}

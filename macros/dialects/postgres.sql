@@ -82,8 +82,7 @@
 {% endmacro %}
 
 {% macro postgres__sqlbayes_words(text, loose) %}
-    {% set pattern = sqlbayes._literal(sqlbayes._spelled_out_word_pattern()) %}
-    {% set matches = 'array(select (regexp_matches(' ~ text ~ ', ' ~ pattern ~ ", 'g'))[1])" %}
+    {% set matches = sqlbayes.postgres__sqlbayes_matches(text, sqlbayes._literal(sqlbayes._spelled_out_word_pattern())) %}
     {% if not loose %}
         {% do return(matches) %}
     {% endif %}
@@ -94,8 +93,16 @@
     ) %}
 {% endmacro %}
 
-{% macro postgres__sqlbayes_split_on_spaces(text) %}
-    {% do return('string_to_array(' ~ text ~ ", ' ')") %}
+{% macro postgres__sqlbayes_split(text, separator) %}
+    {% do return('string_to_array(' ~ text ~ ', ' ~ separator ~ ')') %}
+{% endmacro %}
+
+{% macro postgres__sqlbayes_replace_all(text, pattern, replacement) %}
+    {% do return('regexp_replace(' ~ text ~ ', ' ~ pattern ~ ', ' ~ replacement ~ ", 'g')") %}
+{% endmacro %}
+
+{% macro postgres__sqlbayes_matches(text, pattern) %}
+    {% do return('array(select (regexp_matches(' ~ text ~ ', ' ~ pattern ~ ", 'g'))[1])") %}
 {% endmacro %}
 
 {% macro postgres__sqlbayes_squeeze_spaces(text) %}

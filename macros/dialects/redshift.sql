@@ -88,8 +88,8 @@
     {% do sqlbayes._unsupported('split text into words', 'words') %}
 {% endmacro %}
 
-{% macro redshift__sqlbayes_split_on_spaces(text) %}
-    {% do sqlbayes._unsupported('split text into words', 'split_on_spaces') %}
+{% macro redshift__sqlbayes_split(text, separator) %}
+    {% do sqlbayes._unsupported('split text', 'split') %}
 {% endmacro %}
 
 {% macro redshift__sqlbayes_squeeze_spaces(text) %}
@@ -102,4 +102,16 @@
 
 {% macro redshift__sqlbayes_character_ngrams(text, longest) %}
     {% do sqlbayes._unsupported('build character n-grams', 'character_ngrams') %}
+{% endmacro %}
+
+{% macro redshift__sqlbayes_matches(text, pattern) %}
+    {% do sqlbayes._unsupported('split text into words', 'matches') %}
+{% endmacro %}
+
+{% macro redshift__sqlbayes_replace_all(text, pattern, replacement) %}
+    {% do return(sqlbayes.default__sqlbayes_replace_all(text, pattern, replacement)) %}
+{% endmacro %}
+
+{% macro redshift__sqlbayes_chance(step) %}
+    {% do return('random() * ' ~ step ~ ' < 1') %}
 {% endmacro %}

@@ -170,3 +170,17 @@
 {% macro default__sqlbayes_broadcast(aliases) %}
     {% do return('') %}
 {% endmacro %}
+
+
+{# A SELECT of the `columns` of about one in `step` of a source's rows. Where the engine allows, they are the same on every run. #}
+{% macro _thinned(source, columns, step) %}
+    {% set keys = sqlbayes._row_keys(source.relation) %}
+    {% set draw = sqlbayes._bucket_of(['sqlbayes_draw'], step) ~ ' = 0' if keys.key else adapter.dispatch('sqlbayes_chance', 'sqlbayes')(step) %}
+    select {{ columns | join(', ') }}
+    from (select source.*, {{ keys.key or 0 }} as sqlbayes_draw from (select *{{ keys.get('hidden', '') }} from {{ source.sql }}) as source) as source
+    where {{ draw if step > 1 else 'true' }}
+{% endmacro %}
+
+{% macro default__sqlbayes_chance(step) %}
+    {% do return('rand() * ' ~ step ~ ' < 1') %}
+{% endmacro %}

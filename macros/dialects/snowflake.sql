@@ -73,3 +73,15 @@
 {% macro snowflake__sqlbayes_bucket_of(expressions, count) %}
     {% do return('abs(mod(hash(' ~ expressions ~ '), ' ~ count ~ '))') %}
 {% endmacro %}
+
+{% macro snowflake__sqlbayes_matches(text, pattern) %}
+    {% do return('regexp_substr_all(' ~ text ~ ', ' ~ pattern ~ ')') %}
+{% endmacro %}
+
+{% macro snowflake__sqlbayes_array_concat(arrays) %}
+    {% do return('array_flatten(array_construct(' ~ arrays | join(', ') ~ '))') %}
+{% endmacro %}
+
+{% macro snowflake__sqlbayes_chance(step) %}
+    {% do return('mod(random(1), ' ~ step ~ ') = 0') %}
+{% endmacro %}

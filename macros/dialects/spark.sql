@@ -121,3 +121,15 @@
 {% macro spark__sqlbayes_bucket_of(expressions, count) %}
     {% do return('pmod(hash(' ~ expressions ~ '), ' ~ count ~ ')') %}
 {% endmacro %}
+
+{% macro spark__sqlbayes_matches(text, pattern) %}
+    {% do return('regexp_extract_all(' ~ text ~ ', ' ~ pattern ~ ', 0)') %}
+{% endmacro %}
+
+{% macro spark__sqlbayes_array_join(array, separator) %}
+    {% do return('array_join(cast(' ~ array ~ ' as array<string>), ' ~ separator ~ ')') %}
+{% endmacro %}
+
+{% macro spark__sqlbayes_chance(step) %}
+    {% do return('rand(1) * ' ~ step ~ ' < 1') %}
+{% endmacro %}

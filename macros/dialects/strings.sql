@@ -33,13 +33,33 @@
 {% endmacro %}
 
 
-{# The array of pieces between the spaces (U+0020) of a text. #}
-{% macro _split_on_spaces(text) %}
-    {% do return(adapter.dispatch('sqlbayes_split_on_spaces', 'sqlbayes')(text)) %}
+{# The array of pieces of a text between the places where it has `separator`, an expression for a space or a control character. #}
+{% macro _split(text, separator="' '") %}
+    {% do return(adapter.dispatch('sqlbayes_split', 'sqlbayes')(text, separator)) %}
 {% endmacro %}
 
-{% macro default__sqlbayes_split_on_spaces(text) %}
-    {% do return('split(' ~ text ~ ", ' ')") %}
+{% macro default__sqlbayes_split(text, separator) %}
+    {% do return('split(' ~ text ~ ', ' ~ separator ~ ')') %}
+{% endmacro %}
+
+
+{# The text with every match of `pattern` replaced. All three are expressions. #}
+{% macro _replace_all(text, pattern, replacement) %}
+    {% do return(adapter.dispatch('sqlbayes_replace_all', 'sqlbayes')(text, pattern, replacement)) %}
+{% endmacro %}
+
+{% macro default__sqlbayes_replace_all(text, pattern, replacement) %}
+    {% do return('regexp_replace(' ~ text ~ ', ' ~ pattern ~ ', ' ~ replacement ~ ')') %}
+{% endmacro %}
+
+
+{# The array of the matches of `pattern`, an expression, which has no groups. #}
+{% macro _matches(text, pattern) %}
+    {% do return(adapter.dispatch('sqlbayes_matches', 'sqlbayes')(text, pattern)) %}
+{% endmacro %}
+
+{% macro default__sqlbayes_matches(text, pattern) %}
+    {% do return('regexp_extract_all(' ~ text ~ ', ' ~ pattern ~ ')') %}
 {% endmacro %}
 
 

@@ -71,3 +71,7 @@
 {% macro trino__sqlbayes_bucket_of(expressions, count) %}
     {% do return('abs(mod(from_big_endian_64(xxhash64(to_utf8(json_format(cast(row(' ~ expressions ~ ') as json))))), ' ~ count ~ '))') %}
 {% endmacro %}
+
+{% macro trino__sqlbayes_array_join(array, separator) %}
+    {% do return('array_join(' ~ array ~ ', ' ~ separator ~ ')') %}
+{% endmacro %}

@@ -36,8 +36,12 @@ from sqlbayes_drift as drifted
 {% macro _drift_training(model, source, weighted) %}
     {# Unlabelled rows seldom have weights, so a column that cannot be seen is not assumed. #}
     {% set sample_weight = sqlbayes._usable_weight(model, source, weighted) if source.columns else none %}
+    {% set features = [] %}
+    {% for feature in model.settings.features %}
+        {% do features.append(dict(feature, missing=false)) %}
+    {% endfor %}
     {% do return(sqlbayes._training(
-        dict(model.settings, label=none, batch=none, sample_weight=sample_weight), source, frozen='sqlbayes_model', like=model,
+        dict(model.settings, features=features, label=none, batch=none, sample_weight=sample_weight), source, frozen='sqlbayes_model', like=model,
     )) %}
 {% endmacro %}
 
@@ -66,7 +70,7 @@ from sqlbayes_drift as drifted
 {{ sqlbayes._merged(
     'sqlbayes_' ~ name,
     '(select ' ~ value ~ ' as ' ~ key ~ ', feature, ' ~ category ~ ' as category, n, mean, m2, minimum, maximum from sqlbayes_' ~ relation ~ ')',
-    [key, 'feature', 'category'], 'feature is not null and n is not null',
+    [key, 'feature', 'category'], 'feature is not null and n is not null' ~ sqlbayes._without_missing_codes(model),
 ) }}
 {% endfor %}
 
@@ -173,6 +177,17 @@ sqlbayes_drift as (
     cross join sqlbayes_features as features
     left join sqlbayes_divergences as divergences on divergences.part = parts.part and divergences.feature = features.feature
 ),
+{% endmacro %}
+
+
+{# Further conditions that leave out the counts of missing cells, which are compared apart. #}
+{% macro _without_missing_codes(model) %}
+    {% set conditions = [] %}
+    {% for kind, code in [('categorical', sqlbayes._missing_code()), ('binned', '-1')] %}
+        {% set names = model.settings.features | selectattr('missing') | selectattr('kind', 'eq', kind) | map(attribute='name') | list %}
+        {% do conditions.extend([' and not (feature in (' ~ sqlbayes._literals(names) | join(', ') ~ ") and category = '" ~ code ~ "')"] if names else []) %}
+    {% endfor %}
+    {% do return(conditions | join) %}
 {% endmacro %}
 
 

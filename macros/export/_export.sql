@@ -3,7 +3,7 @@
     `predict(..., probabilities=true)` in the wide layout, with the scorecard written in as literals.
 
     Returns {sql, verbatim}. `sql` is in this warehouse's dialect and uses only what sqlglot can translate.
-    `verbatim` maps placeholders in it to the tokenising expressions, which are already in `dialect`.
+    `verbatim` maps placeholders in it to the expressions for tokens and dates, which are already in `dialect`.
 #}
 {% macro _export(relation, dialect, keep=none) %}
     {% set model = sqlbayes._begin('export', relation, {}, []) %}
@@ -11,6 +11,7 @@
         {% do return(none) %}
     {% endif %}
     {% set texts = model.features | selectattr('cell', 'eq', 'tokens') | list %}
+    {% set dates = model.features | selectattr('part', 'eq', 'weekday') | list %}
     {% if texts and dialect not in ['duckdb', 'postgres'] %}
         {% do sqlbayes._error(
             'an export to ' ~ dialect ~ " cannot split the text column '" ~ texts[0].name ~ "' into tokens. "
@@ -19,11 +20,15 @@
     {% elif texts and not sqlbayes._spells_standard_literals() %}
         {# The helpers spell their patterns as this warehouse's string literals. #}
         {% do sqlbayes._error("a model with the text column '" ~ texts[0].name ~ "' can be exported only from DuckDB or PostgreSQL.") %}
+    {% elif dates and not sqlbayes[dialect ~ '__sqlbayes_date_part'] %}
+        {% do sqlbayes._error(
+            'an export to ' ~ dialect ~ " cannot read the date column '" ~ dates[0].column ~ "'. Export to duckdb, postgres or sqlite, or train without it."
+        ) %}
     {% elif model.classes | length > 100 %}
         {% do sqlbayes._error('export takes up to 100 classes, and ' ~ model.name ~ ' has ' ~ model.classes | length ~ '. Score it with predict.') %}
     {% endif %}
 
-    {% set kept = (model.features | map(attribute='name') | list + model.group_by if keep is none else keep) | unique(case_sensitive=true) | list %}
+    {% set kept = (sqlbayes._columns_read(model) + model.group_by if keep is none else keep) | unique(case_sensitive=true) | list %}
     {% set plan = dict(
         sqlbayes._keeping({'group_by': []}, {'columns': {}}, kept),
         model=model, source={'name': 'the table'}, classes=sqlbayes._classes_of(model), wide=true, can_vanish=true, rejoin='',

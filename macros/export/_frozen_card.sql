@@ -24,7 +24,7 @@
             {% set keys = sqlbayes._frozen_keys(feature, codes) %}
             {% set per_class = [] %}
             {% if group.cell != 'pair' %}
-                {% do cleaned.update({feature.input: sqlbayes._frozen_cell(feature, keys)}) %}
+                {% do cleaned.update({feature.input: sqlbayes._frozen_cell(feature, keys, model, card.verbatim, dialect)}) %}
                 {% do coded.append(sqlbayes._frozen_code(feature, keys, numbers.edges.get(feature.name, []))) %}
                 {% do all_keys.update({feature.name: keys}) %}
             {% endif %}
@@ -116,13 +116,15 @@ sqlbayes_coded as (
     {% endfor %}
 {% endfor %}
 {% set steps = sqlbayes._token_steps(group.features[0], false, dialect) %}
-{% do card.verbatim.update({
-    group.cte ~ '_lower': steps.lowered, group.cte ~ '_cut': sqlbayes._show_newlines(steps.units), group.cte ~ '_each': 'unnest(' ~ steps.tokens ~ ')',
-}) %}
-{% set carried = (['row_key'] + scope) | join(', ') %}
+{% do card.verbatim.update({group.cte ~ '_cut': sqlbayes._show_newlines(steps.units), group.cte ~ '_each': 'unnest(' ~ steps.tokens ~ ')'}) %}
+{% set carried, texts = (['row_key'] + scope) | join(', '), [] %}
+{% for name, text in steps.texts.items() %}
+    {% do card.verbatim.update({group.cte ~ '_' ~ name: text}) %}
+    {% do texts.append(group.cte ~ '_' ~ name ~ ' as ' ~ name) %}
+{% endfor %}
 {{ group.cte }}_units as (
-    select {{ carried }}, {{ group.cte }}_cut as units
-    from (select {{ carried }}, {{ group.cte }}_lower as lowered from sqlbayes_coded) as texts
+    select texts.*, {{ group.cte }}_cut as units
+    from (select {{ carried }}, {{ texts | join(', ') }} from sqlbayes_coded) as texts
 ),
 {{ group.cte }}_tokens as (
     select {{ carried }}, {{ group.cte }}_each as category from {{ group.cte }}_units

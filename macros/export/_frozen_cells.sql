@@ -16,11 +16,29 @@
 {% endmacro %}
 
 
-{% macro _frozen_cell(feature, keys) %}
-    {% set column = sqlbayes._frozen_column(feature.name) %}
-    {% if feature.reads != 'number' %}
+{# What sqlglot cannot translate is added to `verbatim`, in the export's `dialect`. #}
+{% macro _frozen_cell(feature, keys, model, verbatim, dialect) %}
+    {% set column, helpers = sqlbayes._frozen_column(feature.column), sqlbayes._helpers(['date_part', 'quote'], dialect) %}
+    {% if feature.part == 'missing' %}
+        {% set is_number = model.features | selectattr('name', 'eq', feature.column) | selectattr('reads', 'eq', 'number') | list %}
+        {% do return(sqlbayes._missing_flag((sqlbayes._frozen_finite(column) if is_number else column) ~ ' is not null')) %}
+    {% elif feature.part %}
+        {% set name = 'sqlbayes_date_' ~ feature.alias ~ '_' %}
+        {% do verbatim.update({name: sqlbayes._show_newlines(helpers.date_part('source.' ~ helpers.quote(feature.column), feature.part))}) %}
+        {% do return(sqlbayes._date_name(name, feature.part)) %}
+    {% elif feature.kind == 'tags' %}
+        {% do return(
+            'replace(' ~ column ~ ', ' ~ sqlbayes._literal(feature.delimiter) ~ ', ' ~ sqlbayes._tag_separator() ~ ')' if feature.delimiter
+            else sqlbayes._tag_text(column, none)
+        ) %}
+    {% elif feature.reads != 'number' %}
         {% do return(sqlbayes._frozen_text(column, keys | reject('eq', sqlbayes._missing_code()) | list)) %}
     {% endif %}
+    {% do return(sqlbayes._frozen_finite(column)) %}
+{% endmacro %}
+
+
+{% macro _frozen_finite(column) %}
     {% set number = sqlbayes._cast(column, 'double') %}
     {% do return('case when ' ~ sqlbayes.default__sqlbayes_is_finite(number) ~ ' then ' ~ number ~ ' end') %}
 {% endmacro %}

@@ -20,7 +20,7 @@
 
 {#
     The settings, with the features gathered into `groups` that share a kind and its CTEs. A list has a group to
-    itself. A feature gains its `index`, an `alias` for generated names, the column `input` that holds its cleaned
+    itself. A feature gains the `column` that it reads, its `index`, an `alias` for generated names, the column `input` that holds its cleaned
     cell, and the column `code` by which its points are found. `truths` is as in `_text_of`, by feature.
     `plain_lists` have points for their codes and nothing else, whatever their event model.
 #}
@@ -36,7 +36,8 @@
         {% set kind, alias, literal = kinds[stored.kind], aliases[loop.index0], literals[loop.index0] %}
         {% set type, is_list = types[kind.cell], kind.cell == 'tokens' %}
         {% set feature = dict(
-            stored, index=loop.index, alias=alias, literal=literal, cell=kind.cell, reads=type.reads, truth=truths.get(stored.name),
+            stored, column=stored.get('column', stored.name), part=stored.get('part'), bins=stored.get('bins', settings.bins),
+            index=loop.index, alias=alias, literal=literal, cell=kind.cell, reads=type.reads, truth=truths.get(stored.name),
             input='cell_' ~ alias, code=('bin_' if kind.cell == 'bin' else 'cell_') ~ alias,
         ) %}
         {% set name = stored.kind ~ ('__' ~ alias ~ '_' if is_list else '') %}

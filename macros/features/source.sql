@@ -11,20 +11,50 @@
 {% endmacro %}
 
 
-{# The columns of a relation as {name: family}. Empty if it is not built or is ephemeral. #}
-{% macro _columns_of(relation) %}
-    {% set columns = {} %}
+{# The columns of a relation as {name: type}. Empty if it is not built or is ephemeral. #}
+{% macro _types_of(relation) %}
+    {% set types = {} %}
     {% if not relation.is_cte %}
         {% set table = relation.incorporate(limit=none, event_time_filter=none) if sqlbayes._is_filtered(relation) else relation %}
-        {% set families = {} %}
         {% for column in sqlbayes._describe(table) %}
-            {% if column.dtype not in families %}
-                {% do families.update({column.dtype: sqlbayes._type_family(column.dtype)}) %}
-            {% endif %}
-            {% do columns.update({column.name: families[column.dtype]}) %}
+            {% do types.update({column.name: column.dtype | lower}) %}
         {% endfor %}
     {% endif %}
+    {% do return(types) %}
+{% endmacro %}
+
+
+{% macro _columns_of(relation) %}
+    {% do return(sqlbayes._families(sqlbayes._types_of(relation))) %}
+{% endmacro %}
+
+
+{# {name: family} from {name: type}. #}
+{% macro _families(types) %}
+    {% set columns, families = {}, {} %}
+    {% for name, type in types.items() %}
+        {% if type not in families %}
+            {% do families.update({type: sqlbayes._type_family(type)}) %}
+        {% endif %}
+        {% do columns.update({name: families[type]}) %}
+    {% endfor %}
     {% do return(columns) %}
+{% endmacro %}
+
+
+{# What a type of the family 'other' holds, if a kind reads it: a 'date', a 'timestamp', a 'list' of plain values or a 'name'. #}
+{% macro _other_sort(type) %}
+    {% if modules.re.search('struct|map[<(]|row[(]|record|json|blob|binary|bytes|double|float|real|array.*array|\\]\\[', type) and not type.startswith('enum') %}
+        {% do return(none) %}
+    {% endif %}
+    {% for sort, pattern in [
+        ('list', 'array|.*\\]$'), ('date', 'date$'), ('timestamp', 'timestamp|datetime'), ('name', 'enum|uuid|char|bpchar|citext|user-defined'),
+    ] %}
+        {% if modules.re.match(pattern, type) %}
+            {% do return(sort) %}
+        {% endif %}
+    {% endfor %}
+    {% do return(none) %}
 {% endmacro %}
 
 
@@ -56,7 +86,7 @@
 
 
 {#
-    Describes a `source` argument. `columns` is empty where dbt cannot see them, as for a CTE's name. `relation` is
+    Describes a `source` argument. `columns` (their families) and `types` are empty where dbt cannot see them, as for a CTE's name. `relation` is
     none unless `sql` names a table or a view.
 #}
 {% macro _source(source) %}
@@ -64,11 +94,13 @@
     {% if not is_relation and (source is not string or not source) %}
         {% do sqlbayes._error("source must be a ref(), a source() or a CTE's name, not '" ~ source ~ "'.") %}
     {% endif %}
+    {% set types = sqlbayes._types_of(source) if is_relation else {} %}
     {% do return({
         'sql': source | string,
         'name': source.identifier if is_relation else source,
         'relation': source if is_relation and not source.is_cte and not sqlbayes._is_filtered(source) else none,
-        'columns': sqlbayes._columns_of(source) if is_relation else {},
+        'columns': sqlbayes._families(types),
+        'types': types,
     }) %}
 {% endmacro %}
 
@@ -107,10 +139,5 @@
         ) %}
     {% endif %}
     {% set quoted = sqlbayes._quote(found) %}
-    {% do return({'name': found, 'quoted': quoted, 'sql': 'source.' ~ quoted, 'family': family}) %}
-{% endmacro %}
-
-
-{% macro _feature_column(source, feature) %}
-    {% do return(sqlbayes._column(source, feature.name, 'a ' ~ feature.kind ~ ' feature', feature.reads == 'number')) %}
+    {% do return({'name': found, 'quoted': quoted, 'sql': 'source.' ~ quoted, 'family': family, 'type': source.get('types', {}).get(found)}) %}
 {% endmacro %}

@@ -1,12 +1,12 @@
-{# Cutting a text feature into its tokens. #}
+{# Cutting a text, or a row's tags, into its tokens. #}
 
 {# CTEs ending in `name`: the `carried` columns of `relation` and a `category` for each token. `steps` are `_token_steps`. #}
 {% macro _tokens(name, relation, carried, steps) %}
 {{ name }}_units as (
     select
-        {{ carried | join(', ') }},
+        {{ (carried + (['runs'] if 'runs' in steps.texts else [])) | join(', ') }},
         {{ steps.units }} as units
-    from (select {{ carried | join(', ') }}, {{ steps.lowered }} as lowered from {{ relation }}) as texts
+    from (select {{ (carried + sqlbayes._aliased(steps.texts)) | join(', ') }} from {{ relation }}) as texts
     {{ sqlbayes._fence() }}
 ),
 
@@ -18,26 +18,55 @@
 
 
 {#
-    Three expressions, each on the column named for the one before: `lowered` text, its `units` (words or
-    characters) and the array of `tokens`. They are in this warehouse's SQL unless a `dialect` is named. Stray tokens that no
+    Three steps, each on the columns of the one before: the `texts` ({name: expression}), their `units` (words, characters
+    or tags) and the array of `tokens`. They are in this warehouse's SQL unless a `dialect` is named. Stray tokens that no
     vocabulary holds may be left in when `loose`, since the join with it drops them anyway.
 #}
 {% macro _token_steps(feature, loose, dialect=none) %}
-    {% set helpers = {} %}
-    {% for name in ['lower', 'words', 'squeeze_spaces', 'array_without', 'array_distinct', 'word_ngrams', 'character_ngrams'] %}
-        {% set foreign = dialect and (sqlbayes[dialect ~ '__sqlbayes_' ~ name] or sqlbayes['default__sqlbayes_' ~ name]) %}
-        {% do helpers.update({name: foreign or sqlbayes['_' ~ name]}) %}
-    {% endfor %}
-    {% set direct = feature.unit == 'word' and feature.ngrams == 1 %}
-    {% set units = helpers.squeeze_spaces('lowered') if feature.unit == 'char' else helpers.words('lowered', loose and direct) %}
-    {% if feature.stop_words and not (loose and direct) %}
-        {% set units = helpers.array_without(units, sqlbayes._literals(feature.stop_words)) %}
+    {% set helpers = sqlbayes._helpers([
+        'lower', 'words', 'split', 'replace_all', 'matches', 'squeeze_spaces', 'array_without', 'array_distinct', 'array_concat',
+        'word_ngrams', 'character_ngrams',
+    ], dialect) %}
+    {% if feature.kind == 'tags' %}
+        {% set separator = sqlbayes._tag_separator() %}
+        {% do return({
+            'texts': {'trimmed': helpers.replace_all('trim(' ~ feature.input ~ ')', "' *' || " ~ separator ~ " || ' *'", separator)},
+            'units': helpers.array_without(helpers.split('trimmed', separator), ["''"]),
+            'tokens': helpers.array_distinct('units'),
+        }) %}
     {% endif %}
+
+    {% set direct, stop_words = feature.unit != 'char' and feature.ngrams == 1, sqlbayes._literals(feature.stop_words) %}
+    {% set texts = {'lowered': helpers.lower(feature.input)} %}
+    {% set units = helpers.squeeze_spaces('lowered') if feature.unit == 'char' else helpers.words('lowered', loose and direct) %}
+    {% set units = helpers.array_without(units, stop_words) if stop_words and not (loose and direct) else units %}
     {% set ngrams = helpers.character_ngrams if feature.unit == 'char' else helpers.word_ngrams %}
     {% set tokens = 'units' if direct else ngrams('units', feature.ngrams) %}
-    {% do return({
-        'lowered': helpers.lower(feature.input),
-        'units': units,
-        'tokens': helpers.array_distinct(tokens) if feature.binary else tokens,
-    }) %}
+    {% if feature.unit == 'auto' %}
+        {% do texts.update({
+            'lowered': helpers.replace_all(texts.lowered, sqlbayes._unspaced('[#]+'), "' '"),
+            'runs': helpers.replace_all("' ' || " ~ feature.input, sqlbayes._unspaced('[^#]+'), "' '"),
+        }) %}
+        {% set pairs = sqlbayes._character_pairs(helpers) %}
+        {% set tokens = helpers.array_concat([tokens, helpers.array_without(pairs, stop_words) if stop_words else pairs]) %}
+    {% endif %}
+    {% do return({'texts': texts, 'units': units, 'tokens': helpers.array_distinct(tokens) if feature.binary else tokens}) %}
+{% endmacro %}
+
+
+{#
+    The overlapping pairs of characters in the column `runs`, where a space starts each run, and the characters that stand alone.
+    Matches cannot overlap, so the runs are read again without their first characters.
+#}
+{% macro _character_pairs(helpers) %}
+    {% do return(helpers.array_concat([
+        helpers.matches('runs || ' ~ helpers.replace_all('runs', "' [^ ]'", "' '"), "'[^ ][^ ]'"),
+        helpers.matches(helpers.replace_all('runs', "'[^ ][^ ]+'", "''"), "'[^ ]'"),
+    ])) %}
+{% endmacro %}
+
+
+{# A pattern as a literal, with the letters of the scripts that have no spaces in place of #: Thai, Lao, Burmese, Khmer, kana and Han. #}
+{% macro _unspaced(pattern) %}
+    {% do return("'" ~ pattern.replace('#', 'ก-ฺเ-๎ກ-ໍက-ဿក-៓々-〇ぁ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯') ~ "'") %}
 {% endmacro %}

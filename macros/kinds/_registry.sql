@@ -4,7 +4,7 @@
     cell          what it reads, which settles what is counted and how it is scored: see `_cell_types`
     points        (model, group) -> CTEs ending in <group>_points, its part of the scorecard
     configure     (name, arguments) -> a feature's own settings, if it has any
-    edges         (training, values, scope) -> a SELECT of the edges, for the cell 'bin'
+    edges         (features, values, scope) -> a SELECT of the edges, for the cell 'bin'
     fineness      how many of its bins `drift` takes as one, if they are that fine
     shows         the public table that lists its estimates, if any
     information   (model, group) -> CTEs ending in <group>_information, if counts of codes do not give it
@@ -18,5 +18,6 @@
         'counts': sqlbayes._counts(),
         'poisson': sqlbayes._poisson(),
         'kernel': sqlbayes._kernel(),
+        'tags': sqlbayes._tags(),
     }) %}
 {% endmacro %}

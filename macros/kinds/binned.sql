@@ -4,6 +4,8 @@
 {% endmacro %}
 
 
-{% macro _binned_edges(training, values, scope) %}
-    {% do return(sqlbayes._quantile_edges(values, scope, training.bins)) %}
+{% macro _binned_edges(features, values, scope) %}
+    {% set counts = features | map(attribute='bins') | list %}
+    {% set bins = counts[0] if counts | min == counts | max else sqlbayes._case('slot', features | map(attribute='index') | list, counts) %}
+    {% do return(sqlbayes._quantile_edges(values, scope, bins)) %}
 {% endmacro %}

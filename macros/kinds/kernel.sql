@@ -8,7 +8,7 @@
 
 
 {# Quantiles where the values are dense, even steps to half their range beyond them, and both ends of the widest gaps. #}
-{% macro _kernel_edges(training, values, scope) %}
+{% macro _kernel_edges(features, values, scope) %}
 {% set keys = scope | join(', ') %}
 {{ sqlbayes._quantile_edges(values, scope, 256) }}
     union distinct

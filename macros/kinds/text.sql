@@ -17,6 +17,7 @@
 
 {% macro _text_configure(name, arguments) %}
     {% set options = {'event_model': 'multinomial', 'binary': false, 'ngrams': 1, 'unit': 'word', 'min_count': 0, 'stop_words': []} %}
+    {% do options.update({'unit': 'auto'} if name in arguments.chosen | map(attribute='column') | list else {}) %}
     {% set own = arguments.text[name] if arguments.text is mapping else none %}
     {% for argument, given in [('text_options', arguments.text_options), ("text['" ~ name ~ "']", own)] %}
         {% set given = sqlbayes._mapping(argument, given, "{'ngrams': 2}") %}
@@ -38,7 +39,7 @@
         'event_model': sqlbayes._choice('event_model', options.event_model, ['multinomial', 'bernoulli', 'complement']),
         'binary': sqlbayes._flag('binary', options.binary) or options.event_model == 'bernoulli',
         'ngrams': sqlbayes._whole('ngrams', options.ngrams, 1, 10),
-        'unit': sqlbayes._choice('unit', options.unit, ['word', 'char']),
+        'unit': sqlbayes._choice('unit', options.unit, ['word', 'char', 'auto']),
         'min_count': sqlbayes._real('min_count', options.min_count, 0),
         'stop_words': stop_words | unique(case_sensitive=true) | sort(case_sensitive=true),
     }) %}

@@ -188,7 +188,7 @@
 {% macro _as_boosted(model, boosted) %}
     {% set features = [] %}
     {% for feature in model.settings.features %}
-        {% do features.append(dict(feature, missing=feature.name in boosted.missing, binary=true)) %}
+        {% do features.append(dict(feature, missing=feature.missing or feature.name in boosted.missing, binary=true)) %}
     {% endfor %}
     {% set read = sqlbayes._with_features(dict(model.settings, features=features), model.truths, plain_lists=true) %}
     {% do return(sqlbayes._with_pairs(dict(model, features=read.features, groups=read.groups), boosted.pairs, boosted.parts)) %}

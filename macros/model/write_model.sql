@@ -67,3 +67,14 @@
     {% endfor %}
     {% do return('select\n    ' ~ sqlbayes._row(selected, 4) ~ '\nfrom ' ~ relation) %}
 {% endmacro %}
+
+
+{# The format of a table of statistics: 1, unless code that knows only that format would misread these settings. #}
+{% macro _format_of(settings) %}
+    {% for feature in settings.features %}
+        {% if feature.missing or feature.part or feature.bins or feature.get('unit') == 'auto' %}
+            {% do return(2) %}
+        {% endif %}
+    {% endfor %}
+    {% do return(1) %}
+{% endmacro %}

@@ -23,7 +23,7 @@
         {% endif %}
         {% set formula = sqlbayes._formula_names(model, group) %}
         {% if formula %}
-            {% set name = "'(absent words)'" if 'base' in formula else "'(unseen)'" if group.is_coded else 'null' %}
+            {% set name = sqlbayes._absent_name(group) if 'base' in formula else "'(unseen)'" if group.is_coded else 'null' %}
             {% do selects.append(sqlbayes._card_rows(
                 model, extras, relation ~ ' as usual' ~ (' where category is null' if group.is_coded else ''),
                 'feature', sqlbayes._code_names(group, name), formula[0], formula,

@@ -48,7 +48,7 @@
                 plan, rows ~ 'inner join ' ~ relation ~ ' as usual ' ~ sqlbayes._on('usual', 'codes', model.scope + ['feature']) ~ ' and usual.category is null'
                     ~ (met if 'required' in formula else '') ~ '\n    where codes.category is not null',
                 ['usual'], sqlbayes._term(group, 'codes.category', formula, {'points': '0', 'required': 'met.required'}),
-                amount=0, shown="'(absent words)'",
+                amount=0, shown=sqlbayes._absent_name(group),
             )) %}
         {% endif %}
     {% elif group.is_coded %}

@@ -19,7 +19,7 @@ DIALECTS = sorted({dialect.value for dialect in Dialects} - {"", "prql", "dax", 
 
 # These planners copy a CTE's expressions into every use, unless it is materialized.
 MATERIALIZING = ("postgres", "sqlite")
-COSTLY_STEPS = re.compile(r"sqlbayes_(rows|coded|scores|best|gaps|odds|text_\w+_units)")
+COSTLY_STEPS = re.compile(r"sqlbayes_(rows|coded|scores|best|gaps|odds|(text|tags)_\w+_units)")
 
 
 def checked_dialect(name: str) -> str:
@@ -50,7 +50,7 @@ def translate(exported: Mapping[str, Any], dialect: str, table: exp.Table) -> st
             node.replace(exp.Var(this=exported["verbatim"][node.name]))
         elif isinstance(node, exp.CTE) and COSTLY_STEPS.fullmatch(node.alias):
             # Rows that text is joined back to must be numbered only once.
-            numbered = bool(exported["verbatim"]) and node.alias == "sqlbayes_coded"
+            numbered = node.alias == "sqlbayes_coded" and bool(node.find(exp.RowNumber))
             node.set("materialized", dialect in MATERIALIZING or numbered or None)
         elif isinstance(node, exp.Offset):
             node.pop()

@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 from support.project import Jinja, Project, macro, ref
-from support.tables import crossed
+from support.tables import crossed, signups
 
 from . import faults, tables
 
@@ -21,12 +21,14 @@ def through_cte(relation: Jinja, query: str, where: str = "true") -> str:
     return f"with chosen as (select * from {{{{ {relation} }}}} where {where})\n{query}"
 
 
+SIGNUP_COLUMNS = ["row_id", "y", "plan", "spend", "born", "seen", "paid", "topics", "codes", "path", "review"]
 TABLES: dict[str, Callable[[], pa.Table]] = {
     "customers": tables.customers,
     "prospects": tables.prospects,
     "old_messages": lambda: tables.messages(tables.customers()),
     "new_messages": lambda: tables.messages(tables.prospects().take([0, 1, 2, 4, 8, 9, 11, 12, 13, 14])),
     "awkward": tables.awkward,
+    "signups": lambda: pa.Table.from_pylist(signups(1, 80)).select(SIGNUP_COLUMNS),
     "crossed": lambda: pa.Table.from_pylist(crossed(1, 300)),
     "many_features": tables.many_features,
     "fault_training": faults.training_table,
@@ -35,7 +37,7 @@ TABLES: dict[str, Callable[[], pa.Table]] = {
 }
 
 CUSTOMERS, PROSPECTS, AWKWARD = source("customers"), source("prospects"), source("awkward")
-CROSSED = source("crossed")
+CROSSED, SIGNUPS = source("crossed"), source("signups")
 MIXED, SEGMENTED = ref("mixed"), ref("segmented")
 
 EVERY_LIKELIHOOD: dict[str, Any] = {
@@ -53,6 +55,11 @@ TEXT_OPTIONS = {
     "signature": {"unit": "char", "ngrams": 2},
     "tags": {"binary": True},
 }
+
+FAR_AWAY = """{% if target.type not in ['snowflake', 'bigquery'] %}
+{{ config(pre_hook="set time zone 'Asia/Kathmandu'", post_hook="set time zone 'UTC'") }}
+{% endif %}
+"""
 
 MODELS = {
     # Every likelihood in one model.
@@ -124,6 +131,20 @@ MODELS = {
     # Every way of reading text, with the labels 10, 2 and -1.
     "texts": macro("fit", source("old_messages"), "grade", text=TEXT_OPTIONS),
     "texts_posteriors": macro("posteriors", ref("texts"), source("new_messages"), keep="id"),
+    # Dates, tags, missing cells and scripts without spaces, as `auto` finds them. They are scored far from UTC.
+    "suggestions": macro("suggest_features", ref("hidden_signups"), "y"),
+    "automatic": macro(
+        "fit",
+        SIGNUPS,
+        "y",
+        auto=True,
+        exclude="codes",
+        tags={"path": "|"},
+        text={"review": {"unit": "auto"}},
+        bins={"spend": 3},
+    ),
+    "automatic_predictions": FAR_AWAY
+    + through_cte(SIGNUPS, macro("predict", ref("automatic"), "chosen", keep="row_id")),
     # Awkward names, labels and values, exact zeros and ties.
     "quoted": macro("fit", AWKWARD, "The Label", categorical="order", binned="Größe in %", alpha=0),
     "quoted_wide": macro("predict", ref("quoted"), AWKWARD, probabilities=True, shape="wide"),
@@ -177,6 +198,7 @@ def write_project(project: Project) -> None:
     """Load every table, and write every model and test."""
     for name, table in TABLES.items():
         project.load(name, table())
+    project.model("hidden_signups", f"select * from {{{{ {SIGNUPS} }}}}", materialized="ephemeral")
     for name, sql in MODELS.items():
         project.model(name, sql)
     for name, (sql, _) in MISTAKES.items():

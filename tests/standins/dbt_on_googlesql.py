@@ -52,7 +52,11 @@ class Client:
 
     def get_table(self, reference: bigquery.TableReference) -> bigquery.Table:
         fields = [
-            bigquery.SchemaField(field.name, googlesql.kind(field.type).replace("DOUBLE", "FLOAT64"))
+            bigquery.SchemaField(
+                field.name,
+                googlesql.kind(field.type).replace("DOUBLE", "FLOAT64"),
+                "REPEATED" if pa.types.is_list(field.type) else "NULLABLE",
+            )
             for field in self.read(reference.table_id).schema
         ]
         return bigquery.Table(reference, schema=fields)

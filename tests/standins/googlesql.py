@@ -11,6 +11,7 @@ from typing import Any
 from unittest.mock import patch
 
 import pyarrow as pa
+from google.protobuf.timestamp_pb2 import Timestamp
 from wasmtime import Engine, Module
 from zetasql import types
 from zetasql.core.local_service import ZetaSqlLocalService
@@ -37,12 +38,19 @@ KINDS = {
     pa.string(): "STRING",
     pa.binary(): "BYTES",
     pa.date32(): "DATE",
+    pa.timestamp("us"): "DATETIME",
+    pa.timestamp("us", "UTC"): "TIMESTAMP",
     NUMERIC: "NUMERIC",
 }
 ARROW_TYPES = {types.TypeKind[f"TYPE_{kind}"]: arrow_type for arrow_type, kind in KINDS.items()}
 
 
 def kind(arrow_type: pa.DataType) -> str:
+    """Of a list, that of its elements."""
+    if pa.types.is_list(arrow_type):
+        return kind(arrow_type.value_type)
+    if pa.types.is_timestamp(arrow_type) and arrow_type.tz:
+        return "TIMESTAMP"
     return KINDS[NUMERIC if pa.types.is_decimal(arrow_type) else arrow_type]
 
 
@@ -85,6 +93,9 @@ def _service() -> ZetaSqlLocalService:
 
 
 def _type(arrow_type: pa.DataType) -> types.Type:
+    if pa.types.is_list(arrow_type):
+        elements = types.ArrayType(element_type=_type(arrow_type.value_type))
+        return types.Type(type_kind=types.TypeKind.TYPE_ARRAY, array_type=elements)
     return types.Type(type_kind=types.TypeKind[f"TYPE_{kind(arrow_type)}"])
 
 
@@ -101,6 +112,17 @@ def _content(table: pa.Table) -> types.TableContent:
 def _values(column: pa.ChunkedArray) -> list[types.Value]:
     name = kind(column.type)
     cells: list[Any] = (column.cast(pa.int32()) if name == "DATE" else column).to_pylist()
+    if pa.types.is_list(column.type):
+        lists = [None if x is None else _values(pa.array(x, column.type.value_type)) for x in cells]
+        return [types.Value(array_value=None if x is None else types.Value.Array(element=x)) for x in lists]
+    if name == "TIMESTAMP":
+        cells = [x and Timestamp(seconds=int(x.timestamp())) for x in cells]
+    if name == "DATETIME":
+        fields = [
+            x and x.year << 26 | x.month << 22 | x.day << 17 | x.hour << 12 | x.minute << 6 | x.second
+            for x in cells
+        ]
+        cells = [x and types.Value.Datetime(bit_field_datetime_seconds=x, nanos=0) for x in fields]
     if name == "NUMERIC":
         cells = [None if x is None else int(x.scaleb(9)).to_bytes(16, "little", signed=True) for x in cells]
     return [types.Value(**{f"{name.lower()}_value": cell}) for cell in cells]

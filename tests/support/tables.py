@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import numpy as np
@@ -81,4 +82,41 @@ def crossed(seed: int, size: int, classes: Sequence[Any] = ("a", "b", "c")) -> l
         row["depth"] = random.normal()
         is_first = (row["y"] == classes[0]) == (random.random() < 0.95)
         row["side"] = ["left", "right"][is_first == (row["depth"] > 0)] if random.random() < 0.95 else None
+    return rows
+
+
+PHRASES = [
+    "返金してください",
+    "ありがとう、OK です",
+    "配送很慢 very late",
+    "ส่งของช้ามาก",
+    "好",
+    "サーバー 2台",
+    "thanks",
+    "",
+]
+
+
+def signups(seed: int, size: int) -> list[Row]:
+    """`customers` with the dates `born`, `seen` and `paid`, the tags `topics`, `codes` and `path`, and a `review`."""
+    random = np.random.default_rng(seed)
+    rows = customers(seed, size)
+    for row in rows:
+        k = "abc".index(row["y"])
+        moment = datetime(1969, 12, 1) + timedelta(
+            weeks=int(random.integers(9)), hours=random.normal(50 * k, 30)
+        )
+        topics = random.choice(
+            ["VIP", "vip", "two words", " late", "", "é;"][k:], random.integers(4)
+        ).tolist()
+        cells = {
+            "born": moment.date(),
+            "seen": moment,
+            "paid": (moment + timedelta(weeks=2800)).replace(tzinfo=UTC),
+            "topics": [*topics, None] if random.random() < 0.1 else topics,
+            "codes": random.integers(k, k + 4, random.integers(3)).tolist(),
+            "path": " | ".join(topics),
+            "review": "".join(random.choice(PHRASES[2 * k : 2 * k + 4], 2)),
+        }
+        row |= {name: None if random.random() < 0.05 + 0.1 * k else cell for name, cell in cells.items()}
     return rows

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import json
 import os
 import shutil
 import signal
@@ -63,7 +64,7 @@ class Postgres:
         relation = f"{self.schema}.{name}"
         columns = ", ".join(f"{quoted(field.name)} {sql_type(field.type, 'text')}" for field in table.schema)
         rows = io.BytesIO()
-        pyarrow.csv.write_csv(table, rows)
+        pyarrow.csv.write_csv(pa.table(list(map(_spelled, table.columns)), table.column_names), rows)
         rows.seek(0)
         with closing(self.connect()) as connection, connection.cursor() as cursor:
             cursor.execute(f"drop table if exists {relation} cascade; create table {relation} ({columns})")
@@ -77,6 +78,14 @@ class Postgres:
                 return []
             names = [column.name for column in cursor.description]
             return [dict(zip(names, values, strict=True)) for values in cursor.fetchall()]
+
+
+def _spelled(column: pa.ChunkedArray) -> Any:
+    """Lists as the text that COPY reads."""
+    if not pa.types.is_list(column.type):
+        return column
+    texts = [json.dumps(cell, ensure_ascii=False) for cell in column.to_pylist()]
+    return pa.array([None if text == "null" else "{" + text[1:-1] + "}" for text in texts])
 
 
 @contextmanager

@@ -12,11 +12,14 @@ SQL_TYPES = {
     pa.float64(): "double precision",
     pa.date32(): "date",
     pa.timestamp("us"): "timestamp",
+    pa.timestamp("us", "UTC"): "timestamp with time zone",
 }
 
 
-def sql_type(arrow_type: pa.DataType, text: str) -> str:
-    """`text` is the engine's name for unbounded strings."""
+def sql_type(arrow_type: pa.DataType, text: str, array: str = "{}[]") -> str:
+    """`text` is the engine's name for unbounded strings, and `array` its pattern for a list's type."""
+    if pa.types.is_list(arrow_type):
+        return array.format(sql_type(arrow_type.value_type, text))
     if pa.types.is_decimal(arrow_type):
         return f"decimal({arrow_type.precision}, {arrow_type.scale})"
     return text if arrow_type in (pa.string(), pa.large_string()) else SQL_TYPES[arrow_type]

@@ -52,7 +52,8 @@ class Trino:
         """The rows travel as one JSON text, since Trino takes minutes to plan a wide VALUES list."""
         rows = json.dumps([[_as_text(cell) for cell in row.values()] for row in table.to_pylist()])
         columns = [
-            f"cast(cells[{position}] as {sql_type(field.type, text='varchar')}) as {quoted(field.name)}"
+            f"cast({'json_parse' * pa.types.is_list(field.type)}(cells[{position}])"
+            f" as {sql_type(field.type, 'varchar', 'array({})')}) as {quoted(field.name)}"
             for position, field in enumerate(table.schema, start=1)
         ]
         self.query(f"drop table if exists {self.schema}.{name}")
@@ -130,7 +131,7 @@ def _as_text(cell: object) -> str | None:
     """JSON spells NaN and the infinities as Trino does."""
     if cell is None:
         return None
-    return json.dumps(cell) if isinstance(cell, float) else str(cell)
+    return json.dumps(cell) if isinstance(cell, float | list) else str(cell)
 
 
 def _literal(text: str) -> str:

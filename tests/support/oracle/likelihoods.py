@@ -69,9 +69,17 @@ def bin_numbers(rows: Rows, column: str, edges: Sequence[float]) -> list[int | N
 
 
 class Categorical:
-    def __init__(self, data: Training, read: Callable[[Rows], list[Any]], alpha: float, unseen: str) -> None:
-        self.read, self.smooths = read, unseen == "smooth"
-        cells = read(data.rows)
+    def __init__(
+        self,
+        data: Training,
+        read: Callable[[Rows], list[Any]],
+        alpha: float,
+        unseen: str,
+        keeps_missing: bool = False,
+    ) -> None:
+        self.read = (lambda rows: list(map(repr, read(rows)))) if keeps_missing else read
+        self.smooths = unseen == "smooth"
+        cells = self.read(data.rows)
         self.codes = {value: code for code, value in enumerate(sorted(set(cells) - {None}))}
         self.counts = self.probabilities = np.zeros((data.class_count, 0))
         self.unseen_probability = np.ones(data.class_count)

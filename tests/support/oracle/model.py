@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from support.oracle import likelihoods
+from support.oracle import derived, likelihoods
 from support.oracle.likelihoods import Rows, Training
 from support.oracle.text import Text
 
@@ -119,12 +119,52 @@ class Segments(Classifier):
         return logs
 
 
-def fit(
+@dataclass
+class Derived(Classifier):
+    """A model of rows that are first rewritten."""
+
+    model: Classifier
+    rewrite: Callable[[Rows], Rows]
+
+    def __post_init__(self) -> None:
+        self.classes = self.model.classes
+
+    def log_scores(self, rows: Rows) -> np.ndarray:
+        return self.model.log_scores(self.rewrite(rows))
+
+    def log_priors(self, rows: Rows) -> np.ndarray:
+        return self.model.log_priors(self.rewrite(rows))
+
+    def unseen(self, rows: Rows) -> np.ndarray:
+        return self.model.unseen(self.rewrite(rows))
+
+
+def fit(rows: Rows, label: str, *, dates: Any = (), tags: Any = (), missing: Any = (), **options: Any) -> Any:
+    """`missing` is a list of columns."""
+    if not (dates or tags or missing):
+        return _fit_plain(rows, label, **options)
+    tags = tags if isinstance(tags, Mapping) else dict.fromkeys(_names(tags))
+    coded = [name for kind in ("categorical", "binned") for name in _names(options.get(kind, ()))]
+    flagged = [name for name in missing if name not in coded]
+    rewrite = partial(derived.rewritten, dates=_names(dates), tags=tags, flagged=flagged)
+    parts = [part for name in _names(dates) for part in derived.date_parts(name, None)]
+    text = options.get("text", {})
+    options["text"] = dict(text) if isinstance(text, Mapping) else {name: {} for name in _names(text)}
+    options["text"] |= {name: {"event_model": "bernoulli"} for name in tags}
+    options["categorical"] = [
+        *_names(options.get("categorical", ())),
+        *parts,
+        *(f"{name}:missing" for name in flagged),
+    ]
+    return Derived(_fit_plain(rewrite(rows), label, missing=missing, **options), rewrite)
+
+
+def _fit_plain(
     rows: Rows,
     label: str,
     *,
     binned: Sequence[str] = (),
-    bins: int = 32,
+    bins: int | Mapping[str, int] = 32,
     bin_edges: Mapping[str, Sequence[float]] | None = None,
     sample_weight: str | None = None,
     group_by: Sequence[str] = (),
@@ -135,7 +175,11 @@ def fit(
     rows = [row for row in rows if row[label] is not None and row.get(sample_weight, 1) > 0]
     weights = np.array([row.get(sample_weight, 1) for row in rows], dtype=float)
     edges = {
-        name: likelihoods.quantile_edges(likelihoods.numbers(rows, name), weights, bins)
+        name: likelihoods.quantile_edges(
+            likelihoods.numbers(rows, name),
+            weights,
+            bins.get(name, 32) if isinstance(bins, Mapping) else bins,
+        )
         for name in _names(binned)
     } | dict(bin_edges or {})
     pooled = _fit_one(rows, label, weights, edges, **options)
@@ -159,6 +203,7 @@ def _fit_one(
     counts: Sequence[str] = (),
     poisson: Sequence[str] = (),
     kernel: Sequence[str] = (),
+    missing: Sequence[str] = (),
     alpha: float = 1.0,
     priors: str | Mapping[Any, float] | None = None,
     unseen: str = "skip",
@@ -173,10 +218,10 @@ def _fit_one(
     features: dict[str, Any] = {}
     for name in _names(categorical):
         read = partial(likelihoods.categories, column=name)
-        features[name] = likelihoods.Categorical(data, read, alpha, unseen)
+        features[name] = likelihoods.Categorical(data, read, alpha, unseen, name in missing)
     for name in edges:
         read = partial(likelihoods.bin_numbers, column=name, edges=edges[name])
-        features[name] = likelihoods.Categorical(data, read, alpha, unseen)
+        features[name] = likelihoods.Categorical(data, read, alpha, unseen, name in missing)
     for name in _names(gaussian):
         features[name] = likelihoods.Gaussian(data, name, variance, var_smoothing)
     for name in _names(counts):

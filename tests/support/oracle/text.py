@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import groupby
 
 import numpy as np
 from scipy import special
@@ -22,11 +24,34 @@ MARKS = "".join(
 )
 # On text without combining marks, this is scikit-learn's default pattern.
 WORD = rf"\w[\w{MARKS}]+"
+UNSPACED = (
+    "CJK",
+    "HIRAGANA",
+    "KATAKANA",
+    "HALFWIDTH KATAKANA",
+    "IDEOGRAPHIC",
+    "THAI",
+    "LAO",
+    "KHMER",
+    "MYANMAR",
+)
 
 
 def lower(text: str) -> str:
     """Python's `lower`, but always one character for one, wherever it stands."""
     return text.replace("İ", "i").replace("Σ", "σ").lower()
+
+
+def is_unspaced(character: str) -> bool:
+    name = unicodedata.name(character, "")
+    return unicodedata.category(character)[0] in "LM" and name.startswith(UNSPACED)
+
+
+def words_and_pairs(words: Callable[[str], list[str]], stop_words: Sequence[str], text: str) -> list[str]:
+    runs = ["".join(run) for unspaced, run in groupby(text, is_unspaced) if unspaced]
+    pairs = [run[start : start + 2] for run in runs for start in range(max(len(run) - 1, 1))]
+    rest = "".join(" " if is_unspaced(character) else character for character in text)
+    return words(rest) + [pair for pair in pairs if pair not in stop_words]
 
 
 class Text:
@@ -44,14 +69,17 @@ class Text:
     ) -> None:
         self.column, self.alpha, self.event_model = column, alpha, event_model
         self.vectorizer = CountVectorizer(
-            analyzer=unit,
+            analyzer="char" if unit == "char" else "word",
             preprocessor=lower,
-            token_pattern=WORD if unit == "word" else None,
+            token_pattern=None if unit == "char" else WORD,
             ngram_range=(1, ngrams),
             binary=binary or event_model == "bernoulli",
             # scikit-learn warns of a stop word that is no token, and so can never match.
             stop_words=[lower(word) for word in stop_words if re.fullmatch(WORD, word)] or None,
         )
+        if unit == "auto":
+            analyzer = partial(words_and_pairs, self.vectorizer.build_analyzer(), stop_words)
+            self.vectorizer = CountVectorizer(analyzer=analyzer, binary=self.vectorizer.binary)
         present = np.array([row[column] is not None for row in data.rows])
         texts = [row[column] for row in data.rows if row[column] is not None]
         self.vocabulary: list[str] = []

@@ -1,0 +1,67 @@
+{#
+    The 'weekday' (1 for Monday), 'month' or 'hour' of a date or a timestamp. A timestamp with a time zone is read in UTC,
+    and any other as it stands, so the connection's zone plays no part. The column's type need not be known.
+#}
+{% macro _date_part(moment, part) %}
+    {% do return(adapter.dispatch('sqlbayes_date_part', 'sqlbayes')(moment, part)) %}
+{% endmacro %}
+
+{% macro default__sqlbayes_date_part(moment, part) %}
+    {% do sqlbayes._unsupported('find the day of the week', 'date_part') %}
+{% endmacro %}
+
+{% macro _extract(part, moment, weekday) %}
+    {% do return('extract(' ~ (weekday if part == 'weekday' else part) ~ ' from ' ~ moment ~ ')') %}
+{% endmacro %}
+
+
+{% macro duckdb__sqlbayes_date_part(moment, part) %}
+    {% do return(sqlbayes._extract(part, 'make_timestamp(epoch_us(' ~ moment ~ '))', 'isodow')) %}
+{% endmacro %}
+
+{% macro postgres__sqlbayes_date_part(moment, part) %}
+    {% set utc = 'to_timestamp(floor(extract(epoch from ' ~ moment ~ "))) at time zone 'UTC'" %}
+    {% do return('case when isfinite(' ~ moment ~ ') then ' ~ sqlbayes._extract(part, utc, 'isodow') ~ ' end') %}
+{% endmacro %}
+
+{% macro redshift__sqlbayes_date_part(moment, part) %}
+    {% set found = sqlbayes._extract(part, "timestamp 'epoch' + extract(epoch from " ~ moment ~ ") * interval '1 second'", 'dow') %}
+    {% do return('mod(' ~ found ~ ' + 6, 7) + 1' if part == 'weekday' else found) %}
+{% endmacro %}
+
+{% macro spark__sqlbayes_date_part(moment, part) %}
+    {% set hours = 'cast(floor(unix_seconds(cast(' ~ moment ~ ' as timestamp)) / 3600) as int)' %}
+    {% do return(sqlbayes._extract(
+        part, 'case when typeof(' ~ moment ~ ") = 'timestamp' then timestamp_ntz '1970-01-01 00:00:00' + make_dt_interval(0, " ~ hours
+            ~ ') else cast(' ~ moment ~ ' as timestamp_ntz) end', 'dayofweek_iso',
+    )) %}
+{% endmacro %}
+
+{% macro trino__sqlbayes_date_part(moment, part) %}
+    {% set utc = 'at_timezone(cast(' ~ moment ~ " as timestamp(9) with time zone), 'UTC')" %}
+    {% do return(sqlbayes._extract(
+        part, 'case when typeof(' ~ moment ~ ") like '%with time zone' then cast(" ~ utc ~ ' as timestamp(9)) else cast(' ~ moment ~ ' as timestamp(9)) end', 'dow',
+    )) %}
+{% endmacro %}
+
+{% macro athena__sqlbayes_date_part(moment, part) %}
+    {% do return(sqlbayes.trino__sqlbayes_date_part(moment, part)) %}
+{% endmacro %}
+
+{% macro snowflake__sqlbayes_date_part(moment, part) %}
+    {% do return(sqlbayes._extract(part, 'to_timestamp_ntz(date_part(epoch_second, ' ~ moment ~ '))', 'dayofweekiso')) %}
+{% endmacro %}
+
+{% macro bigquery__sqlbayes_date_part(moment, part) %}
+    {% set found = sqlbayes._extract(
+        part, 'case when typeof(' ~ moment ~ ") = 'TIMESTAMP' then datetime(cast(" ~ moment ~ " as timestamp), 'UTC') else cast(" ~ moment ~ ' as datetime) end',
+        'dayofweek',
+    ) %}
+    {% do return('mod(' ~ found ~ ' + 5, 7) + 1' if part == 'weekday' else found) %}
+{% endmacro %}
+
+{# For the export. SQLite keeps dates as text. #}
+{% macro sqlite__sqlbayes_date_part(moment, part) %}
+    {% set found = "cast(strftime('%" ~ {'weekday': 'w', 'month': 'm', 'hour': 'H'}[part] ~ "', " ~ moment ~ ') as integer)' %}
+    {% do return('(' ~ found ~ ' + 6) % 7 + 1' if part == 'weekday' else found) %}
+{% endmacro %}

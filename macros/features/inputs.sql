@@ -1,0 +1,72 @@
+{# What a feature reads: its `column` as it stands, a `part` of it, or its tags as one text. #}
+
+{# As `_column`. The learners' own tables have each feature's finished cell, under an alias of its name. #}
+{% macro _feature_column(source, feature) %}
+    {% set role = 'a ' ~ ('dates' if feature.part in sqlbayes._date_parts() else feature.kind) ~ ' feature' %}
+    {% if feature.name in source.get('aliases', {}) or not (feature.part or feature.kind == 'tags') %}
+        {% do return(sqlbayes._column(source, feature.name, role, feature.reads == 'number')) %}
+    {% endif %}
+    {% set column = sqlbayes._column(source, feature.column, role) %}
+    {% set sort, subject = sqlbayes._other_sort(column.type or ''), "the column '" ~ feature.column ~ "' of " ~ source.name %}
+    {% if feature.kind == 'tags' %}
+        {% if column.type and sort != 'list' and not feature.delimiter %}
+            {% do sqlbayes._error(
+                subject ~ ' (' ~ role ~ ") is not a list of plain values. For delimited text, fit with tags={'" ~ feature.column ~ "': ','}."
+            ) %}
+        {% endif %}
+        {% set text = sqlbayes._tag_text(column.sql, none if sort == 'list' else feature.delimiter) %}
+    {% elif feature.part == 'missing' %}
+        {% set text = sqlbayes._missing_flag(sqlbayes._is_present(column)) %}
+    {% elif column.type and sort not in ['date', 'timestamp'] %}
+        {% do sqlbayes._error(subject ~ ' (' ~ role ~ ') is not a date or a timestamp. Cast it upstream.') %}
+    {% else %}
+        {% set text = sqlbayes._date_name(sqlbayes._date_part(column.sql, feature.part), feature.part) %}
+    {% endif %}
+    {% do return(dict(column, sql='(' ~ text ~ ')', family='text')) %}
+{% endmacro %}
+
+
+{% macro _missing_flag(is_present) %}
+    {% do return('case when ' ~ is_present ~ " then 'no' else 'yes' end") %}
+{% endmacro %}
+
+
+{# The names of each part's values, from 1. Hours are numbers. #}
+{% macro _date_parts() %}
+    {% do return({
+        'weekday': 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday'.split(),
+        'month': 'January February March April May June July August September October November December'.split(),
+        'hour': [],
+    }) %}
+{% endmacro %}
+
+
+{% macro _date_name(number, part) %}
+    {% set names = sqlbayes._each("'#'", sqlbayes._date_parts()[part]) %}
+    {% do return(sqlbayes._case(number, range(1, names | length + 1), names) if names else sqlbayes._cast(sqlbayes._cast(number, 'integer'), 'text')) %}
+{% endmacro %}
+
+
+{# Tags travel as one text, with a control character between them, so that they can be hashed and compared like any cell. #}
+{% macro _tag_separator() %}
+    {% do return('chr(31)') %}
+{% endmacro %}
+
+
+{% macro _tag_text(column, delimiter) %}
+    {% set separator = sqlbayes._tag_separator() %}
+    {% if delimiter %}
+        {% do return('replace(' ~ sqlbayes._exact(sqlbayes._cast(column, 'text')) ~ ', ' ~ sqlbayes._literal(delimiter) ~ ', ' ~ separator ~ ')') %}
+    {% endif %}
+    {% do return('case when ' ~ column ~ ' is not null then coalesce(' ~ sqlbayes._array_join(column, separator) ~ ", '') end") %}
+{% endmacro %}
+
+
+{# The names of the columns that a model's features read, each once. #}
+{% macro _columns_read(settings) %}
+    {% set names = {} %}
+    {% for feature in settings.features %}
+        {% do names.update({feature.get('column', feature.name): true}) %}
+    {% endfor %}
+    {% do return(names | list) %}
+{% endmacro %}
