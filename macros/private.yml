@@ -11,6 +11,7 @@ macros:
   - {name: _aliases, docs: {show: false}}
   - {name: _all_classes, docs: {show: false}}
   - {name: _append, docs: {show: false}}
+  - {name: _appended, docs: {show: false}}
   - {name: _array_concat, docs: {show: false}}
   - {name: _array_distinct, docs: {show: false}}
   - {name: _array_join, docs: {show: false}}
@@ -21,8 +22,10 @@ macros:
   - {name: _as_counted, docs: {show: false}}
   - {name: _as_dealt, docs: {show: false}}
   - {name: _assert, docs: {show: false}}
+  - {name: _at_once, docs: {show: false}}
   - {name: _auto, docs: {show: false}}
   - {name: _backslash_quoted, docs: {show: false}}
+  - {name: _batch_time, docs: {show: false}}
   - {name: _begin, docs: {show: false}}
   - {name: _bin_bounds, docs: {show: false}}
   - {name: _bin_search, docs: {show: false}}
@@ -103,6 +106,7 @@ macros:
   - {name: _describe, docs: {show: false}}
   - {name: _dictionary, docs: {show: false}}
   - {name: _differing_feature, docs: {show: false}}
+  - {name: _digest, docs: {show: false}}
   - {name: _dot, docs: {show: false}}
   - {name: _double_of, docs: {show: false}}
   - {name: _double_text, docs: {show: false}}
@@ -127,6 +131,7 @@ macros:
   - {name: _engine, docs: {show: false}}
   - {name: _entries, docs: {show: false}}
   - {name: _ephemeral_ctes, docs: {show: false}}
+  - {name: _epoch_seconds, docs: {show: false}}
   - {name: _error, docs: {show: false}}
   - {name: _every_code, docs: {show: false}}
   - {name: _every_nth, docs: {show: false}}
@@ -138,6 +143,9 @@ macros:
   - {name: _export, docs: {show: false}}
   - {name: _extract, docs: {show: false}}
   - {name: _extreme, docs: {show: false}}
+  - {name: _fade, docs: {show: false}}
+  - {name: _faded_rows, docs: {show: false}}
+  - {name: _faded_source, docs: {show: false}}
   - {name: _fail, docs: {show: false}}
   - {name: _families, docs: {show: false}}
   - {name: _feature_column, docs: {show: false}}
@@ -195,8 +203,10 @@ macros:
   - {name: _is_numeric, docs: {show: false}}
   - {name: _is_pooled, docs: {show: false}}
   - {name: _is_present, docs: {show: false}}
+  - {name: _is_registry, docs: {show: false}}
   - {name: _is_relation, docs: {show: false}}
   - {name: _is_running, docs: {show: false}}
+  - {name: _is_same_candidate, docs: {show: false}}
   - {name: _is_single, docs: {show: false}}
   - {name: _is_stored, docs: {show: false}}
   - {name: _java_double_text, docs: {show: false}}
@@ -218,6 +228,7 @@ macros:
   - {name: _labelled, docs: {show: false}}
   - {name: _labels, docs: {show: false}}
   - {name: _learned_cells, docs: {show: false}}
+  - {name: _learned_part, docs: {show: false}}
   - {name: _learned_points, docs: {show: false}}
   - {name: _lesson, docs: {show: false}}
   - {name: _line_search, docs: {show: false}}
@@ -247,6 +258,7 @@ macros:
   - {name: _misfits, docs: {show: false}}
   - {name: _missing_code, docs: {show: false}}
   - {name: _missing_flag, docs: {show: false}}
+  - {name: _model_columns, docs: {show: false}}
   - {name: _model_rows, docs: {show: false}}
   - {name: _model_table, docs: {show: false}}
   - {name: _moment_evidence, docs: {show: false}}
@@ -267,14 +279,17 @@ macros:
   - {name: _number_of, docs: {show: false}}
   - {name: _number_text, docs: {show: false}}
   - {name: _number_values, docs: {show: false}}
+  - {name: _numbers_of, docs: {show: false}}
   - {name: _numbers_the_rows, docs: {show: false}}
   - {name: _odds, docs: {show: false}}
   - {name: _of_class, docs: {show: false}}
   - {name: _offset_shares, docs: {show: false}}
   - {name: _on, docs: {show: false}}
   - {name: _open_model, docs: {show: false}}
+  - {name: _open_registry, docs: {show: false}}
   - {name: _other_sort, docs: {show: false}}
   - {name: _output_name, docs: {show: false}}
+  - {name: _overall_metrics, docs: {show: false}}
   - {name: _own_segments, docs: {show: false}}
   - {name: _packed_points, docs: {show: false}}
   - {name: _packed_row, docs: {show: false}}
@@ -286,6 +301,7 @@ macros:
   - {name: _part_of, docs: {show: false}}
   - {name: _partition_by, docs: {show: false}}
   - {name: _per, docs: {show: false}}
+  - {name: _pin_record, docs: {show: false}}
   - {name: _pivot, docs: {show: false}}
   - {name: _pivoted, docs: {show: false}}
   - {name: _plan, docs: {show: false}}
@@ -305,6 +321,7 @@ macros:
   - {name: _product, docs: {show: false}}
   - {name: _profile_query, docs: {show: false}}
   - {name: _profiles, docs: {show: false}}
+  - {name: _promotion_rule, docs: {show: false}}
   - {name: _psi_term, docs: {show: false}}
   - {name: _quantile_edges, docs: {show: false}}
   - {name: _query, docs: {show: false}}
@@ -314,12 +331,16 @@ macros:
   - {name: _read_points, docs: {show: false}}
   - {name: _read_scorecard, docs: {show: false}}
   - {name: _real, docs: {show: false}}
+  - {name: _records, docs: {show: false}}
   - {name: _references, docs: {show: false}}
+  - {name: _refuse_misfit, docs: {show: false}}
   - {name: _refuse_newer, docs: {show: false}}
   - {name: _refuse_other_rows, docs: {show: false}}
   - {name: _refuse_placeholder, docs: {show: false}}
   - {name: _refuse_repeats, docs: {show: false}}
   - {name: _refuse_unknown, docs: {show: false}}
+  - {name: _registry_columns, docs: {show: false}}
+  - {name: _registry_history, docs: {show: false}}
   - {name: _replace_all, docs: {show: false}}
   - {name: _report_columns, docs: {show: false}}
   - {name: _result_columns, docs: {show: false}}
@@ -351,9 +372,12 @@ macros:
   - {name: _show_newlines, docs: {show: false}}
   - {name: _shown_cell, docs: {show: false}}
   - {name: _single_types, docs: {show: false}}
+  - {name: _sliced_columns, docs: {show: false}}
   - {name: _slot_of, docs: {show: false}}
   - {name: _smoothed, docs: {show: false}}
   - {name: _snapshot, docs: {show: false}}
+  - {name: _snapshot_rows, docs: {show: false}}
+  - {name: _snapshot_settings, docs: {show: false}}
   - {name: _softmax, docs: {show: false}}
   - {name: _sorted_array, docs: {show: false}}
   - {name: _source, docs: {show: false}}
@@ -364,6 +388,7 @@ macros:
   - {name: _split, docs: {show: false}}
   - {name: _squeeze_spaces, docs: {show: false}}
   - {name: _stacked, docs: {show: false}}
+  - {name: _started_at, docs: {show: false}}
   - {name: _statistics_of, docs: {show: false}}
   - {name: _steadied, docs: {show: false}}
   - {name: _step, docs: {show: false}}
@@ -384,6 +409,7 @@ macros:
   - {name: _tag_text, docs: {show: false}}
   - {name: _tags, docs: {show: false}}
   - {name: _tags_configure, docs: {show: false}}
+  - {name: _take_turn, docs: {show: false}}
   - {name: _term, docs: {show: false}}
   - {name: _term_rows, docs: {show: false}}
   - {name: _text, docs: {show: false}}
@@ -415,6 +441,10 @@ macros:
   - {name: _unspaced, docs: {show: false}}
   - {name: _unsupported, docs: {show: false}}
   - {name: _usable_weight, docs: {show: false}}
+  - {name: _verdict, docs: {show: false}}
+  - {name: _version_number, docs: {show: false}}
+  - {name: _version_rows, docs: {show: false}}
+  - {name: _versions, docs: {show: false}}
   - {name: _visible, docs: {show: false}}
   - {name: _weight_of, docs: {show: false}}
   - {name: _weighted_points, docs: {show: false}}
@@ -438,6 +468,7 @@ macros:
   - {name: athena__sqlbayes_date_part, docs: {show: false}}
   - {name: athena__sqlbayes_double_text, docs: {show: false}}
   - {name: athena__sqlbayes_engine, docs: {show: false}}
+  - {name: athena__sqlbayes_epoch_seconds, docs: {show: false}}
   - {name: athena__sqlbayes_fail, docs: {show: false}}
   - {name: athena__sqlbayes_hash_integer, docs: {show: false}}
   - {name: athena__sqlbayes_is_finite, docs: {show: false}}
@@ -459,6 +490,7 @@ macros:
   - {name: bigquery__sqlbayes_describe, docs: {show: false}}
   - {name: bigquery__sqlbayes_double_text, docs: {show: false}}
   - {name: bigquery__sqlbayes_engine, docs: {show: false}}
+  - {name: bigquery__sqlbayes_epoch_seconds, docs: {show: false}}
   - {name: bigquery__sqlbayes_exact, docs: {show: false}}
   - {name: bigquery__sqlbayes_explode, docs: {show: false}}
   - {name: bigquery__sqlbayes_fail, docs: {show: false}}
@@ -490,6 +522,7 @@ macros:
   - {name: default__sqlbayes_describe, docs: {show: false}}
   - {name: default__sqlbayes_double_text, docs: {show: false}}
   - {name: default__sqlbayes_engine, docs: {show: false}}
+  - {name: default__sqlbayes_epoch_seconds, docs: {show: false}}
   - {name: default__sqlbayes_exact, docs: {show: false}}
   - {name: default__sqlbayes_explode, docs: {show: false}}
   - {name: default__sqlbayes_fail, docs: {show: false}}
@@ -577,6 +610,7 @@ macros:
   - {name: postgres__sqlbayes_unpivot, docs: {show: false}}
   - {name: postgres__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: postgres__sqlbayes_words, docs: {show: false}}
+  - {name: promote, docs: {show: false}}
   - {name: redshift__sqlbayes_array_distinct, docs: {show: false}}
   - {name: redshift__sqlbayes_array_without, docs: {show: false}}
   - {name: redshift__sqlbayes_bucket_of, docs: {show: false}}
@@ -613,6 +647,7 @@ macros:
   - {name: snowflake__sqlbayes_content_key, docs: {show: false}}
   - {name: snowflake__sqlbayes_count_at_most, docs: {show: false}}
   - {name: snowflake__sqlbayes_date_part, docs: {show: false}}
+  - {name: snowflake__sqlbayes_epoch_seconds, docs: {show: false}}
   - {name: snowflake__sqlbayes_exact, docs: {show: false}}
   - {name: snowflake__sqlbayes_explode, docs: {show: false}}
   - {name: snowflake__sqlbayes_fold_case, docs: {show: false}}
@@ -638,6 +673,7 @@ macros:
   - {name: spark__sqlbayes_date_part, docs: {show: false}}
   - {name: spark__sqlbayes_double_text, docs: {show: false}}
   - {name: spark__sqlbayes_engine, docs: {show: false}}
+  - {name: spark__sqlbayes_epoch_seconds, docs: {show: false}}
   - {name: spark__sqlbayes_explode, docs: {show: false}}
   - {name: spark__sqlbayes_fail, docs: {show: false}}
   - {name: spark__sqlbayes_hash_integer, docs: {show: false}}
@@ -665,6 +701,7 @@ macros:
   - {name: trino__sqlbayes_date_part, docs: {show: false}}
   - {name: trino__sqlbayes_double_text, docs: {show: false}}
   - {name: trino__sqlbayes_engine, docs: {show: false}}
+  - {name: trino__sqlbayes_epoch_seconds, docs: {show: false}}
   - {name: trino__sqlbayes_fail, docs: {show: false}}
   - {name: trino__sqlbayes_hash_integer, docs: {show: false}}
   - {name: trino__sqlbayes_is_finite, docs: {show: false}}
@@ -675,3 +712,4 @@ macros:
   - {name: trino__sqlbayes_strategy, docs: {show: false}}
   - {name: trino__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: trino__sqlbayes_words, docs: {show: false}}
+  - {name: versions, docs: {show: false}}

@@ -70,7 +70,7 @@
             ':' || coalesce(feature, '') as feature, sum(n) as n,
             greatest(count(distinct coalesce(category, {{ "case when kind = 'class' then " ~ sqlbayes._segment_key(model.segments) ~ ' end' }})),
                 count(distinct case when kind = 'edge' then value end) + 1) as codes
-        from {{ model.table }}
+        from {{ model.table }} as stored
         where kind in ('class', 'edge') or (n is not null and category is not null)
         group by feature
     {% endset %}

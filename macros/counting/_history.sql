@@ -25,6 +25,8 @@
 
     {% if stored is none %}
         {% do return(none) %}
+    {% elif stored.structure.is_versioned %}
+        {% do sqlbayes._error(this.identifier ~ ' is a registry, and fit cannot add to it. Train in a model of another name.') %}
     {% elif stored.settings.placeholder and not flags.EMPTY and sqlbayes._is_running() %}
         {% do sqlbayes._refuse_placeholder(this) %}
     {% endif %}

@@ -5,7 +5,14 @@
 {% macro _settings(label, arguments, source, stored) %}
     {% set bins = 64 if arguments.auto else 32 %}
     {% set bins = bins if arguments.bins is none or arguments.bins is mapping else sqlbayes._whole('bins', arguments.bins, 2, 1000) %}
-    {% do return(dict({'auto': arguments.chosen} if arguments.auto else {}, **{
+    {% set optional = {'auto': arguments.chosen} if arguments.auto else {} %}
+    {% if arguments.half_life is not none %}
+        {% if arguments.batch is none %}
+            {% do sqlbayes._error('half_life needs batch, the column that tells how old a row is. Add it.') %}
+        {% endif %}
+        {% do optional.update({'half_life': sqlbayes._real('half_life', arguments.half_life, 1e-9, 1e100)}) %}
+    {% endif %}
+    {% do return(dict(optional, **{
         'label': sqlbayes._name('label', label),
         'features': sqlbayes._listed_features(arguments, source, stored),
         'alpha': sqlbayes._real('alpha', arguments.alpha, 0, 1e100),

@@ -7,7 +7,7 @@
     categorical=[], gaussian=[], binned=[], text=[], counts=[], poisson=[],
     alpha=1.0, priors=none, unseen='skip', variance='population', var_smoothing=1e-9,
     bins=none, bin_edges={}, text_options={}, sample_weight=none, group_by=[], batch=none,
-    kernel=[], dates=[], tags=[], missing=none, auto=false, exclude=[]
+    kernel=[], dates=[], tags=[], missing=none, auto=false, exclude=[], half_life=none
 ) %}
     {% if not execute %}
         {% do return(sqlbayes._unbuilt()) %}
@@ -17,7 +17,7 @@
         'poisson': poisson, 'alpha': alpha, 'priors': priors, 'unseen': unseen, 'variance': variance,
         'var_smoothing': var_smoothing, 'bins': bins, 'bin_edges': bin_edges, 'text_options': text_options,
         'sample_weight': sample_weight, 'group_by': group_by, 'batch': batch, 'kernel': kernel, 'dates': dates, 'tags': tags,
-        'missing': missing, 'auto': sqlbayes._flag('auto', auto), 'exclude': exclude,
+        'missing': missing, 'auto': sqlbayes._flag('auto', auto), 'exclude': exclude, 'half_life': half_life,
     } %}
     {# Any further kind in the registry is an argument too. #}
     {% do sqlbayes._refuse_unknown('fit', kwargs, (arguments | list + sqlbayes._kinds() | list) | unique | list) %}
@@ -32,6 +32,8 @@
 
     {% do sqlbayes._advise_planner() %}
     {% set history = sqlbayes._history(settings, stored) %}
+    {% set batch_type = settings.half_life and (history.types.batch if history else sqlbayes._column(source, batch, 'batch').type) %}
+    {% do sqlbayes._batch_time('batch', batch_type, batch) if batch_type %}
     {% set settings = dict(settings, placeholder=true) if flags.EMPTY and not history else settings %}
     {% set source = sqlbayes._steadied(source, settings) %}
     {% set stored = history.stored.structure if history else none %}

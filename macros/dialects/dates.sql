@@ -65,3 +65,40 @@
     {% set found = "cast(strftime('%" ~ {'weekday': 'w', 'month': 'm', 'hour': 'H'}[part] ~ "', " ~ moment ~ ') as integer)' %}
     {% do return('(' ~ found ~ ' + 6) % 7 + 1' if part == 'weekday' else found) %}
 {% endmacro %}
+
+
+{# The seconds from 1970 to a date or a timestamp, read as `_date_part` reads it. #}
+{% macro _epoch_seconds(moment) %}
+    {% do return(sqlbayes._cast(adapter.dispatch('sqlbayes_epoch_seconds', 'sqlbayes')(moment), 'double')) %}
+{% endmacro %}
+
+{% macro default__sqlbayes_epoch_seconds(moment) %}
+    {% do return('extract(epoch from ' ~ moment ~ ')') %}
+{% endmacro %}
+
+{% macro spark__sqlbayes_epoch_seconds(moment) %}
+    {% set plain = sqlbayes._each('#(cast(' ~ moment ~ ' as timestamp_ntz))', ['3600 * hour', '60 * minute', 'second']) | join(' + ') %}
+    {% do return(
+        'case when typeof(' ~ moment ~ ") = 'timestamp' then unix_seconds(cast(" ~ moment ~ ' as timestamp))'
+        ~ ' else 864e2 * unix_date(cast(' ~ moment ~ ' as date)) + ' ~ plain ~ ' end'
+    ) %}
+{% endmacro %}
+
+{% macro trino__sqlbayes_epoch_seconds(moment) %}
+    {% do return(
+        'case when typeof(' ~ moment ~ ") like '%with time zone' then to_unixtime(cast(" ~ moment ~ ' as timestamp with time zone))'
+        ~ ' else to_unixtime(with_timezone(cast(' ~ moment ~ " as timestamp), 'UTC')) end"
+    ) %}
+{% endmacro %}
+
+{% macro athena__sqlbayes_epoch_seconds(moment) %}
+    {% do return(sqlbayes.trino__sqlbayes_epoch_seconds(moment)) %}
+{% endmacro %}
+
+{% macro snowflake__sqlbayes_epoch_seconds(moment) %}
+    {% do return('date_part(epoch_second, ' ~ moment ~ ')') %}
+{% endmacro %}
+
+{% macro bigquery__sqlbayes_epoch_seconds(moment) %}
+    {% do return('unix_seconds(cast(' ~ moment ~ ' as timestamp))') %}
+{% endmacro %}

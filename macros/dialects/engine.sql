@@ -2,11 +2,13 @@
     What an engine calls things and how much it can take. Each warehouse overrides the entries that differ:
 
     double, integer, text   names of the 64-bit float, 64-bit integer and unbounded string types
+    timestamp               the name of a timestamp type that tables can store
     singles                 the names of the 32-bit float type
     materialized, inlined   the words between `as` and `(` that force a CTE to run once, or once per use
     fence                   a closing clause that stops the planner merging a CTE into its uses, and copying its expressions
     shared_fence            one that keeps filters out of a small CTE, so that its uses can share the work
     apart                   a hint that keeps a step's generated code out of the next one's
+    at_once                 a hint that makes an insert appear whole or not at all, where it may not
     numbers_rows            true if `row_number() over ()` in a materialized CTE is cheap and is evaluated once;
                             otherwise rows are identified by a hash of their features
     packs_rows              true if `_pack_row` and `_unpack_row` work
@@ -18,8 +20,8 @@
 #}
 {% macro _engine() %}
     {% set engine = {
-        'double': 'double precision', 'integer': 'bigint', 'text': 'varchar', 'singles': [],
-        'materialized': '', 'inlined': '', 'fence': '', 'shared_fence': '', 'apart': '',
+        'double': 'double precision', 'integer': 'bigint', 'text': 'varchar', 'timestamp': 'timestamp', 'singles': [],
+        'materialized': '', 'inlined': '', 'fence': '', 'shared_fence': '', 'apart': '', 'at_once': '',
         'numbers_rows': false, 'packs_rows': false, 'analyzes': false, 'temporary': '', 'max_points': 100000,
         'max_joins': 40, 'max_terms': 300, 'max_columns': 1000000,
     } %}
@@ -36,6 +38,7 @@
 {% macro _inlined() %}{% do return(sqlbayes._engine().inlined) %}{% endmacro %}
 {% macro _fence() %}{% do return(sqlbayes._engine().fence) %}{% endmacro %}
 {% macro _shared_fence() %}{% do return(sqlbayes._engine().shared_fence) %}{% endmacro %}
+{% macro _at_once() %}{% do return(sqlbayes._engine().at_once) %}{% endmacro %}
 {% macro _point_limit() %}{% do return(sqlbayes._engine().max_points) %}{% endmacro %}
 {% macro _single_types() %}{% do return(sqlbayes._engine().singles) %}{% endmacro %}
 
@@ -57,7 +60,15 @@
 {% endmacro %}
 
 
-{# `type` is 'double', 'integer' or 'text'. #}
+{# Waits until no other run holds `name`, and holds it until dbt commits this model, on engines that have such locks. #}
+{% macro _take_turn(name) %}
+    {% if adapter.type() == 'postgres' %}
+        {% do run_query('select pg_advisory_xact_lock(hashtext(' ~ sqlbayes._literal(name) ~ '))') %}
+    {% endif %}
+{% endmacro %}
+
+
+{# `type` is 'double', 'integer', 'text' or 'timestamp'. #}
 {% macro _cast(expression, type) %}
     {% do return('cast(' ~ expression ~ ' as ' ~ sqlbayes._engine()[type] ~ ')') %}
 {% endmacro %}

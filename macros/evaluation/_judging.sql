@@ -1,6 +1,7 @@
 {#
     A scoring plan for labelled rows. It carries `actual` (the label), `actual_text`, `weight`, the source's own
-    segment_1, segment_2, ... and `part`, one text for them all. `parts` lists the columns that results are grouped by,
+    segment_1, segment_2, ... and `part`, one text for them all. `parts` lists the columns that results are grouped by, `slices` has the
+    names of those that they show,
     and `weighted` says whether rows have weights: they do if the model had and the source has that column.
 #}
 {% macro _judging(model, source, weighted=true, fold=none, log_odds=false) %}
@@ -34,7 +35,7 @@
         model, source, carried=carried, fold=fold,
         conditions=sqlbayes._labelled(source, model.label, sample_weight),
     ) %}
-    {% do return(dict(plan, parts=parts | list, log_odds=log_odds, weighted=sample_weight is not none)) %}
+    {% do return(dict(plan, parts=parts | list, slices=dict(zip(model.group_by, (parts | list)[1:])), log_odds=log_odds, weighted=sample_weight is not none)) %}
 {% endmacro %}
 
 
@@ -52,7 +53,7 @@
 {% set model = plan.model %}
 {% set text = sqlbayes._text_of('results.class_label', model.label_family) %}
 {% set selected = plan.parts + [
-    'actual', 'actual_text', 'weight', 'results.class_index', 'results.class_label', text ~ ' as class_text', 'results.prior',
+    'actual', 'actual_text', 'weight', 'results.class_index', 'results.class_label', text ~ ' as class_text', 'results.prior', 'results.is_usual',
     'results.probability', 'results.is_leader', 'case when actual_text = ' ~ text ~ ' then 1 else 0 end as hit',
 ] %}
 {% set columns = {'is_leader': '(leader = #)'} %}

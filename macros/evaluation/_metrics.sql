@@ -19,12 +19,14 @@
 {{ sqlbayes._judged(plan) }}
 sqlbayes_standings as (
     select
-        {{ per_class | join(', ') }}, standing, max(prior) as prior,
+        {{ per_class | join(', ') }}, standing,
         sum(weight * hit) as positives,
         sum(weight * (1 - hit)) as negatives,
         sum(case when is_leader then weight else 0 end) as predicted,
         sum(case when is_leader then weight * hit else 0 end) as correct,
         sum(case when hit = 1 then weight * {{ clipped.replace('#', 'probability') }} else 0 end) as loss,
+        sum(case when hit = 1 then weight * {{ clipped.replace('#', 'prior') }} else 0 end) as baseline_loss,
+        sum(case when is_usual then weight * hit else 0 end) as baseline_correct,
         sum(case when abs(probability - hit) > 1e-50 then weight * power(probability - hit, 2) else 0 end) as squared_error
     from sqlbayes_judged
     group by {{ per_class | join(', ') }}, standing
@@ -38,12 +40,13 @@ sqlbayes_standings as (
 
 sqlbayes_class_metrics as (
     select
-        {{ per_class | join(', ') }}, max(prior) as prior,
-        row_number() over ({{ sqlbayes._partition_by(parts[:1]) }} order by {{ sqlbayes._rounded('-max(prior)') }}, class_index) as prior_rank,
+        {{ per_class | join(', ') }},
         sum(positives) as support,
         sum(predicted) as predicted,
         sum(correct) as correct,
         sum(loss) as loss,
+        sum(baseline_loss) as baseline_loss,
+        sum(baseline_correct) as baseline_correct,
         sum(squared_error) as squared_error,
         sum(positives * outranked) / nullif(sum(positives) * sum(negatives), 0) as auc
     from sqlbayes_outranked
@@ -63,8 +66,8 @@ sqlbayes_metric_sums as (
             'sum(loss) as loss',
             'sum(squared_error) as squared_error',
             'avg(auc) as roc_auc',
-            'sum(case when prior_rank = 1 then support else 0 end) as baseline_correct',
-            'sum(support * ' ~ clipped.replace('#', 'prior') ~ ') as baseline_loss',
+            'sum(baseline_correct) as baseline_correct',
+            'sum(baseline_loss) as baseline_loss',
         ]) }}
     from sqlbayes_class_metrics
     {{ sqlbayes._group_by(parts) }}
@@ -77,7 +80,7 @@ sqlbayes_label_counts as (
 ),
 
 select
-    {{ sqlbayes._report_columns(plan.model, 'sums', dict(
+    {{ sqlbayes._sliced_columns(plan.slices, 'sums', dict(
         {'fold': 'cast(sums.held_out as integer)'} if plan.model.folded else {},
         row_count=sqlbayes._as_count('coalesce(sums.row_count, 0)', plan.weighted),
         accuracy='correct / sums.row_count',

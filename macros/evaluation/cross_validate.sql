@@ -19,11 +19,13 @@
     {% endfor %}
     {% set folds = sqlbayes._whole('folds', folds, 2, 100) %}
     {% set fold = sqlbayes._fold_of(columns, folds, seed) %}
+    {% set faded = sqlbayes._faded_source(model, source) %}
     {% set training = sqlbayes._training(
-        dict(model.settings, batch=none), source,
+        dict(model.settings, batch=none, sample_weight=faded.sample_weight), faded.source,
         folds={'count': folds, 'expression': fold}, conditions=[sqlbayes._has_known_label(model, source)], like=model,
     ) %}
-    {% set plan = sqlbayes._judging(dict(model, table='sqlbayes_fold_models', folded=true, scope=['segment']), source, fold=fold, log_odds=true) %}
+    {% set folded = dict(model, sample_weight=faded.sample_weight, cutoffs=none, table='sqlbayes_fold_models', folded=true, scope=['segment']) %}
+    {% set plan = sqlbayes._judging(folded, faded.source, fold=fold, log_odds=true) %}
 
     {% set query %}{% call sqlbayes._query('cross_validate') %}
 sqlbayes_stored as (

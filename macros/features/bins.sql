@@ -31,7 +31,7 @@
 
 {# The relation of a model table's edges. Every batch repeats them. #}
 {% macro _stored_edges(table, by_fold=false) %}
-    {% do return('(select distinct ' ~ ('fold, ' if by_fold else '') ~ 'feature, value from ' ~ table ~ " where kind = 'edge') as stored") %}
+    {% do return('(select distinct ' ~ ('fold, ' if by_fold else '') ~ 'feature, value from ' ~ table ~ " as stored where kind = 'edge') as stored") %}
 {% endmacro %}
 
 

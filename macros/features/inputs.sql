@@ -1,9 +1,15 @@
 {# What a feature reads: its `column` as it stands, a `part` of it, or its tags as one text. #}
 
-{# As `_column`. The learners' own tables have each feature's finished cell, under an alias of its name. #}
+{#
+    As `_column`. The learners' own tables have each feature's finished cell, under an alias of its name. In a source that
+    `may_lack_features`, such a column is missing in every row.
+#}
 {% macro _feature_column(source, feature) %}
     {% set role = 'a ' ~ ('dates' if feature.part in sqlbayes._date_parts() else feature.kind) ~ ' feature' %}
-    {% if feature.name in source.get('aliases', {}) or not (feature.part or feature.kind == 'tags') %}
+    {% if source.may_lack_features and sqlbayes._find_column(source, feature.column) is none %}
+        {% set family = 'double' if feature.reads == 'number' else 'text' %}
+        {% do return({'sql': sqlbayes._cast("'yes'" if feature.part == 'missing' else 'null', family), 'family': family}) %}
+    {% elif feature.name in source.get('aliases', {}) or not (feature.part or feature.kind == 'tags') %}
         {% do return(sqlbayes._column(source, feature.name, role, feature.reads == 'number')) %}
     {% endif %}
     {% set column = sqlbayes._column(source, feature.column, role) %}

@@ -2,19 +2,19 @@
     Fails, with the rows of `drift` at fault, if `metric` is above `value` for any of `features` (by default, all) and
     sampling noise cannot explain that. With no rows to measure it fails too, with a row of NULLs.
 #}
-{% test max_drift(model, source, value=0.25, metric='psi', features=none) %}
-{{ sqlbayes._drift_bound(model, source, value, metric, features) }}
+{% test max_drift(model, source, value=0.25, metric='psi', features=none, version=none) %}
+{{ sqlbayes._drift_bound(model, source, value, metric, features, version) }}
 {% endtest %}
 
 
-{% macro _drift_bound(relation, source, value, metric, features) %}
+{% macro _drift_bound(relation, source, value, metric, features, version) %}
     {% if not execute %}
         {% do return(sqlbayes._unbuilt()) %}
     {% endif %}
     {% set metric = sqlbayes._choice('metric', metric, ['psi', 'missing_share', 'unseen_share']) %}
     {% set limit = sqlbayes._number(sqlbayes._real('value', value, 0)) %}
     {% set names = sqlbayes._names('features', features) %}
-    {% set model = sqlbayes._begin('max_drift', relation, {}, []) %}
+    {% set model = sqlbayes._begin('max_drift', relation, {'version': version}, []) %}
     {% if model is none %}
         {% do return(sqlbayes._unbuilt()) %}
     {% endif %}

@@ -1,18 +1,18 @@
 {# Fails, with the rows of `evaluate` at fault, if the model's `metric` on the labelled `source` is below `value`. #}
-{% test min_metric(model, source, metric, value) %}
-{{ sqlbayes._metric_bound(model, source, metric, '<', value) }}
+{% test min_metric(model, source, metric, value, version=none) %}
+{{ sqlbayes._metric_bound(model, source, metric, '<', value, version) }}
 {% endtest %}
 
 
 {# The same, if the metric is above `value`. #}
-{% test max_metric(model, source, metric, value) %}
-{{ sqlbayes._metric_bound(model, source, metric, '>', value) }}
+{% test max_metric(model, source, metric, value, version=none) %}
+{{ sqlbayes._metric_bound(model, source, metric, '>', value, version) }}
 {% endtest %}
 
 
 {# A metric that cannot be measured, as on no rows, fails too: a gate must not open by default. #}
-{% macro _metric_bound(model, source, metric, comparison, value) %}
-    {% set evaluation = sqlbayes.evaluate(model, source) %}
+{% macro _metric_bound(model, source, metric, comparison, value, version) %}
+    {% set evaluation = sqlbayes.evaluate(model, source, version=version) %}
     {% if not execute %}
         {% do return(evaluation) %}
     {% endif %}

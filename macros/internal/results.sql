@@ -1,4 +1,4 @@
-{# Naming the columns of a result. #}
+{# Naming and reading the columns of a result. #}
 
 {# A quoted name that, if plain and lower-case, can be selected without quotes on any warehouse. #}
 {% macro _output_name(name) %}
@@ -45,21 +45,39 @@
 {% endmacro %}
 
 
-{#
-    The select list of a report: the columns segment_1, segment_2, ... of `alias` under their group_by names, then
-    `columns` ({name: expression}). A group_by name that `columns` already uses gets the prefix segment_.
-#}
+{# The select list of a report: the columns segment_1, segment_2, ... of `alias` under their group_by names, then `columns`. #}
 {% macro _report_columns(model, alias, columns) %}
-    {% set segments = [] %}
-    {% for name in model.group_by %}
-        {% set output = 'segment_' ~ name if name | lower in columns else name %}
-        {% do segments.append(alias ~ '.segment_' ~ loop.index ~ ' as ' ~ sqlbayes._output_name(output)) %}
+    {% set slices = dict(zip(model.group_by, sqlbayes._each('segment_#', range(1, model.group_by | length + 1)))) %}
+    {% do return(sqlbayes._sliced_columns(slices, alias, columns)) %}
+{% endmacro %}
+
+
+{# The same for any `slices` ({name: column}). A name that `columns` ({name: expression}) already uses gets the prefix segment_. #}
+{% macro _sliced_columns(slices, alias, columns) %}
+    {% set items = [] %}
+    {% for name, column in slices.items() %}
+        {% do items.append(alias ~ '.' ~ column ~ ' as ' ~ sqlbayes._output_name('segment_' ~ name if name | lower in columns else name)) %}
     {% endfor %}
-    {% do return(sqlbayes._list(segments + sqlbayes._aliased(columns), 4)) %}
+    {% do return(sqlbayes._list(items + sqlbayes._aliased(columns), 4)) %}
 {% endmacro %}
 
 
 {# A total of weights, as a whole number unless there are weights. #}
 {% macro _as_count(expression, weighted) %}
     {% do return(expression if weighted else sqlbayes._cast(expression, 'integer')) %}
+{% endmacro %}
+
+
+{# The rows of a query whose columns are all numbers, as mappings with floats, or none for NULL. #}
+{% macro _numbers_of(query) %}
+    {% set table, records = run_query(sqlbayes._show_newlines(query)), [] %}
+    {% set names = table.column_names | map('lower') | list %}
+    {% for row in table.rows %}
+        {% set record = {} %}
+        {% for cell in row %}
+            {% do record.update({names[loop.index0]: none if cell is none else cell | float}) %}
+        {% endfor %}
+        {% do records.append(record) %}
+    {% endfor %}
+    {% do return(records) %}
 {% endmacro %}

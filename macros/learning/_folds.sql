@@ -12,7 +12,7 @@ sqlbayes_sides as (
     from (select * from {{ source.sql }}) as source
     where {{ sqlbayes._known_examples(model, source) }}
     union all
-    select {{ sqlbayes._text_of('class_label', model.label_family) }}, 0, 0, n from {{ model.table }} where kind = 'class'
+    select {{ sqlbayes._text_of('class_label', model.label_family) }}, 0, 0, n from {{ model.table }} as stored where kind = 'class'
 ),
 select ':' || class_text as class_text, sum(given_rows) as given_rows, sum(given) as given, sum(trained) as trained
 from sqlbayes_sides

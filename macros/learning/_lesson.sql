@@ -12,7 +12,8 @@
     {% elif not sqlbayes._is_running() %}
         {% do return(none) %}
     {% endif %}
-    {% set source, columns, scratch = sqlbayes._source(source), [], {} %}
+    {% set faded = sqlbayes._faded_source(model, sqlbayes._source(source)) %}
+    {% set source, columns, scratch = faded.source, [], {} %}
     {% for column in sqlbayes._names('key', key) %}
         {% do columns.append(sqlbayes._column(source, column, 'key')) %}
     {% endfor %}
@@ -20,7 +21,7 @@
     {% for table in ['rows', 'counts', 'models', 'evidence'] + tables %}
         {% do scratch.update({table: sqlbayes._scratch_table((this.identifier | lower)[:30] ~ '__sqlbayes_' ~ table ~ '_' ~ local_md5(this.identifier)[:6])}) %}
     {% endfor %}
-    {% do return({'model': dict(sqlbayes._as_counted(model), priors=none), 'source': source, 'key': columns, 'scratch': scratch}) %}
+    {% do return({'model': dict(sqlbayes._as_counted(model), priors=none, sample_weight=faded.sample_weight), 'source': source, 'key': columns, 'scratch': scratch}) %}
 {% endmacro %}
 
 

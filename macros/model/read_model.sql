@@ -31,7 +31,8 @@
     classes         the labels as text, in sort order; class_index counts from 1 in this list
     features        and their `groups`: see `_with_features`
     pairs           the pairs of a `boosted` model, which are a group too
-    table           SQL for the model table; `label_family` and `segments` describe its typed columns
+    table           SQL for its rows, which needs an alias; `label_family` and `segments` describe their typed columns
+    is_versioned    true if they are a version in a registry, and so have the column `version`
     scope           ['segment'] if its statistics and points are per segment, else []
     stores_points   true for a snapshot that holds its scorecard
     is_weighted     true for a tuned model that does not
@@ -40,14 +41,14 @@
 
     Returns none when dbt is only parsing or compiling and there is no model to read yet.
 #}
-{% macro _read_model(relation) %}
+{% macro _read_model(relation, version=none) %}
     {% if not execute %}
         {% do return(none) %}
     {% elif not sqlbayes._is_relation(relation) %}
         {% do sqlbayes._error("model must be the ref() or source() of a table built by sqlbayes.fit, not '" ~ relation ~ "'.") %}
     {% endif %}
     {% set table = sqlbayes._model_table(relation) %}
-    {% set stored = sqlbayes._stored_model(table) %}
+    {% set stored = sqlbayes._stored_model(table, version=version) %}
     {% if stored is not none and (flags.EMPTY or not stored.settings.placeholder) %}
         {% do return(stored.structure) %}
     {% elif not sqlbayes._is_running() %}
@@ -63,8 +64,8 @@
 
 {# How a public macro starts: it refuses options that it does not know, reads its model and advises the planner. #}
 {% macro _begin(name, relation, options, known) %}
-    {% do sqlbayes._refuse_unknown(name, options if execute else {}, known) %}
-    {% set model = sqlbayes._read_model(relation) %}
+    {% do sqlbayes._refuse_unknown(name, options if execute else {}, known + ['version']) %}
+    {% set model = sqlbayes._read_model(relation, options.get('version')) %}
     {% if model is not none %}
         {% do sqlbayes._advise_planner() %}
     {% endif %}
@@ -95,22 +96,28 @@
 
 
 {# {settings, structure} of a model table, or none if it is missing or has no rows. #}
-{% macro _stored_model(table, repairing=false) %}
-    {% set format = sqlbayes._format() %}
-    {% set families = {} %}
-    {% for name, family in sqlbayes._columns_of(table).items() %}
-        {% do families.update({name.lower(): family}) %}
+{% macro _stored_model(table, repairing=false, version=none) %}
+    {% set format, types = sqlbayes._format(), {} %}
+    {% for name, type in sqlbayes._types_of(table).items() %}
+        {% do types.update({name.lower(): type}) %}
     {% endfor %}
+    {% set families = sqlbayes._families(types) %}
     {% if not families %}
         {% do return(none) %}
     {% endif %}
     {% set name = table.render() %}
-    {% set no_model = name ~ ' is not a model table. Pass the ref() of a model that calls sqlbayes.fit, sqlbayes.tune or sqlbayes.boost.' %}
+    {% set no_model = name ~ ' is not a model table. Pass the ref() of a model that calls sqlbayes.fit, or a macro such as boost or promote on its result.' %}
     {% if (['format_version', 'batch'] + format.columns | list) | reject('in', families) | list %}
         {% if families.get('format_version') in ['integer', 'fraction'] %}
             {% do sqlbayes._refuse_newer(name, run_query('select max(format_version) from ' ~ name).rows[0][0]) %}
         {% endif %}
         {% do sqlbayes._error(no_model) %}
+    {% elif version is not none and not sqlbayes._is_registry(types) %}
+        {% do sqlbayes._error(name ~ ' is not a registry, and has no versions. Remove version, or pass the model that calls sqlbayes.promote.') %}
+    {% endif %}
+    {% set rows = sqlbayes._version_rows(table, types, version) if sqlbayes._is_registry(types) else {'now': name, 'later': name} %}
+    {% if rows is none %}
+        {% do return(none) %}
     {% endif %}
 
     {# The prefix keeps a label such as '10' or 'null' from being read as anything but text. #}
@@ -123,16 +130,16 @@
         from (
             select format_version, kind, settings, class_label, {{ text }} as class_text, feature, {{ category }} as category, batch,
                 coalesce(value, 0) as revision
-            from {{ name }}
+            from {{ rows.now }} as stored
             where kind in ('settings', 'class') or format_version > {{ format.version }}
                 or (kind = 'categorical' and {{ category }} in ('true', 'false', '1', '0'))
         ) as outline
         group by format_version, kind, settings, class_label, class_text, feature, category, revision
     {% endset %}
     {% set variants, labels, truths = [], {}, {} %}
-    {% for version, kind, settings, text, feature, category, revision, repeats, place in run_query(query).rows %}
-        {% if version is none or not 1 <= version <= format.version %}
-            {% do sqlbayes._refuse_newer(name, version) %}
+    {% for format_version, kind, settings, text, feature, category, revision, repeats, place in run_query(query).rows %}
+        {% if format_version is none or not 1 <= format_version <= format.version %}
+            {% do sqlbayes._refuse_newer(name, format_version) %}
             {% do sqlbayes._error(no_model) %}
         {% elif kind == 'class' %}
             {% do labels.update({text: {'text': text[1:], 'order': text if families.class_label in ['text', 'other'] else place | int}}) %}
@@ -169,7 +176,9 @@
         truths=truths,
         written=written,
         settings=settings,
-        table=name,
+        table=sqlbayes._faded_rows(name, settings, types) if settings.half_life and settings.batch and not repairing else rows.later,
+        is_versioned=sqlbayes._is_registry(types),
+        batch_type=types.batch,
         name=table.identifier,
         classes=labels.values() | sort(attribute='order', case_sensitive=true) | map(attribute='text') | list,
         label_family=families.class_label,
@@ -198,11 +207,13 @@
 {# A model as its statistics were counted, without what a learner added. #}
 {% macro _as_counted(model) %}
     {% set settings = dict(model.settings) %}
-    {% do settings.pop('boosted', none) %}
+    {% for learned in ['boosted', 'cutoffs'] %}
+        {% do settings.pop(learned, none) %}
+    {% endfor %}
     {% set read = sqlbayes._with_features(settings, model.truths) %}
     {% do return(dict(
         model, settings=settings, features=read.features, groups=read.groups,
-        boosted=none, pairs=[], stores_points=false, is_weighted=false, text_alpha=none,
+        boosted=none, cutoffs=none, pairs=[], stores_points=false, is_weighted=false, text_alpha=none,
     )) %}
 {% endmacro %}
 

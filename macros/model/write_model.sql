@@ -58,10 +58,15 @@
 {% endmacro %}
 
 
+{% macro _model_columns(segment_count) %}
+    {% do return(['format_version'] + sqlbayes._format().columns | list + sqlbayes._each('segment_#', range(1, segment_count + 1)) + ['batch']) %}
+{% endmacro %}
+
+
 {# The closing SELECT of a model table. Its `texts` were grouped under a collation that must not reach the user. #}
 {% macro _model_rows(relation, segment_columns, texts=[]) %}
     {% set selected = [] %}
-    {% for name in ['format_version'] + sqlbayes._format().columns | list + segment_columns + ['batch'] %}
+    {% for name in sqlbayes._model_columns(segment_columns | length) %}
         {% set value = sqlbayes._uncollated(name) if name in texts + ['category'] else name %}
         {% do selected.append(name if value == name else value ~ ' as ' ~ name) %}
     {% endfor %}
@@ -76,5 +81,5 @@
             {% do return(2) %}
         {% endif %}
     {% endfor %}
-    {% do return(1) %}
+    {% do return(2 if settings.half_life else 1) %}
 {% endmacro %}

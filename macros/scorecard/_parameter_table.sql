@@ -13,7 +13,7 @@
         {% do groups.append(group) %}
     {% endfor %}
     {# A sum of amounts may be a fraction. #}
-    {% set is_whole = not model.sample_weight and not ('category' in columns and groups | rejectattr('is_coded') | list) %}
+    {% set is_whole = not (model.sample_weight or model.half_life) and not ('category' in columns and groups | rejectattr('is_coded') | list) %}
     {% for column, type in columns.items() %}
         {% set value = 'classes.class_label' if type is none else 'shown.' ~ column %}
         {% do selected.update({

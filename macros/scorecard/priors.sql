@@ -10,7 +10,7 @@
 select
     {{ sqlbayes._report_columns(model, 'segments', {
         'class_label': 'classes.class_label',
-        'row_count': sqlbayes._as_count('classes.row_count', model.sample_weight),
+        'row_count': sqlbayes._as_count('classes.row_count', model.sample_weight or model.half_life),
         'prior': 'classes.prior',
     }) }}
 from sqlbayes_classes as classes

@@ -23,7 +23,7 @@ from sqlbayes_posteriors as results
 
 
 {#
-    CTEs ending in sqlbayes_posteriors, a row per source row and class: the scope, class_index, class_label, prior,
+    CTEs ending in sqlbayes_posteriors, a row per source row and class: the scope, class_index, class_label, prior, is_usual (it has the highest),
     probability, `columns` ({name: template}) and, if `ranked`, class_rank. Join it, as `results`, with `plan.rejoin` to
     have the carried columns.
 #}
@@ -38,8 +38,11 @@ from sqlbayes_posteriors as results
 ) }}
 sqlbayes_posteriors as (
     select {{ sqlbayes._broadcast(['classes']) }}
-        class_rows.*, classes.class_label, classes.prior
+        class_rows.*, classes.class_label, classes.prior, classes.is_usual
     from {{ '(select unranked.*, ' ~ sqlbayes._class_rank(plan) ~ ' as class_rank from sqlbayes_class_rows as unranked)' if ranked else 'sqlbayes_class_rows' }} as class_rows
-    inner join sqlbayes_classes as classes {{ sqlbayes._on('classes', 'class_rows', plan.model.scope + ['class_index']) }}
+    inner join (
+        select ranked.*, row_number() over ({{ sqlbayes._partition_by(plan.model.scope) }} order by {{ sqlbayes._rounded('-prior') }}, class_index) = 1 as is_usual
+        from sqlbayes_classes as ranked
+    ) as classes {{ sqlbayes._on('classes', 'class_rows', plan.model.scope + ['class_index']) }}
 ),
 {% endmacro %}

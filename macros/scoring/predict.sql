@@ -37,6 +37,9 @@
     {% for name in (sqlbayes._probability_names(model.classes, prefix) if wanted else []) %}
         {% do added.update({name: 'results.p_' ~ loop.index}) %}
     {% endfor %}
+    {% if model.is_versioned and not plan.frozen %}
+        {% do added.update({prefix ~ 'model_version': '(select cast(max(version) as integer) from sqlbayes_model)'}) %}
+    {% endif %}
     {% set advice = 'List the others with --keep.' if plan.frozen else "Pass a prefix such as prefix='model_', or leave the column out of keep." %}
 
     {% set query %}{% call sqlbayes._query('predict') %}

@@ -22,9 +22,7 @@
     {% set query = sqlbayes._profile_query(source, label, sorts, (table_rows / size) | round(0, 'ceil') | int) %}
 
     {% set names, profiles, found = sorts | list, {}, {} %}
-    {% set table = run_query(sqlbayes._show_newlines(source.opening) ~ query) %}
-    {% for row in table.rows %}
-        {% set own = dict(zip(table.column_names | map('lower') | list, row | map('float') | list)) %}
+    {% for own in sqlbayes._numbers_of(source.opening ~ query) %}
         {% do found.update({own.slot | int: own}) %}
     {% endfor %}
     {% for slot, own in found.items() if slot %}

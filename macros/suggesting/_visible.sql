@@ -6,7 +6,8 @@
     {% set source = dict(sqlbayes._source(given), opening='') %}
     {% if given is string %}
         {% do sqlbayes._error(
-            owner ~ " cannot see the columns of '" ~ given ~ "', which is a CTE or plain SQL. Pass a ref() or a source(), or list the columns under their kinds."
+            owner ~ " cannot see the columns of '" ~ given ~ "', which is a CTE or plain SQL. Pass a ref() or a source()."
+            ~ (' Or list the columns under their kinds.' if owner == 'auto' else '')
         ) %}
     {% elif source.columns or not sqlbayes._is_running() %}
         {% do return(source if source.columns else none) %}

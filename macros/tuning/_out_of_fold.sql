@@ -39,7 +39,7 @@ select * from sqlbayes_trained where n is not null
 {% macro _differing_feature(model, counts, whole) %}
     {% set query %}{% call sqlbayes._query('differences') %}
 sqlbayes_sides as (
-    {{ sqlbayes._spelled_statistics(model, model.table ~ ' cross join (select 0 as slot) as once where n is not null') }}
+    {{ sqlbayes._spelled_statistics(model, model.table ~ ' as stored cross join (select 0 as slot) as once where n is not null') }}
     union all
     {{ sqlbayes._spelled_statistics(sqlbayes._as_dealt(model), counts, '-') }}
 ),
@@ -65,7 +65,7 @@ having sum(n) < -1e-9 * sum(abs(n))
     {% set slots = '(' ~ sqlbayes._integers(0, folds - 1) ~ ') as slots' %}
     {% set query %}{% call sqlbayes._query('models') %}
 sqlbayes_sides as (
-    {{ sqlbayes._spelled_statistics(model, model.table ~ ' cross join ' ~ slots ~ ' where n is not null') }}
+    {{ sqlbayes._spelled_statistics(model, model.table ~ ' as stored cross join ' ~ slots ~ ' where n is not null') }}
     union all
     {{ sqlbayes._spelled_statistics(sqlbayes._as_dealt(model), counts, '-') }}
 ),
@@ -87,7 +87,7 @@ cross join {{ slots }}
     {% set amounts = model.groups | selectattr('cell', 'eq', 'amount') | map(attribute='kind') | list %}
     {% set query %}
         select ':' || coalesce(feature, '') as feature, sum(n * case when kind in ('{{ amounts | join("', '") }}') then mean else 1 end) as amount
-        from {{ model.table }}
+        from {{ model.table }} as stored
         where kind = 'class' or (n is not null and (category is not null or mean is not null))
         group by feature
     {% endset %}

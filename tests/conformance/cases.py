@@ -82,7 +82,7 @@ MODELS = {
     # These macros repeat training or scoring many times over, so their models are smaller.
     "numeric": macro("fit", CUSTOMERS, "outcome", gaussian="tenure", binned="age", bins=4),
     "numeric_cross_validation": macro("cross_validate", ref("numeric"), CUSTOMERS, "id", folds=3),
-    "smoothed": macro("fit", CUSTOMERS, "outcome", kernel="tenure", sample_weight="copies", group_by="tier"),
+    "smoothed": macro("fit", CUSTOMERS, "outcome", kernel="tenure", sample_weight="copies", group_by="tier", batch="loaded", half_life=2),
     "smoothed_predictions": macro("predict", ref("smoothed"), PROSPECTS, keep="id", probabilities=True),
     "worded": macro("fit", CUSTOMERS, "outcome", categorical="plan", text="note"),
     "worded_tuned": macro("tune", ref("worded"), CUSTOMERS, folds=3),

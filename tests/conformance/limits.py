@@ -1,6 +1,6 @@
 """The cases and test files that an engine cannot run, each with the reason."""
 
-INCREMENTAL = ["test_incremental.py", "test_reading_settings.py"]
+INCREMENTAL = ["test_incremental.py", "test_reading_settings.py", "test_registry.py"]
 
 LIMITS: dict[str, dict[str, str]] = {
     "snowflake": dict.fromkeys(INCREMENTAL, "fakesnow fails on dbt's second incremental run"),

@@ -21,7 +21,7 @@ CHANGED = {
     "text_options": {"min_count": 20},
 }
 # The days that arrive in each run, and its settings. The last run brings no rows.
-RUNS = [((1, 2), {}), ((3, 4), CHANGED), ((), {"alpha": 3})]
+RUNS = [((1, 2), {}), ((3, 4), CHANGED), ((), {"alpha": 3, "half_life": 1})]
 
 
 @pytest.fixture(scope="module")
@@ -43,4 +43,7 @@ def runs(new_project, engine):
 
 @pytest.mark.parametrize("number", [1, 2])
 def test_the_latest_runs_settings_apply_to_every_batch(runs, number):
-    assert_predictions(runs[number], oracle.fit(ROWS, "y", **FEATURES, **RUNS[number][1]), SCORE)
+    options = dict(RUNS[number][1])
+    half_life = options.pop("half_life", float("inf"))
+    rows = [row | {"w": 0.5 ** ((4 - row["day"]) / half_life)} for row in ROWS]
+    assert_predictions(runs[number], oracle.fit(rows, "y", **FEATURES, **options, sample_weight="w"), SCORE)

@@ -33,8 +33,8 @@ def first(project):
         "two_settings", f"select * from {{{{ {judged} }}}} union all select * from {{{{ {other} }}}}"
     )
     project.model(
-        "two_formats",
-        f"select * replace (if(kind = 'class', 2, 1) as format_version) from {{{{ {judged} }}}}",
+        "newer_format",
+        f"select * replace (if(kind = 'class', 99, 1) as format_version) from {{{{ {judged} }}}}",
     )
 
     tests = {
@@ -59,7 +59,7 @@ def first(project):
         "segmented": [check("no_segment_to_compare", "max_drift", source=no_rows)],
         **{
             name: [check(f"{name}_valid", "valid_model")]
-            for name in ("one_class", "two_settings", "two_formats")
+            for name in ("one_class", "two_settings", "newer_format")
         },
     }
     project.write_yaml(
@@ -78,7 +78,7 @@ def test_passes(first, name):
     [
         *("too_demanding", "too_strict", "nothing_to_measure", "drifted", "too_many_missing"),
         *("nothing_to_compare", "none_of_these_to_compare", "no_segment_to_compare"),
-        *("one_class_valid", "two_settings_valid", "two_formats_valid"),
+        *("one_class_valid", "two_settings_valid", "newer_format_valid"),
     ],
 )
 def test_fails(first, name):

@@ -171,7 +171,7 @@ class Project:
         self.path = path
         self.warehouse: Warehouse = warehouse or DuckDB(path / "warehouse.duckdb")
         self.schema: str = self.warehouse.profile["schema"]
-        self._dbt = dbt
+        self.executable = dbt
         self._sources: list[str] = []
         self._env = {key: value for key, value in os.environ.items() if not key.startswith("DBT_")}
         self._env |= {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false", **(env or {})}
@@ -229,7 +229,7 @@ class Project:
     def start(self, *arguments: str) -> subprocess.Popen[str]:
         """Start dbt without waiting for it. Its two output streams arrive on `stdout`."""
         return subprocess.Popen(
-            [self._dbt, *arguments, "--profiles-dir", str(self.path), "--log-level-file", "error"],
+            [self.executable, *arguments, "--profiles-dir", str(self.path), "--log-level-file", "error"],
             cwd=self.path,
             env=self._env,
             stdout=subprocess.PIPE,
