@@ -9,6 +9,7 @@ from typing import Any
 
 import pytest
 from support.engines.server import EngineUnavailable
+from support.project import DBT, Project
 
 SERVERS = ("postgres", "spark", "trino", "snowflake", "bigquery")
 CONFORMANCE = Path(__file__).with_name("conformance")
@@ -38,6 +39,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    Project.forkable[DBT] = DBT
     for server in SERVERS:
         config.addinivalue_line("markers", f"{server}: runs only with --engine={server}")
     config.addinivalue_line("markers", "not_duckdb: runs with every other --engine")

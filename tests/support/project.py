@@ -19,11 +19,13 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 import duckdb
 import pyarrow as pa
 import yaml
+
+from support import forked_dbt
 
 ROOT = Path(__file__).resolve().parents[2]
 DBT = str(Path(sys.executable).with_name("dbt"))
@@ -159,6 +161,9 @@ class Project:
     first command installs with `dbt deps`. By default this checkout is linked, as `local:` does.
     """
 
+    forkable: ClassVar[dict[str, str]] = {}
+    """The executables that are run by `forked_dbt`, with their scripts. Benchmarks leave it empty."""
+
     def __init__(
         self,
         path: Path,
@@ -229,7 +234,7 @@ class Project:
     def start(self, *arguments: str) -> subprocess.Popen[str]:
         """Start dbt without waiting for it. Its two output streams arrive on `stdout`."""
         return subprocess.Popen(
-            [self.executable, *arguments, "--profiles-dir", str(self.path), "--log-level-file", "error"],
+            [self.executable, *self._arguments(arguments)],
             cwd=self.path,
             env=self._env,
             stdout=subprocess.PIPE,
@@ -243,10 +248,16 @@ class Project:
             self.dbt("deps").check()
         report = self.path / "target" / "run_results.json"
         report.unlink(missing_ok=True)
-        process = self.start(*arguments)
-        output, _ = process.communicate()
+        if script := self.forkable.get(self.executable):
+            status, output = forked_dbt.run([script, *self._arguments(arguments)], self.path, self._env)
+        else:
+            process = self.start(*arguments)
+            output, status = process.communicate()[0], process.returncode
         results = json.loads(report.read_text(encoding="utf-8"))["results"] if report.exists() else []
-        return Run(self, process.returncode, output, dict(map(_named_node, results)))
+        return Run(self, status, output, dict(map(_named_node, results)))
+
+    def _arguments(self, arguments: Sequence[str]) -> list[str]:
+        return [*arguments, "--profiles-dir", str(self.path), "--log-level-file", "error"]
 
 
 def _named_node(result: Mapping[str, Any]) -> tuple[str, Node]:

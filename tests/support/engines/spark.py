@@ -19,7 +19,7 @@ import pyarrow.parquet
 import pyspark
 from pyspark.sql import SparkSession
 
-from ..project import DBT, ROOT, Row
+from ..project import DBT, ROOT, Project, Row
 from .server import HOST, EngineUnavailable, free_port, is_listening, serve
 
 SPARK_HOME = Path(pyspark.__file__).parent
@@ -152,4 +152,5 @@ def _ansi_dbt(directory: Path) -> str:
     words = shlex.join([sys.executable, "-P", str(script)])
     command.write_text(f'#!/bin/sh\nexec {words} "$@"\n', encoding="utf-8")
     command.chmod(0o755)
+    Project.forkable[str(command)] = str(script)
     return str(command)
