@@ -27,6 +27,7 @@ macros:
   - {name: _backslash_quoted, docs: {show: false}}
   - {name: _batch_time, docs: {show: false}}
   - {name: _begin, docs: {show: false}}
+  - {name: _best_error, docs: {show: false}}
   - {name: _bin_bounds, docs: {show: false}}
   - {name: _bin_search, docs: {show: false}}
   - {name: _binned, docs: {show: false}}
@@ -79,9 +80,12 @@ macros:
   - {name: _column, docs: {show: false}}
   - {name: _columns_of, docs: {show: false}}
   - {name: _columns_read, docs: {show: false}}
+  - {name: _conformal_cutoff, docs: {show: false}}
   - {name: _confusion, docs: {show: false}}
   - {name: _conjugate_gradients, docs: {show: false}}
   - {name: _content_key, docs: {show: false}}
+  - {name: _contribution, docs: {show: false}}
+  - {name: _contributions, docs: {show: false}}
   - {name: _corrections, docs: {show: false}}
   - {name: _count_at_most, docs: {show: false}}
   - {name: _count_information, docs: {show: false}}
@@ -90,6 +94,7 @@ macros:
   - {name: _counts, docs: {show: false}}
   - {name: _counts_information, docs: {show: false}}
   - {name: _counts_points, docs: {show: false}}
+  - {name: _cutoff_names, docs: {show: false}}
   - {name: _cuts_reached, docs: {show: false}}
   - {name: _databricks_strategy, docs: {show: false}}
   - {name: _date_name, docs: {show: false}}
@@ -97,6 +102,7 @@ macros:
   - {name: _date_parts, docs: {show: false}}
   - {name: _deal, docs: {show: false}}
   - {name: _dealt_rows, docs: {show: false}}
+  - {name: _decided, docs: {show: false}}
   - {name: _decision, docs: {show: false}}
   - {name: _delete_insert_advice, docs: {show: false}}
   - {name: _deleting_strategies, docs: {show: false}}
@@ -186,11 +192,14 @@ macros:
   - {name: _has_known_label, docs: {show: false}}
   - {name: _hash_integer, docs: {show: false}}
   - {name: _held_out_loss, docs: {show: false}}
+  - {name: _held_out_numbers, docs: {show: false}}
   - {name: _helpers, docs: {show: false}}
   - {name: _hide_newlines, docs: {show: false}}
   - {name: _histogram_evidence, docs: {show: false}}
   - {name: _history, docs: {show: false}}
+  - {name: _impacts, docs: {show: false}}
   - {name: _in_segment, docs: {show: false}}
+  - {name: _in_set, docs: {show: false}}
   - {name: _index_of_class, docs: {show: false}}
   - {name: _inlined, docs: {show: false}}
   - {name: _integers, docs: {show: false}}
@@ -209,6 +218,7 @@ macros:
   - {name: _is_same_candidate, docs: {show: false}}
   - {name: _is_single, docs: {show: false}}
   - {name: _is_stored, docs: {show: false}}
+  - {name: _is_surely_below, docs: {show: false}}
   - {name: _java_double_text, docs: {show: false}}
   - {name: _joined_card, docs: {show: false}}
   - {name: _joined_key, docs: {show: false}}
@@ -227,7 +237,9 @@ macros:
   - {name: _label_text, docs: {show: false}}
   - {name: _labelled, docs: {show: false}}
   - {name: _labels, docs: {show: false}}
+  - {name: _ladder, docs: {show: false}}
   - {name: _learned_cells, docs: {show: false}}
+  - {name: _learned_cutoffs, docs: {show: false}}
   - {name: _learned_part, docs: {show: false}}
   - {name: _learned_points, docs: {show: false}}
   - {name: _lesson, docs: {show: false}}
@@ -245,6 +257,7 @@ macros:
   - {name: _lopsidedness, docs: {show: false}}
   - {name: _losses, docs: {show: false}}
   - {name: _lower, docs: {show: false}}
+  - {name: _lowest_safe_rung, docs: {show: false}}
   - {name: _mapping, docs: {show: false}}
   - {name: _matches, docs: {show: false}}
   - {name: _materialized, docs: {show: false}}
@@ -264,8 +277,10 @@ macros:
   - {name: _moment_evidence, docs: {show: false}}
   - {name: _moments, docs: {show: false}}
   - {name: _name, docs: {show: false}}
+  - {name: _named_probabilities, docs: {show: false}}
   - {name: _names, docs: {show: false}}
   - {name: _names_batch, docs: {show: false}}
+  - {name: _narrow_reasons, docs: {show: false}}
   - {name: _narrow_scores, docs: {show: false}}
   - {name: _narrow_terms, docs: {show: false}}
   - {name: _nearest_whole, docs: {show: false}}
@@ -288,6 +303,7 @@ macros:
   - {name: _open_model, docs: {show: false}}
   - {name: _open_registry, docs: {show: false}}
   - {name: _other_sort, docs: {show: false}}
+  - {name: _outcomes, docs: {show: false}}
   - {name: _output_name, docs: {show: false}}
   - {name: _overall_metrics, docs: {show: false}}
   - {name: _own_segments, docs: {show: false}}
@@ -314,6 +330,7 @@ macros:
   - {name: _poisson_information, docs: {show: false}}
   - {name: _poisson_points, docs: {show: false}}
   - {name: _portable_text, docs: {show: false}}
+  - {name: _positive_index, docs: {show: false}}
   - {name: _posteriors, docs: {show: false}}
   - {name: _postgres_ngrams, docs: {show: false}}
   - {name: _predictions, docs: {show: false}}
@@ -327,12 +344,15 @@ macros:
   - {name: _query, docs: {show: false}}
   - {name: _quote, docs: {show: false}}
   - {name: _ranked_pairs, docs: {show: false}}
+  - {name: _reaches, docs: {show: false}}
   - {name: _read_model, docs: {show: false}}
   - {name: _read_points, docs: {show: false}}
   - {name: _read_scorecard, docs: {show: false}}
   - {name: _real, docs: {show: false}}
+  - {name: _reasons, docs: {show: false}}
   - {name: _records, docs: {show: false}}
   - {name: _references, docs: {show: false}}
+  - {name: _refuse_bound, docs: {show: false}}
   - {name: _refuse_misfit, docs: {show: false}}
   - {name: _refuse_newer, docs: {show: false}}
   - {name: _refuse_other_rows, docs: {show: false}}
@@ -343,6 +363,7 @@ macros:
   - {name: _registry_history, docs: {show: false}}
   - {name: _replace_all, docs: {show: false}}
   - {name: _report_columns, docs: {show: false}}
+  - {name: _required_class, docs: {show: false}}
   - {name: _result_columns, docs: {show: false}}
   - {name: _roles, docs: {show: false}}
   - {name: _rounded, docs: {show: false}}
@@ -353,6 +374,8 @@ macros:
   - {name: _row_keys, docs: {show: false}}
   - {name: _rows, docs: {show: false}}
   - {name: _rows_of, docs: {show: false}}
+  - {name: _rungs, docs: {show: false}}
+  - {name: _running_sums, docs: {show: false}}
   - {name: _sampled_rows, docs: {show: false}}
   - {name: _scaled_square, docs: {show: false}}
   - {name: _scan_gaps, docs: {show: false}}
@@ -417,6 +440,7 @@ macros:
   - {name: _text_of, docs: {show: false}}
   - {name: _text_points, docs: {show: false}}
   - {name: _thinned, docs: {show: false}}
+  - {name: _threshold_cutoff, docs: {show: false}}
   - {name: _token_counts, docs: {show: false}}
   - {name: _token_steps, docs: {show: false}}
   - {name: _token_sums, docs: {show: false}}
@@ -440,20 +464,25 @@ macros:
   - {name: _unseen, docs: {show: false}}
   - {name: _unspaced, docs: {show: false}}
   - {name: _unsupported, docs: {show: false}}
+  - {name: _upper_bound, docs: {show: false}}
   - {name: _usable_weight, docs: {show: false}}
   - {name: _verdict, docs: {show: false}}
   - {name: _version_number, docs: {show: false}}
   - {name: _version_rows, docs: {show: false}}
   - {name: _versions, docs: {show: false}}
   - {name: _visible, docs: {show: false}}
+  - {name: _walks, docs: {show: false}}
   - {name: _weight_of, docs: {show: false}}
   - {name: _weighted_points, docs: {show: false}}
   - {name: _whole, docs: {show: false}}
   - {name: _wide_limits, docs: {show: false}}
+  - {name: _wide_reasons, docs: {show: false}}
   - {name: _wide_scores, docs: {show: false}}
   - {name: _with_features, docs: {show: false}}
   - {name: _with_missing, docs: {show: false}}
+  - {name: _with_next_class, docs: {show: false}}
   - {name: _with_pairs, docs: {show: false}}
+  - {name: _with_rival, docs: {show: false}}
   - {name: _without_missing_codes, docs: {show: false}}
   - {name: _word_ngrams, docs: {show: false}}
   - {name: _word_pattern, docs: {show: false}}
@@ -610,7 +639,6 @@ macros:
   - {name: postgres__sqlbayes_unpivot, docs: {show: false}}
   - {name: postgres__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: postgres__sqlbayes_words, docs: {show: false}}
-  - {name: promote, docs: {show: false}}
   - {name: redshift__sqlbayes_array_distinct, docs: {show: false}}
   - {name: redshift__sqlbayes_array_without, docs: {show: false}}
   - {name: redshift__sqlbayes_bucket_of, docs: {show: false}}
@@ -712,4 +740,3 @@ macros:
   - {name: trino__sqlbayes_strategy, docs: {show: false}}
   - {name: trino__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: trino__sqlbayes_words, docs: {show: false}}
-  - {name: versions, docs: {show: false}}

@@ -83,6 +83,9 @@ macros:
         name: exclude
         type: list[column]
         description: Columns that must not become features.
+      - name: half_life
+        type: optional[float]
+        description: The age, in days or in the batch's own unit, at which a batch counts half.
 
   - name: suggest_features
     description: Returns a row per column, with the kind that `auto` gives it or the reason for leaving it out.
@@ -103,7 +106,7 @@ macros:
       - &model
         name: model
         type: relation
-        description: A table built by `fit`, `tune` or `boost`.
+        description: A model table or a registry. Pass `version` too for another of a registry's versions.
       - name: source
         type: any
         description: The rows that the model was trained on, as a table or a view.
@@ -152,15 +155,17 @@ macros:
         type: optional[list[column]]
         description: The source's columns to carry into the result. Default all.
       - name: probabilities
-        type: boolean
-        description: Adds a column `p_<class>` for each class.
+        type: any
+        description: True adds a column `p_<class>` for each class. A mapping of class to name adds those classes' columns.
       - name: positive_class
         type: any
         description: Adds this class's `positive_probability` and `log_odds`.
-      - name: threshold
+      - &threshold
+        name: threshold
         type: optional[float]
         description: Predicts `positive_class` when its probability is at least this.
-      - name: costs
+      - &costs
+        name: costs
         type: any
         description: "`{actual: {predicted: cost}}`. Predicts the class of least expected cost."
       - name: prefix
@@ -170,6 +175,12 @@ macros:
         name: shape
         type: string
         description: "`'auto'` (default), `'wide'` or `'narrow'`. The results are the same."
+      - name: reasons
+        type: integer
+        description: Adds this many `reason_<n>` and `contribution_<n>`, strongest first.
+      - name: top
+        type: integer
+        description: Adds `class_<n>` and `probability_<n>` from the second class down to this one.
 
   - name: posteriors
     description: >
@@ -195,6 +206,13 @@ macros:
       - name: top
         type: optional[integer]
         description: Keeps this many of each row's contributions, the largest by absolute size.
+      - &positive_class
+        name: positive_class
+        type: any
+        description: The class that the results are about.
+      - name: prior
+        type: boolean
+        description: False leaves the prior out of the rows and the ranks.
 
   - name: scorecard
     description: Returns the points that each category, bin, token and number earns for each class.
@@ -217,8 +235,14 @@ macros:
     arguments: [*model]
 
   - name: feature_importance
-    description: Returns each feature's mutual information with the label, in nats, and its weight.
-    arguments: [*model]
+    description: Returns each feature's mutual information with the label, in nats, its weight, and with labelled rows its impact.
+    arguments:
+      - *model
+      - *source
+      - &weighted
+        name: weighted
+        type: boolean
+        description: Whether to use the model's `sample_weight` column where the source has it. Default true.
 
   - name: fold
     description: An expression from 0 to `folds` - 1 that splits rows the same way on every warehouse.
@@ -241,18 +265,21 @@ macros:
     arguments:
       - *model
       - *source
-      - &weighted
-        name: weighted
-        type: boolean
-        description: Whether to use the model's `sample_weight` column where the source has it. Default true.
+      - *weighted
+      - name: by
+        type: list[column]
+        description: Gives a row for each value of these columns.
+      - *positive_class
+      - *threshold
+      - *costs
 
   - name: confusion_matrix
     description: Counts labelled rows by `actual_class` and `predicted_class`.
-    arguments: [*model, *source, *weighted]
+    arguments: [*model, *source, *weighted, *positive_class, *threshold, *costs]
 
   - name: class_report
     description: Returns each class's precision, recall, F1 and support.
-    arguments: [*model, *source, *weighted]
+    arguments: [*model, *source, *weighted, *positive_class, *threshold, *costs]
 
   - name: threshold_curve
     description: Returns the ROC curve, precision, recall and lift by threshold.
@@ -274,8 +301,73 @@ macros:
         description: Limits the result to this class.
       - name: bins
         type: integer
-        description: How many bins of equal width. Default 10.
+        description: How many bins. Default 10.
       - *weighted
+      - name: strategy
+        type: string
+        description: "`'uniform'` (default) for bins of equal width, or `'quantile'` for bins of equal rows."
+
+  - name: lift_table
+    description: Returns the positives, lift and capture of equal groups of rows, from the highest scores down.
+    arguments:
+      - *model
+      - *source
+      - *positive_class
+      - name: groups
+        type: integer
+        description: How many groups. Default 10.
+      - *weighted
+
+  - name: with_cutoffs
+    description: Returns a model table with cut-offs learned on held-out rows, which allow for sampling error.
+    arguments:
+      - *model
+      - *source
+      - *positive_class
+      - name: min_precision
+        type: optional[float]
+        description: Stores the lowest threshold for `positive_class` that has this precision.
+      - name: min_recall
+        type: optional[float]
+        description: Stores the highest threshold for `positive_class` that has this recall.
+      - name: max_error
+        type: optional[float]
+        description: Makes `predict` add `confident`, which is true for rows that are wrong at most this often.
+      - name: coverage
+        type: optional[float]
+        description: Makes `posteriors` add `in_set` and `predict` add `set_size`, for sets that hold the true class this often.
+
+  - name: promote
+    description: Appends a candidate to a registry, as the serving version if it does well enough. Materialize it as incremental, with `append`.
+    arguments:
+      - name: candidate
+        type: relation
+        description: A model table.
+      - name: holdout
+        type: any
+        description: Labelled rows that trained neither the candidate nor the serving version.
+      - name: metric
+        type: string
+        description: The column of `evaluate` to compare the two by. Default `'log_loss'`.
+      - name: tolerance
+        type: float
+        description: The share by which the candidate may be worse. Default 0.02.
+      - name: at_least
+        type: dict[string, float]
+        description: Lower bounds on columns of `evaluate`.
+      - name: at_most
+        type: dict[string, float]
+        description: Upper bounds on columns of `evaluate`.
+      - name: pin
+        type: optional[integer]
+        description: Serves this version, and promotes nothing.
+
+  - name: versions
+    description: Returns a row per candidate of a registry, with its status, the reason and its metrics.
+    arguments:
+      - name: registry
+        type: relation
+        description: A model that calls `promote`.
 
   - name: cross_validate
     description: Refits an untuned model on all folds but one, and returns `evaluate`'s columns for each fold.
@@ -288,8 +380,13 @@ macros:
     arguments: [*model, *source, *weighted]
 
   - name: test_valid_model
-    description: Fails unless the table is a model with two classes or more, one format and one set of settings.
-    arguments: [*model]
+    description: Fails unless the table is a model with two classes or more, a known format and one set of settings.
+    arguments:
+      - *model
+      - &version
+        name: version
+        type: optional[integer]
+        description: The version of a registry to test. Default the serving one.
 
   - name: test_min_metric
     description: Fails when a metric on labelled rows is below `value`.
@@ -304,10 +401,11 @@ macros:
         name: value
         type: float
         description: The last value that passes.
+      - *version
 
   - name: test_max_metric
     description: Fails when a metric on labelled rows is above `value`.
-    arguments: [*model, *source, *metric, *value]
+    arguments: [*model, *source, *metric, *value, *version]
 
   - name: test_max_drift
     description: Fails when a feature's drift is above `value` by more than sampling noise, or there are no rows.
@@ -321,3 +419,16 @@ macros:
       - name: features
         type: optional[list[column]]
         description: The features to watch. Default all.
+      - *version
+
+  - name: test_candidate_promoted
+    description: Fails when a registry's latest candidate was rejected and no pin has come since.
+    arguments: [*model]
+
+  - name: test_max_model_age
+    description: Fails when a registry's serving version is too old, or there is none.
+    arguments:
+      - *model
+      - name: days
+        type: float
+        description: The greatest age that passes.

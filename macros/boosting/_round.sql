@@ -24,12 +24,6 @@ sqlbayes_scores as (
 {% endmacro %}
 
 
-{# A template summed over the classes that a row of the table holds. #}
-{% macro _all_classes(plan, template) %}
-    {% do return(sqlbayes._chain(sqlbayes._each_class(plan, template), '+')) %}
-{% endmacro %}
-
-
 {#
     CTEs ending in sqlbayes_smoothed, each cell's correction d at each level, and sqlbayes_levels, which has for each level
     and class the `gain` of those corrections, the `scale` at which they are taken, and the `noise` in their fit.

@@ -101,10 +101,10 @@
     {% do return('rowid' if columns and 'rowid' not in columns else none) %}
 {% endmacro %}
 
-{% macro duckdb__sqlbayes_labels(pairs, index) %}
+{% macro duckdb__sqlbayes_labels(pairs, index, alias) %}
     {% do return({
-        'join': 'cross join (select list(class_label order by class_index) as labels from (' ~ pairs ~ ')) as classes',
-        'label': 'classes.labels[' ~ index ~ ']',
+        'join': 'cross join (select list(class_label order by class_index) as labels from (' ~ pairs ~ ')) as ' ~ alias,
+        'label': alias ~ '.labels[' ~ index ~ ']',
     }) %}
 {% endmacro %}
 

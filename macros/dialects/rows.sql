@@ -148,13 +148,13 @@
 {% endmacro %}
 
 
-{# How to turn a class_index into its label, given a SELECT of those `pairs`: a `join` of a table aliased classes, and the `label`. #}
-{% macro _labels(pairs, index) %}
-    {% do return(adapter.dispatch('sqlbayes_labels', 'sqlbayes')(pairs, index)) %}
+{# How to turn a class_index into its label, given a SELECT of those `pairs`: a `join` of a table with this `alias`, and the `label`. #}
+{% macro _labels(pairs, index, alias) %}
+    {% do return(adapter.dispatch('sqlbayes_labels', 'sqlbayes')(pairs, index, alias)) %}
 {% endmacro %}
 
-{% macro default__sqlbayes_labels(pairs, index) %}
-    {% do return({'join': 'left join (' ~ pairs ~ ') as classes on classes.class_index = ' ~ index, 'label': 'classes.class_label'}) %}
+{% macro default__sqlbayes_labels(pairs, index, alias) %}
+    {% do return({'join': 'left join (' ~ pairs ~ ') as ' ~ alias ~ ' on ' ~ alias ~ '.class_index = ' ~ index, 'label': alias ~ '.class_label'}) %}
 {% endmacro %}
 
 

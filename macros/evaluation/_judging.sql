@@ -2,9 +2,10 @@
     A scoring plan for labelled rows. It carries `actual` (the label), `actual_text`, `weight`, the source's own
     segment_1, segment_2, ... and `part`, one text for them all. `parts` lists the columns that results are grouped by, `slices` has the
     names of those that they show,
-    and `weighted` says whether rows have weights: they do if the model had and the source has that column.
+    and `weighted` says whether rows have weights: they do if the model had and the source has that column. The columns
+    `by` slice the results further, and `deciding` has any `positive_class`, `threshold` and `costs`.
 #}
-{% macro _judging(model, source, weighted=true, fold=none, log_odds=false) %}
+{% macro _judging(model, source, weighted=true, fold=none, log_odds=false, by=[], deciding={}, shape='auto') %}
     {% set label = sqlbayes._column(source, model.label, "the model's label") %}
     {% set families = [] %}
     {% for family in [label.family, model.label_family] %}
@@ -18,8 +19,14 @@
     {% endif %}
 
     {% set sample_weight = sqlbayes._usable_weight(model, source, weighted) %}
-    {% set segments = sqlbayes._segment_columns(source, model.group_by, model.segments) %}
-    {% set parts = {'part': sqlbayes._segment_key(segments, fold)} if model.scope else {} %}
+    {% set names, segments = model.group_by | list, sqlbayes._segment_columns(source, model.group_by, model.segments) %}
+    {% for column in sqlbayes._segment_columns(source, sqlbayes._names('by', by), role='by') %}
+        {% if column.name not in segments | map(attribute='name') | list %}
+            {% do names.append(column.name) %}
+            {% do segments.append(column) %}
+        {% endif %}
+    {% endfor %}
+    {% set parts = {'part': sqlbayes._segment_key(segments, fold)} if model.scope or segments else {} %}
     {% for column in segments %}
         {% do parts.update({'segment_' ~ loop.index: column.value}) %}
     {% endfor %}
@@ -32,10 +39,14 @@
         weight=sqlbayes._weight_of(source, sample_weight) if sample_weight else sqlbayes._cast(1, 'double'),
     ) %}
     {% set plan = sqlbayes._plan(
-        model, source, carried=carried, fold=fold,
+        model, source, carried=carried, fold=fold, shape=shape,
         conditions=sqlbayes._labelled(source, model.label, sample_weight),
     ) %}
-    {% do return(dict(plan, parts=parts | list, slices=dict(zip(model.group_by, (parts | list)[1:])), log_odds=log_odds, weighted=sample_weight is not none)) %}
+    {% set positive = sqlbayes._positive_index(model, deciding.get('positive_class')) %}
+    {% do return(dict(
+        plan, parts=parts | list, slices=dict(zip(names, (parts | list)[1:])), log_odds=log_odds, weighted=sample_weight is not none,
+        positive=positive, decision=sqlbayes._decision(model, positive, deciding.get('threshold'), deciding.get('costs')),
+    )) %}
 {% endmacro %}
 
 
@@ -54,15 +65,16 @@
 {% set text = sqlbayes._text_of('results.class_label', model.label_family) %}
 {% set selected = plan.parts + [
     'actual', 'actual_text', 'weight', 'results.class_index', 'results.class_label', text ~ ' as class_text', 'results.prior', 'results.is_usual',
-    'results.probability', 'results.is_leader', 'case when actual_text = ' ~ text ~ ' then 1 else 0 end as hit',
+    'results.probability', 'results.is_chosen', 'case when actual_text = ' ~ text ~ ' then 1 else 0 end as hit',
 ] %}
-{% set columns = {'is_leader': '(leader = #)'} %}
+{% set steps = sqlbayes._decided(plan, plan.decision, plan.log_odds) %}
+{% set columns = {'is_chosen': '(' ~ steps.choice ~ ' = #)'} %}
 {% if plan.log_odds %}
     {# Log odds still tell rows apart when their probabilities round to 0 or 1. #}
     {% do columns.update({'log_odds': sqlbayes._log_odds()}) %}
     {% do selected.append(sqlbayes._rounded('results.log_odds') ~ ' as standing') %}
 {% endif %}
-{{ sqlbayes._posteriors(plan, columns) }}
+{{ sqlbayes._posteriors(plan, steps, columns) }}
 {{ sqlbayes._label_check(plan) }}
 sqlbayes_judged as {{ sqlbayes._inlined() }}(
     select
@@ -104,7 +116,7 @@ sqlbayes_label_check as (
 sqlbayes_confusion as (
     select {{ (plan.parts + ['actual as actual_class', 'actual_text', 'class_label as predicted_class', 'class_text', 'hit']) | join(', ') }}, sum(weight) as n
     from sqlbayes_judged
-    where is_leader
+    where is_chosen
     group by {{ (plan.parts + ['actual', 'actual_text', 'class_label', 'class_text', 'hit']) | join(', ') }}
 ),
 {% endmacro %}

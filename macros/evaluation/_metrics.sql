@@ -16,14 +16,21 @@
 {% set epsilon = sqlbayes._number(2.220446049250313e-16) %}
 {% set clipped = '-ln(least(greatest(#, ' ~ epsilon ~ '), 1 - ' ~ epsilon ~ '))' %}
 {% set strangers = '(sums.row_count - known)' %}
+{% set own, for_class = {
+    'precision': 'correct / nullif(predicted, 0)', 'recall': 'correct / nullif(support, 0)', 'f1': '2 * correct / nullif(support + predicted, 0)',
+    'average_precision': 'average_precision', 'ks': 'ks',
+} if plan.positive else {}, [] %}
+{% for name, value in own.items() %}
+    {% do for_class.append(sqlbayes._pivot(value, plan.positive) ~ ' as class_' ~ name) %}
+{% endfor %}
 {{ sqlbayes._judged(plan) }}
 sqlbayes_standings as (
     select
         {{ per_class | join(', ') }}, standing,
         sum(weight * hit) as positives,
         sum(weight * (1 - hit)) as negatives,
-        sum(case when is_leader then weight else 0 end) as predicted,
-        sum(case when is_leader then weight * hit else 0 end) as correct,
+        sum(case when is_chosen then weight else 0 end) as predicted,
+        sum(case when is_chosen then weight * hit else 0 end) as correct,
         sum(case when hit = 1 then weight * {{ clipped.replace('#', 'probability') }} else 0 end) as loss,
         sum(case when hit = 1 then weight * {{ clipped.replace('#', 'prior') }} else 0 end) as baseline_loss,
         sum(case when is_usual then weight * hit else 0 end) as baseline_correct,
@@ -36,7 +43,7 @@ sqlbayes_standings as (
 {{ sqlbayes._step('outranked', 'standings', [
     'sum(negatives) over (\n            ' ~ sqlbayes._partition_by(parts[:1] + ['class_index'])
     ~ ' order by standing rows between unbounded preceding and current row\n        ) - negatives / 2 as outranked',
-]) }}
+] + (sqlbayes._running_sums(parts[:1] + ['class_index'], 'standing') if plan.positive else [])) }}
 
 sqlbayes_class_metrics as (
     select
@@ -48,6 +55,10 @@ sqlbayes_class_metrics as (
         sum(baseline_loss) as baseline_loss,
         sum(baseline_correct) as baseline_correct,
         sum(squared_error) as squared_error,
+        {% if plan.positive %}
+        sum(positives * hits / (hits + alarms)) / nullif(sum(positives), 0) as average_precision,
+        max(abs(hits / nullif(all_positives, 0) - alarms / nullif(all_negatives, 0))) as ks,
+        {% endif %}
         sum(positives * outranked) / nullif(sum(positives) * sum(negatives), 0) as auc
     from sqlbayes_outranked
     group by {{ per_class | join(', ') }}
@@ -68,7 +79,7 @@ sqlbayes_metric_sums as (
             'avg(auc) as roc_auc',
             'sum(baseline_correct) as baseline_correct',
             'sum(baseline_loss) as baseline_loss',
-        ]) }}
+        ] + for_class) }}
     from sqlbayes_class_metrics
     {{ sqlbayes._group_by(parts) }}
 ),
@@ -91,6 +102,7 @@ select
         roc_auc='roc_auc',
         baseline_accuracy='baseline_correct / sums.row_count',
         baseline_log_loss='(baseline_loss - ' ~ strangers ~ ' * ln(' ~ epsilon ~ ')) / sums.row_count',
+        **sqlbayes._references(own, 'class_@')
     )) }}
 from sqlbayes_metric_sums as sums
 {{ 'inner join sqlbayes_label_counts as counted on counted.part = sums.part' if parts else 'cross join sqlbayes_label_counts as counted' }}

@@ -1,32 +1,32 @@
 {#
-    Returns a row per class and equal-width bin of its probability that holds any rows: class_label, bin, bin_lower,
-    bin_upper, row_count, predicted_rate and observed_rate. A bin includes its upper end.
+    Returns a row per class and bin of its probability that holds any rows: class_label, bin, bin_lower,
+    bin_upper, row_count, predicted_rate and observed_rate. A 'uniform' bin includes its upper end. A 'quantile' one holds about as many
+    rows as each other, and its ends are their lowest and highest probability.
 #}
-{% macro calibration_curve(model, source, positive_class=none, bins=10, weighted=true) %}
-    {% set model = sqlbayes._begin('calibration_curve', model, kwargs, ['positive_class', 'bins', 'weighted']) %}
+{% macro calibration_curve(model, source, positive_class=none, bins=10, weighted=true, strategy='uniform') %}
+    {% set model = sqlbayes._begin('calibration_curve', model, kwargs, ['positive_class', 'bins', 'weighted', 'strategy']) %}
     {% if model is none %}
         {% do return(sqlbayes._unbuilt()) %}
     {% endif %}
     {% set bins = sqlbayes._whole('bins', bins, 1, 1000) %}
-    {% set plan = sqlbayes._judging(model, sqlbayes._source(source), weighted) %}
+    {% set is_uniform = sqlbayes._choice('strategy', strategy, ['uniform', 'quantile']) == 'uniform' %}
+    {% set plan = sqlbayes._judging(model, sqlbayes._source(source), weighted, log_odds=true, deciding={'positive_class': positive_class}) %}
     {% set keys = (plan.parts + ['class_index', 'class_label', 'slot']) | join(', ') %}
+    {# The share of the other rows that are below a probability, as interpolated quantiles count it. #}
+    {% set rank = '(all_positives + all_negatives - hits - alarms) / nullif(all_positives + all_negatives - least(min(lightest) over ('
+        ~ sqlbayes._partition_by(plan.parts[:1] + ['class_index']) ~ '), 1), 0)' %}
 
     {% set query %}{% call sqlbayes._query('calibration_curve') %}
-{{ sqlbayes._judged(plan) }}
-{{ sqlbayes._step('slotted', 'judged', [
-    'greatest(ceil(' ~ sqlbayes._cast('probability', 'double') ~ ' * ' ~ bins ~ ' - 1e-11) - 1, 0) as slot',
+{{ sqlbayes._outcomes(plan) }}
+{{ sqlbayes._step('slotted', 'outcomes', [
+    'greatest(ceil(' ~ sqlbayes._cast('threshold' if is_uniform else 'coalesce(' ~ rank ~ ', 0)', 'double') ~ ' * ' ~ bins ~ ' - 1e-11) - 1, 0) as slot',
 ]) }}
-
 sqlbayes_rates as (
     select
-        {{ keys }},
-        sum(weight) as n,
-        sum(case when probability > 1e-200 then weight * probability else 0 end) / sum(weight) as predicted_rate,
-        sum(weight * hit) / sum(weight) as observed_rate
+        {{ keys }}, min(threshold) as lowest, max(threshold) as highest, sum(positives + negatives) as n,
+        sum(case when threshold > 1e-200 then (positives + negatives) * threshold else 0 end) / sum(positives + negatives) as predicted_rate,
+        sum(positives) / sum(positives + negatives) as observed_rate
     from sqlbayes_slotted
-    {% if positive_class is not none %}
-    where class_index = {{ sqlbayes._class_index(model, 'positive_class', positive_class) }}
-    {% endif %}
     group by {{ keys }}
 ),
 
@@ -34,8 +34,8 @@ select
     {{ sqlbayes._report_columns(model, 'rates', {
         'class_label': 'class_label',
         'bin': 'cast(slot as integer)',
-        'bin_lower': sqlbayes._cast('slot', 'double') ~ ' / ' ~ bins,
-        'bin_upper': sqlbayes._cast('slot + 1', 'double') ~ ' / ' ~ bins,
+        'bin_lower': sqlbayes._cast('slot', 'double') ~ ' / ' ~ bins if is_uniform else 'lowest',
+        'bin_upper': sqlbayes._cast('slot + 1', 'double') ~ ' / ' ~ bins if is_uniform else 'highest',
         'row_count': sqlbayes._as_count('n', plan.weighted),
         'predicted_rate': 'predicted_rate',
         'observed_rate': 'observed_rate',

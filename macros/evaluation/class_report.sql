@@ -1,10 +1,11 @@
 {# Returns a row per class that is actual or predicted: class_label, precision, recall, f1 and support. 0/0 is 0. #}
-{% macro class_report(model, source, weighted=true) %}
-    {% set model = sqlbayes._begin('class_report', model, kwargs, ['weighted']) %}
+{% macro class_report(model, source, weighted=true, positive_class=none, threshold=none, costs=none) %}
+    {% set model = sqlbayes._begin('class_report', model, kwargs, ['weighted', 'positive_class', 'threshold', 'costs']) %}
     {% if model is none %}
         {% do return(sqlbayes._unbuilt()) %}
     {% endif %}
-    {% set plan = sqlbayes._judging(model, sqlbayes._source(source), weighted) %}
+    {% set deciding = {'positive_class': positive_class, 'threshold': threshold, 'costs': costs} %}
+    {% set plan = sqlbayes._judging(model, sqlbayes._source(source), weighted, deciding=deciding) %}
 
     {% set query %}{% call sqlbayes._query('class_report') %}
 {{ sqlbayes._confusion(plan) }}

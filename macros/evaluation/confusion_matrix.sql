@@ -1,10 +1,11 @@
 {# Returns a row per pair that occurs: actual_class, predicted_class and row_count. #}
-{% macro confusion_matrix(model, source, weighted=true) %}
-    {% set model = sqlbayes._begin('confusion_matrix', model, kwargs, ['weighted']) %}
+{% macro confusion_matrix(model, source, weighted=true, positive_class=none, threshold=none, costs=none) %}
+    {% set model = sqlbayes._begin('confusion_matrix', model, kwargs, ['weighted', 'positive_class', 'threshold', 'costs']) %}
     {% if model is none %}
         {% do return(sqlbayes._unbuilt()) %}
     {% endif %}
-    {% set plan = sqlbayes._judging(model, sqlbayes._source(source), weighted) %}
+    {% set deciding = {'positive_class': positive_class, 'threshold': threshold, 'costs': costs} %}
+    {% set plan = sqlbayes._judging(model, sqlbayes._source(source), weighted, deciding=deciding) %}
 
     {% set query %}{% call sqlbayes._query('confusion_matrix') %}
 {{ sqlbayes._confusion(plan) }}

@@ -6,40 +6,13 @@
     {% set model = sqlbayes._begin('threshold_curve', model, kwargs, ['weighted']) %}
     {% if model is none %}
         {% do return(sqlbayes._unbuilt()) %}
-    {% elif positive_class is not defined %}
-        {% do sqlbayes._error('threshold_curve needs positive_class, one of: ' ~ model.classes[:20] | join(', ') ~ '.') %}
     {% endif %}
-    {% set plan = sqlbayes._judging(model, sqlbayes._source(source), weighted, log_odds=true) %}
-    {% set partition = sqlbayes._partition_by(plan.parts[:1]) %}
-    {% set running = 'over (' ~ partition ~ ' order by threshold desc rows between unbounded preceding and current row)' %}
+    {% set deciding = sqlbayes._required_class('threshold_curve', model, positive_class) %}
+    {% set plan = sqlbayes._judging(model, sqlbayes._source(source), weighted, log_odds=true, deciding=deciding) %}
     {% set precision = 'hits / (hits + alarms)' %}
 
     {% set query %}{% call sqlbayes._query('threshold_curve') %}
-{{ sqlbayes._judged(plan) }}
--- Probabilities that differ by rounding alone make one threshold, and so do all that round to 0 or to 1.
-sqlbayes_standings as (
-    select
-        {{ (plan.parts + ['min(probability) as threshold']) | join(', ') }},
-        sum(weight * hit) as positives,
-        sum(weight * (1 - hit)) as negatives
-    from sqlbayes_judged
-    where class_index = {{ sqlbayes._class_index(model, 'positive_class', positive_class) }}
-    group by {{ (plan.parts + ['standing']) | join(', ') }}
-),
-
-sqlbayes_thresholds as (
-    select {{ (plan.parts + ['threshold']) | join(', ') }}, sum(positives) as positives, sum(negatives) as negatives
-    from sqlbayes_standings
-    group by {{ (plan.parts + ['threshold']) | join(', ') }}
-),
-
-{{ sqlbayes._step('outcomes', 'thresholds', [
-    'sum(positives) ' ~ running ~ ' as hits',
-    'sum(negatives) ' ~ running ~ ' as alarms',
-    'sum(positives) over (' ~ partition ~ ') as all_positives',
-    'sum(negatives) over (' ~ partition ~ ') as all_negatives',
-]) }}
-
+{{ sqlbayes._outcomes(plan) }}
 select
     {{ sqlbayes._report_columns(model, 'outcomes', {
         'threshold': 'threshold',

@@ -35,6 +35,11 @@
     ) %}
     {% do plan.update({'kept': plan.selected, 'kept_names': kept}) %}
     {% set card = sqlbayes._frozen_card(plan, dialect) %}
-    {% set lines = sqlbayes._predictions(dict(plan, frozen=card), true).split('\n') %}
+    {% set asked = {'positive': none, 'named': sqlbayes._named_probabilities(model, true, ''), 'reasons': 0, 'top': 1} %}
+    {% set cutoffs = {} %}
+    {% for name, value in run_query('select category, value from ' ~ model.table ~ " as stored where kind = 'cutoff'").rows %}
+        {% do cutoffs.update({name: sqlbayes._doubles([value])[0]}) %}
+    {% endfor %}
+    {% set lines = sqlbayes._predictions(dict(plan, frozen=dict(card, cutoffs=cutoffs)), sqlbayes._decision(model, none, none, none), asked).split('\n') %}
     {% do return({'sql': lines[1:-1] | join('\n'), 'verbatim': card.verbatim}) %}
 {% endmacro %}

@@ -163,10 +163,10 @@
 
 
 {# The group_by columns. Each has a `value` in its own type, in which NaN and infinities join the NULL segment. #}
-{% macro _segment_columns(source, names, stored=[]) %}
+{% macro _segment_columns(source, names, stored=[], role='group_by') %}
     {% set columns = [] %}
     {% for name in names %}
-        {% set column = sqlbayes._column(source, name, 'group_by') %}
+        {% set column = sqlbayes._column(source, name, role) %}
         {% set present = sqlbayes._is_present(column) %}
         {% set value = 'case when ' ~ present ~ ' then ' ~ column.sql ~ ' end' if sqlbayes._may_be_fractional(column.family) else column.sql %}
         {% do columns.append(dict(column, value=value, truth=sqlbayes._truth_of(stored[loop.index0].family) if stored else none)) %}

@@ -39,6 +39,12 @@
             {% endfor %}
         {% endif %}
         {% do names.append(stem ~ '_' ~ numbers[stem] if stem in numbers else stem) %}
+        {% if stem in numbers %}
+            {% do log(
+                "sqlbayes: the classes '" ~ classes[stems.index(stem)] ~ "' and '" ~ classes[loop.index0] ~ "' would both be " ~ stem
+                ~ ', so the second is ' ~ names[-1] ~ '. A mapping in probabilities gives other names.', info=true,
+            ) %}
+        {% endif %}
         {% do numbers.setdefault(stem, 1) %}
     {% endfor %}
     {% do return(names) %}

@@ -26,11 +26,17 @@
 {% endmacro %}
 
 
+{# A template summed over the classes that a row of the table holds. #}
+{% macro _all_classes(plan, template) %}
+    {% do return(sqlbayes._chain(sqlbayes._each_class(plan, template), '+')) %}
+{% endmacro %}
+
+
 {# The 'max', 'min' or 'sum' over a row's classes. #}
 {% macro _across(plan, function, template) %}
     {% set values = sqlbayes._each_class(plan, template) %}
     {% if not plan.wide %}
-        {% do return(function ~ '(' ~ values[0] ~ ') over (partition by row_key)') %}
+        {% do return(function ~ '(' ~ values[0] ~ ') over (partition by ' ~ plan.get('row', 'row_key') ~ ')') %}
     {% endif %}
     {% do return(sqlbayes._chain(values, '+') if function == 'sum' else sqlbayes._extreme({'max': 'greatest', 'min': 'least'}[function], values)) %}
 {% endmacro %}

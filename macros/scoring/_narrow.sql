@@ -72,16 +72,6 @@ sqlbayes_terms as {{ sqlbayes._inlined() }}(
 {% endmacro %}
 
 
-{# A cell as `explain` shows it. #}
-{% macro _shown_cell(feature, in_pair=false) %}
-    {% if feature.sides %}
-        {% do return(sqlbayes._shown_cell(feature.sides[0], true) ~ " || ' × ' || " ~ sqlbayes._shown_cell(feature.sides[1], true)) %}
-    {% endif %}
-    {% set text = 'text_' ~ feature.alias if feature.reads == 'number' else feature.input %}
-    {% do return('coalesce(' ~ text ~ ", '" ~ sqlbayes._missing_code() ~ "')" if in_pair or (feature.missing and feature.cell == 'bin') else text) %}
-{% endmacro %}
-
-
 {# One SELECT of sqlbayes_terms. The cells are aliased `codes`, and the `small` tables join them. #}
 {% macro _term_rows(plan, rows, small, term, feature='codes.feature', unseen=none, amount=1, shown='null', class='usual') %}
     {% set selected = sqlbayes._each('codes.#', ['row_key'] + plan.model.scope) + [

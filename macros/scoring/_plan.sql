@@ -9,7 +9,8 @@
     rejoin      the join that brings the carried columns to narrow results, aliased `results`
     can_vanish  true if a class may have a probability of exactly zero
 
-    `fold` is each row's fold for a folded model, `conditions` filter the source, and `explained` keeps each cell's text.
+    `fold` is each row's fold for a folded model, `conditions` filter the source, and `explained` keeps each cell's
+    value and points. It is true, or the count of reasons that they are for.
 #}
 {% macro _plan(model, source, keep=[], carried={}, shape='auto', fold=none, conditions=[], explained=false) %}
     {% set keeping = sqlbayes._keeping(model, source, keep) %}
@@ -18,7 +19,7 @@
         {% set column = sqlbayes._feature_column(source, feature) %}
         {% do cells.update({feature.input: sqlbayes._cell(column, feature)}) %}
         {% if explained and feature.reads == 'number' %}
-            {% do cells.update({'text_' ~ feature.alias: sqlbayes._text_of(sqlbayes._number_of(column.sql, column.family), 'double')}) %}
+            {% do cells.update({'number_' ~ feature.alias: sqlbayes._number_of(column.sql, column.family)}) %}
         {% endif %}
     {% endfor %}
     {% if model.segments %}
@@ -33,6 +34,8 @@
         and classes | length <= (20 if 'tokens' in types else 100) and types | length <= 200 %}
     {% set wide = sqlbayes._choice('shape', shape, ['auto', 'wide', 'narrow']) == 'wide' or (shape == 'auto' and fits) %}
     {% set wide = wide and classes | length > 0 and not keeping.unlisted and terms <= limits.columns %}
+    {# Only the narrow layout has each token's points. #}
+    {% set wide = wide and not (explained and ('tokens' in types or terms + (explained + 4) * types | length > limits.columns)) %}
 
     {# A view would outlive the knowledge that its source is a table. #}
     {% set rereads = not keeping.packed and config.get('materialized') in ['table', 'incremental'] %}

@@ -1,12 +1,16 @@
 {#
     The wide layout: the scorecard is pivoted to a column per class and joined to the rows, which are never grouped
-    or sorted (tokens apart). sqlbayes_scores has the carried columns, unseen, and each class's score and log_prior.
+    or sorted (tokens apart). sqlbayes_scores has the carried columns, unseen, and each class's score and log_prior,
+    and if the plan is `explained` the cells and each one's term_<alias>_<suffix>.
 
     `card` says where the scorecard's numbers are: see `_joined_card`.
 #}
 {% macro _wide_scores(plan, card) %}
 {% set model = plan.model %}
 {% set carried = plan.carried | list + model.scope %}
+{% for feature in model.features if plan.explained %}
+    {% do carried.append('number_' ~ feature.alias if feature.reads == 'number' else feature.input) %}
+{% endfor %}
 {% set terms, counts, found = {}, [], [] %}
 {% for class in plan.classes %}
     {% do terms.update({class.suffix: {}}) %}
@@ -33,12 +37,13 @@
 ] | select | list %}
 
 {# Points that need arithmetic get a step of their own. #}
-{% set has_step = card.has_formulas %}
-{% set priors, scores, steps = {}, [], [] %}
+{% set has_step = card.has_formulas or plan.explained %}
+{% set priors, scores, steps, kept = {}, [], [], [] %}
 {% for class in plan.classes %}
     {% set own, name = terms[class.suffix], 'log_prior' ~ class.suffix %}
     {% do priors.update({name: card.priors[loop.index0]}) %}
     {% do steps.extend(sqlbayes._aliased(own) if has_step else []) %}
+    {% do kept.extend(own | list if plan.explained else []) %}
     {% do scores.append(
         (name if has_step else priors[name]) ~ ' + ' ~ sqlbayes._sum_of_present(own | list if has_step else own.values() | list, card.is_literal) ~ ' as score' ~ class.suffix
     ) %}
@@ -55,7 +60,7 @@ sqlbayes_{{ 'terms' if has_step else 'scores' }} as (
 {% if has_step %}
 sqlbayes_scores as (
     select
-        {{ sqlbayes._list([sqlbayes._row(carried + ['unseen'] + passed | list)] + scores) }}
+        {{ sqlbayes._list([sqlbayes._row(carried + ['unseen'] + passed | list + kept)] + scores) }}
     from sqlbayes_terms
     {{ sqlbayes._fence() }}
 ),

@@ -1,53 +1,83 @@
 {#
-    Returns one row per source row: the `keep` columns, predicted_class, probability and unseen_features; then
-    positive_probability and log_odds with `positive_class`, and p_<class> with `probabilities`.
+    Returns one row per source row: the `keep` columns, predicted_class, probability and unseen_features; then the columns
+    that other arguments ask for, and those that come with a model's cut-offs or version.
 #}
-{% macro predict(model, source, keep=none, probabilities=false, positive_class=none, threshold=none, costs=none, prefix='', shape='auto') %}
+{% macro predict(model, source, keep=none, probabilities=false, positive_class=none,
+    threshold=none, costs=none, prefix='', shape='auto', reasons=0, top=1) %}
     {% set model = sqlbayes._begin(
-        'predict', model, kwargs, ['keep', 'probabilities', 'positive_class', 'threshold', 'costs', 'prefix', 'shape'],
+        'predict', model, kwargs, ['keep', 'probabilities', 'positive_class', 'threshold', 'costs', 'prefix', 'shape', 'reasons', 'top'],
     ) %}
     {% if model is none %}
         {% do return(sqlbayes._unbuilt()) %}
     {% elif prefix is not string %}
         {% do sqlbayes._error("prefix must be text such as 'churn_', not '" ~ prefix ~ "'.") %}
     {% endif %}
-    {% set positive = none if positive_class is none else sqlbayes._class_index(model, 'positive_class', positive_class) %}
-    {% set decision = sqlbayes._decision(model, positive, threshold, costs) %}
-    {% set plan = sqlbayes._plan(model, sqlbayes._source(source), keep, shape=shape) %}
-    {% do return(sqlbayes._predictions(plan, sqlbayes._flag('probabilities', probabilities), positive, decision, prefix)) %}
+    {% set asked = {
+        'positive': sqlbayes._positive_index(model, positive_class), 'named': sqlbayes._named_probabilities(model, probabilities, prefix),
+        'reasons': sqlbayes._whole('reasons', reasons or 0, 0, 20), 'top': sqlbayes._whole('top', 1 if top is none else top, 1, 20),
+    } %}
+    {% set plan = sqlbayes._plan(model, sqlbayes._source(source), keep, shape=shape, explained=asked.reasons) %}
+    {% do return(sqlbayes._predictions(plan, sqlbayes._decision(model, asked.positive, threshold, costs), asked, prefix)) %}
 {% endmacro %}
 
 
-{% macro _predictions(plan, probabilities, positive=none, decision=none, prefix='') %}
-    {% set model = plan.model %}
+{# (column name, class index) for the classes whose probabilities are asked for. #}
+{% macro _named_probabilities(model, probabilities, prefix) %}
+    {% set named = [] %}
+    {% if probabilities is mapping %}
+        {% for class_label, name in probabilities.items() %}
+            {% do named.append((prefix ~ sqlbayes._name("probabilities['" ~ class_label ~ "']", name), sqlbayes._class_index(model, 'probabilities', class_label))) %}
+        {% endfor %}
+    {% elif sqlbayes._flag('probabilities', probabilities) %}
+        {% do named.extend(zip(sqlbayes._probability_names(model.classes, prefix), range(1, model.classes | length + 1))) %}
+    {% endif %}
+    {% do return(named) %}
+{% endmacro %}
+
+
+{# `asked` is as for `_choices`, with the probabilities that are `named` in place of those that are wanted. #}
+{% macro _predictions(plan, decision, asked, prefix='') %}
+    {% set model, cutoffs = plan.model, sqlbayes._cutoff_names(plan.model) %}
     {% set pairs = 'select class_index, class_label from sqlbayes_classes' ~ (" where segment = 'all'" if model.scope else '') %}
-    {% set labels = plan.frozen.labels if plan.frozen else sqlbayes._labels(pairs, 'results.choice') %}
-    {% set wanted = plan.classes | map(attribute='index') | list if probabilities else [] %}
-    {% set added = {
-        prefix ~ 'predicted_class': labels.label,
-        prefix ~ 'probability': 'results.probability',
-        prefix ~ 'unseen_features': 'cast(results.unseen as integer)',
-    } %}
-    {% if positive %}
-        {% do added.update({
-            prefix ~ 'positive_probability': 'results.p_' ~ positive,
-            prefix ~ 'log_odds': sqlbayes._null_if_infinite('results.log_odds'),
-        }) %}
+    {% set labels = plan.frozen.labels if plan.frozen else sqlbayes._labels(pairs, 'results.choice', 'classes') %}
+    {% set joins, own = {'classes': labels.join} if labels.join else {}, [
+        ('predicted_class', labels.label), ('probability', 'results.probability'), ('unseen_features', 'cast(results.unseen as integer)'),
+    ] %}
+    {% if asked.positive %}
+        {% do own.extend([('positive_probability', 'results.p_' ~ asked.positive), ('log_odds', sqlbayes._null_if_infinite('results.log_odds'))]) %}
     {% endif %}
-    {% for name in (sqlbayes._probability_names(model.classes, prefix) if wanted else []) %}
-        {% do added.update({name: 'results.p_' ~ loop.index}) %}
+    {% set later = [] %}
+    {% for place in range(2, asked.top + 1) %}
+        {% set labels = sqlbayes._labels(pairs, 'results.choice_' ~ place, 'classes_' ~ place) %}
+        {% do joins.update({'classes_' ~ place: labels.join}) %}
+        {% do later.extend([('class_' ~ place, labels.label), ('probability_' ~ place, 'results.probability_' ~ place)]) %}
     {% endfor %}
-    {% if model.is_versioned and not plan.frozen %}
-        {% do added.update({prefix ~ 'model_version': '(select cast(max(version) as integer) from sqlbayes_model)'}) %}
-    {% endif %}
+    {% for place in range(1, asked.reasons + 1) %}
+        {% do later.extend([('reason_' ~ place, sqlbayes._uncollated('results.reason_' ~ place)), ('contribution_' ~ place, 'results.contribution_' ~ place)]) %}
+    {% endfor %}
+    {% do later.extend([('confident', 'results.confident')] if 'confidence' in cutoffs else []) %}
+    {% do later.extend([('set_size', 'cast(results.set_size as integer)')] if 'coverage' in cutoffs else []) %}
+    {% do later.extend([('model_version', '(select cast(max(version) as integer) from sqlbayes_model)')] if model.is_versioned and not plan.frozen else []) %}
+
+    {% set added, taken = {}, {} %}
+    {% for name, value in own + asked.named + later %}
+        {% set is_probability = value is number %}
+        {% set name = name if is_probability else prefix ~ name %}
+        {% if name | lower in taken %}
+            {% do sqlbayes._error("the result would have two columns named '" ~ name ~ "'. Give another name in probabilities.") %}
+        {% endif %}
+        {% do taken.update({name | lower: true}) %}
+        {% do added.update({name: 'results.p_' ~ value if is_probability else value}) %}
+    {% endfor %}
+    {% set wanted = (asked.named | map('last') | list + ([asked.positive] if asked.positive else [])) | unique | list %}
     {% set advice = 'List the others with --keep.' if plan.frozen else "Pass a prefix such as prefix='model_', or leave the column out of keep." %}
 
     {% set query %}{% call sqlbayes._query('predict') %}
-{{ sqlbayes._choices(plan, decision, wanted or ([positive] if positive else []), positive) }}
-select {{ sqlbayes._broadcast(['classes'] if labels.join else []) }}
+{{ sqlbayes._choices(plan, decision, dict(asked, wanted=wanted)) }}
+select {{ sqlbayes._broadcast(joins | list) }}
     {{ sqlbayes._result_columns(plan, added, advice) }}
 from sqlbayes_choices as results
-{{ labels.join }}
+{{ joins.values() | join('\n') }}
 {{ plan.rejoin }}
     {% endcall %}{% endset %}
     {% do return(query) %}

@@ -1,7 +1,7 @@
 {{ config(materialized='table') }}
 
 {{ sqlbayes.predict(
-    ref('penguin_model'),
+    ref('penguin_registry'),
     ref('penguins_holdout'),
     keep=['penguin_id', 'species'],
     probabilities=true

@@ -16,24 +16,26 @@ models:
     description: The penguins that the model never sees in training.
 
   - name: penguin_model
+    description: The candidate. Species from two categories and four measurements.
+
+  - name: penguin_versions
+    description: Each candidate so far, with its metrics and why it was promoted or rejected.
+
+  - name: penguin_registry
     description: >
-      Species from two categories and four measurements. Its tests are the quality gate: if one fails,
-      `dbt build` skips `penguin_predictions` and the last good predictions stay. To see that, run
-      `dbt build --vars '{max_log_loss: 0.001}'`.
+      The versions of the model. A candidate that is inaccurate, or worse than the serving version, is rejected:
+      a test warns, and the predictions stay as they were.
     data_tests:
       - sqlbayes.valid_model
-      - sqlbayes.min_metric:
-          name: penguin_model_is_accurate
-          arguments:
-            source: ref('penguins_holdout')
-            metric: accuracy
-            value: 0.9
+      - sqlbayes.candidate_promoted:
+          name: penguin_model_was_promoted
+          config: {severity: warn}
       - sqlbayes.max_metric:
           name: penguin_model_has_low_log_loss
           arguments:
             source: ref('penguins_holdout')
             metric: log_loss
-            value: "{{ var('max_log_loss', 0.3) }}"
+            value: 0.3
       - sqlbayes.max_drift:
           name: penguin_holdout_has_not_drifted
           arguments:

@@ -77,18 +77,35 @@ MODELS = {
     ),
     "mixed_posteriors": macro("posteriors", MIXED, PROSPECTS, keep="id", top=2),
     "mixed_explanation": macro("explain", MIXED, PROSPECTS, keep="id"),
-    "mixed_evaluation": macro("evaluate", MIXED, PROSPECTS),
+    "mixed_evaluation": macro(
+        "evaluate", MIXED, PROSPECTS, by="region", positive_class="churn", threshold=0.4
+    ),
     "mixed_drift": macro("drift", MIXED, PROSPECTS),
     # These macros repeat training or scoring many times over, so their models are smaller.
     "numeric": macro("fit", CUSTOMERS, "outcome", gaussian="tenure", binned="age", bins=4),
     "numeric_cross_validation": macro("cross_validate", ref("numeric"), CUSTOMERS, "id", folds=3),
-    "smoothed": macro("fit", CUSTOMERS, "outcome", kernel="tenure", sample_weight="copies", group_by="tier", batch="loaded", half_life=2),
+    "smoothed": macro(
+        "fit",
+        CUSTOMERS,
+        "outcome",
+        kernel="tenure",
+        sample_weight="copies",
+        group_by="tier",
+        batch="loaded",
+        half_life=2,
+    ),
     "smoothed_predictions": macro("predict", ref("smoothed"), PROSPECTS, keep="id", probabilities=True),
     "worded": macro("fit", CUSTOMERS, "outcome", categorical="plan", text="note"),
     "worded_tuned": macro("tune", ref("worded"), CUSTOMERS, folds=3),
     "worded_tuned_predictions": macro(
         "predict", ref("worded_tuned"), PROSPECTS, keep="id", probabilities=True
     ),
+    "planned": macro("fit", CUSTOMERS, "outcome", categorical=["plan", "annual"]),
+    "planned_impact": macro("feature_importance", ref("planned"), PROSPECTS),
+    "planned_cutoffs": macro(
+        "with_cutoffs", ref("planned"), CUSTOMERS, "churn", min_recall=0.5, max_error=0.6, coverage=0.8
+    ),
+    "planned_decisions": macro("predict", ref("planned_cutoffs"), PROSPECTS, keep="id"),
     "crossed_model": macro(
         "fit", CROSSED, "y", categorical="side", binned="depth", bins=8, sample_weight="w"
     ),
@@ -121,17 +138,28 @@ MODELS = {
     ),
     "segmented_wide": through_cte(
         PROSPECTS,
-        macro("predict", SEGMENTED, "chosen", positive_class=True, threshold=0.3, prefix="nb_", shape="wide"),
+        macro(
+            "predict",
+            SEGMENTED,
+            "chosen",
+            positive_class=True,
+            threshold=0.3,
+            prefix="nb_",
+            shape="wide",
+            reasons=2,
+            top=2,
+        ),
     ),
     "segmented_narrow": through_cte(PROSPECTS, macro("posteriors", SEGMENTED, "chosen", shape="narrow")),
     "segmented_confusion": macro("confusion_matrix", SEGMENTED, PROSPECTS),
     "segmented_report": macro("class_report", SEGMENTED, PROSPECTS),
     "segmented_thresholds": macro("threshold_curve", SEGMENTED, PROSPECTS, True),
-    "segmented_calibration": macro("calibration_curve", SEGMENTED, PROSPECTS, bins=7),
+    "segmented_calibration": macro("calibration_curve", SEGMENTED, PROSPECTS, bins=7, strategy="quantile"),
+    "segmented_lift": macro("lift_table", SEGMENTED, PROSPECTS, True, groups=3),
     # Every way of reading text, with the labels 10, 2 and -1.
     "texts": macro("fit", source("old_messages"), "grade", text=TEXT_OPTIONS),
     "texts_posteriors": macro("posteriors", ref("texts"), source("new_messages"), keep="id"),
-    # Dates, tags, missing cells and scripts without spaces, as `auto` finds them. They are scored far from UTC.
+    # Dates, tags, missing cells and scripts without spaces, found by `auto` and scored far from UTC.
     "suggestions": macro("suggest_features", ref("hidden_signups"), "y"),
     "automatic": macro(
         "fit",
@@ -149,7 +177,13 @@ MODELS = {
     "quoted": macro("fit", AWKWARD, "The Label", categorical="order", binned="Größe in %", alpha=0),
     "quoted_wide": macro("predict", ref("quoted"), AWKWARD, probabilities=True, shape="wide"),
     "quoted_narrow": macro(
-        "predict", ref("quoted"), AWKWARD, costs={"it's": {"Zebra": 3}, "é": {"apple": 0.5}}, shape="narrow"
+        "predict",
+        ref("quoted"),
+        AWKWARD,
+        costs={"it's": {"Zebra": 3}, "é": {"apple": 0.5}},
+        shape="narrow",
+        reasons=1,
+        top=2,
     ),
     "quoted_explanation": macro("explain", ref("quoted"), AWKWARD, keep="id", top=2),
     # Known answers, one to a segment.

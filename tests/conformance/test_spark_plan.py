@@ -14,7 +14,7 @@ from support.project import Run
 pytestmark = pytest.mark.spark
 
 FITS = ["mixed", "segmented"]
-PREDICTIONS = ["mixed_wide", "mixed_narrow", "segmented_wide"]
+PREDICTIONS = ["worded_tuned_predictions", "segmented_narrow", "segmented_wide"]
 SOURCE_SCAN = re.compile(r"FileScan parquet \S+\.(customers|prospects)\[")
 
 

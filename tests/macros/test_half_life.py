@@ -9,7 +9,12 @@ from support.project import macro, ref
 from support.tables import FEATURES, customers
 
 ROWS = [
-    row | {"on": date(2024, 2, 26) + timedelta(2 * row["day"]), "at": datetime(2024, 3, 31, 4 * row["day"]), "label": str(row["day"])}
+    row
+    | {
+        "on": date(2024, 2, 26) + timedelta(2 * row["day"]),
+        "at": datetime(2024, 3, 31, 4 * row["day"]),
+        "label": str(row["day"]),
+    }
     for row in customers(1, 300)
 ]
 SCORE = customers(2, 30)
@@ -23,10 +28,16 @@ SMALL = {"categorical": "plan", "gaussian": "age", "sample_weight": "w"}
 
 @pytest.fixture(scope="module")
 def run(project):
-    train, weighed, score = project.load("train", ROWS), project.load("weighed", WEIGHED), project.load("score", SCORE)
+    train, weighed, score = (
+        project.load("train", ROWS),
+        project.load("weighed", WEIGHED),
+        project.load("score", SCORE),
+    )
     for batch, half_life in HALF_LIVES.items():
         fit = macro("fit", train, "y", **OPTIONS, sample_weight="w", batch=batch, half_life=half_life)
-        scoring = macro("predict", project.model(f"by_{batch}", fit), score, keep="row_id", probabilities=True)
+        scoring = macro(
+            "predict", project.model(f"by_{batch}", fit), score, keep="row_id", probabilities=True
+        )
         project.model(f"by_{batch}_scores", scoring)
     project.model("faded", macro("fit", train, "y", **SMALL, batch="on", half_life=3))
     project.model("plain", macro("fit", weighed, "y", **SMALL))
@@ -41,7 +52,9 @@ def run(project):
 
 @pytest.mark.parametrize("batch", HALF_LIVES)
 def test_predictions_are_those_of_a_weighted_model(run, batch):
-    assert_predictions(run.rows(f"by_{batch}_scores"), oracle.fit(WEIGHED, "y", **OPTIONS, sample_weight="w"), SCORE)
+    assert_predictions(
+        run.rows(f"by_{batch}_scores"), oracle.fit(WEIGHED, "y", **OPTIONS, sample_weight="w"), SCORE
+    )
 
 
 def test_the_stored_counts_stay_whole(run):
@@ -50,7 +63,11 @@ def test_the_stored_counts_stay_whole(run):
 
 @pytest.mark.parametrize("name", READERS)
 def test_macros_that_count_the_rows_again_fade_them_too(run, name):
-    order, figure = ("fold", "log_loss") if name == "cross_validate" else ("kind, feature, category, class_label", "value")
+    order, figure = (
+        ("fold", "log_loss")
+        if name == "cross_validate"
+        else ("kind, feature, category, class_label", "value")
+    )
     assert_close(*(column(run.rows(f"{model}_{name}", order), figure) for model in ("faded", "plain")))
 
 

@@ -65,7 +65,10 @@ def run(project):
 @pytest.mark.parametrize("name", CANDIDATES)
 def test_a_version_scores_as_its_candidate_and_costs_no_more_rows(run, name):
     alone, served = (
-        sorted(probabilities([row | {"row_id": 0} for row in run.rows(f"{name}_{suffix}")]), key=lambda ps: round(ps[0], 8))
+        sorted(
+            probabilities([row | {"row_id": 0} for row in run.rows(f"{name}_{suffix}")]),
+            key=lambda ps: round(ps[0], 8),
+        )
         for suffix in ("alone", "served")
     )
     assert_close(served, alone)
@@ -89,24 +92,39 @@ def test_refusal(run, name):
 def next_run(run):
     """`changing` gets a better candidate, and its holdout loses a column that the serving version reads."""
     project, train = run.project, run.project.source("train")
-    project.model("hidden", "select * exclude (plan) from {{ source('raw', 'holdout') }}", materialized="ephemeral")
+    project.model(
+        "hidden", "select * exclude (plan) from {{ source('raw', 'holdout') }}", materialized="ephemeral"
+    )
     project.model("candidate", macro("fit", train, "y", text="note", gaussian="age"))
     project.model("relabelled", macro("fit", train, "tier", gaussian="age"))
     promote(project, "strict", ref("plain"), project.source("holdout"))
     tests = [
         {"sqlbayes.valid_model": {"name": "is_valid"}},
         {"sqlbayes.candidate_promoted": {"name": "was_promoted"}},
-        {"sqlbayes.max_model_age": {"name": "is_fresh", "arguments": {"days": 2}, "config": {"severity": "warn"}}},
+        {
+            "sqlbayes.max_model_age": {
+                "name": "is_fresh",
+                "arguments": {"days": 2},
+                "config": {"severity": "warn"},
+            }
+        },
     ]
-    registries = [{"name": "changing", "data_tests": tests[:2]}, {"name": "tuned_registry", "data_tests": tests[2:]}]
+    registries = [
+        {"name": "changing", "data_tests": tests[:2]},
+        {"name": "tuned_registry", "data_tests": tests[2:]},
+    ]
     project.write_yaml("models/tests.yml", {"models": registries})
     project.query("update tuned_registry set created_at = created_at - interval 3 days")
-    return project.dbt("build", "--select", "+changing+", "+retyped", "strict", "+tuned_registry", "+boosted_registry")
+    return project.dbt(
+        "build", "--select", "+changing+", "+retyped", "strict", "+tuned_registry", "+boosted_registry"
+    )
 
 
 def test_the_serving_version_is_judged_without_a_column_that_has_gone(next_run):
     assert column(next_run.rows("changing_versions", "version"), "status") == ["retired", "serving"]
-    assert next_run.rows("first_metrics") == [pytest.approx(row) for row in next_run.project.rows("simple_metrics")]
+    assert next_run.rows("first_metrics") == [
+        pytest.approx(row) for row in next_run.project.rows("simple_metrics")
+    ]
 
 
 def test_learning_the_same_model_again_adds_nothing(next_run):
@@ -115,7 +133,11 @@ def test_learning_the_same_model_again_adds_nothing(next_run):
 
 
 def test_the_alarms(next_run):
-    assert [next_run[name].status for name in ("is_valid", "was_promoted", "is_fresh")] == ["pass", "pass", "warn"]
+    assert [next_run[name].status for name in ("is_valid", "was_promoted", "is_fresh")] == [
+        "pass",
+        "pass",
+        "warn",
+    ]
 
 
 def test_another_label_type_and_other_segments_are_refused(next_run):

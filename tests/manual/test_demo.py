@@ -1,4 +1,4 @@
-"""The demo builds, and its quality gate protects the predictions."""
+"""The demo builds, and its registry protects the predictions."""
 
 from __future__ import annotations
 
@@ -42,15 +42,18 @@ def test_spam_is_filtered(demo):
     assert [row["predicted_class"] for row in scores] == ["spam", "ham", "spam", "ham"]
 
 
-def test_a_bad_model_stops_the_build_and_a_second_run_counts_nothing_twice(demo):
+def test_a_bad_model_is_rejected_and_a_second_run_counts_nothing_twice(demo):
     project = demo.project
     tables = ("penguin_predictions", "spam_scores", "spam_word_probabilities")
     before = {name: project.rows(name, "all") for name in tables}
-    project.query("update penguins set species = ['Adelie', 'Chinstrap', 'Gentoo'][penguin_id % 3 + 1]")
+    shuffled = "['Adelie', 'Chinstrap', 'Gentoo'][penguin_id % 3 + 1]"
+    project.query(
+        f"update penguins set species = {shuffled} where penguin_id in (select penguin_id from penguins_training)"
+    )
 
-    run = project.dbt("build", "--select", "penguin_model+", "spam_model+")
+    run = project.dbt("build", "--select", "penguin_model+", "spam_model+").check()
 
-    assert run["penguin_model_is_accurate"].status == "fail"
-    assert run["penguin_predictions"].status == "skipped"
-    assert run["spam_scores"].status == "success"
-    assert {name: project.rows(name, "all") for name in tables} == before
+    assert run["penguin_model_was_promoted"].status == "warn"
+    assert [row["status"] for row in run.rows("penguin_versions", "version")] == ["serving", "rejected"]
+    for name in tables:
+        assert run.rows(name, "all") == list(map(pytest.approx, before[name]))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from support.oracle.metrics import fold
 from support.project import ROOT, Project, Row, Run
 
 from .pages import EXAMPLES
@@ -30,6 +31,7 @@ def people(count: int, first_id: int, days: list[int]) -> list[Row]:
     rows = []
     for customer_id in range(first_id, first_id + count):
         churned = draw.random() < 0.3
+        ticket = draw.choice(["Cancel my plan" if churned else "Add a seat", "Reset the password"])
         rows.append(
             {
                 "customer_id": customer_id,
@@ -43,9 +45,8 @@ def people(count: int, first_id: int, days: list[int]) -> list[Row]:
                 "tickets": draw.randint(0, 5 if churned else 2),
                 "web_logins": draw.randint(0, 9),
                 "app_logins": draw.randint(0, 3 if churned else 9),
-                "last_ticket": draw.choice(
-                    ["Cancel my plan" if churned else "Add a seat", "Reset the password"]
-                ),
+                "last_ticket": ticket,
+                "team": {"C": "billing", "A": "sales", "R": "support"}[ticket[0]],
                 "loaded_on": date(2025, 3, draw.choice(days)),
             }
         )
@@ -56,7 +57,7 @@ def unlabelled(rows: list[Row]) -> list[Row]:
     return [{name: value for name, value in row.items() if name != "churned"} for row in rows]
 
 
-CUSTOMERS = people(600, 0, [1, 2, 3])
+CUSTOMERS = people(2000, -2000, [1, 2, 3])
 PROSPECTS = people(400, 1000, [3])
 
 
@@ -111,26 +112,33 @@ def test_the_quick_start_predicts_churn(manual):
 
 def test_the_gates_and_the_unit_test_ran(manual):
     passed = [name for name, node in manual.build.nodes.items() if node.status == "pass"]
-    for test in ("valid_model", "min_metric", "max_metric", "max_drift", "new_customers_who_cancel_churn"):
+    for test in (
+        "valid_model",
+        "candidate_promoted",
+        "max_model_age",
+        "max_drift",
+        "new_customers_who_cancel_churn",
+    ):
         assert any(test in name for name in passed), test
 
 
-def test_the_schedule_adds_corrects_and_forgets_days(manual):
+def test_the_schedule_adds_corrects_and_forgets_days_and_rolls_back(manual):
     project = manual.project
-    correct_a_day, score_only = SCHEDULED_COMMANDS
+    score_only, roll_back, correct_a_day = SCHEDULED_COMMANDS
 
     def churned_by_day() -> dict[int, float]:
         rows = project.query("select batch, n from daily_model where kind = 'class' and class_label")
         return {row["batch"].day: row["n"] for row in rows}
 
     def expected(rows: list[Row], days: list[int]) -> dict[int, float]:
+        rows = [row for row in rows if fold(row["customer_id"])]
         return {day: sum(row["churned"] for row in rows if row["loaded_on"].day == day) for day in days}
 
     # A new day arrives with late rows for the day before, while day 2 is corrected upstream.
     arrived = CUSTOMERS + people(100, 2000, [3, 4])
     corrected = [row | {"churned": True} if row["loaded_on"].day == 2 else row for row in arrived]
     project.load("raw_customers", corrected)
-    project.dbt("build", "--select", "daily_model").check()
+    project.dbt("build", "--select", "daily_model", "churn_registry").check()
     assert churned_by_day() == expected(arrived, [1, 2, 3, 4])
 
     project.dbt(*correct_a_day).check()
@@ -145,3 +153,6 @@ def test_the_schedule_adds_corrects_and_forgets_days(manual):
     scores = project.rows("daily_scores", "customer_id")
     assert scores[:-10] == sorted(manual.rows["daily_scores"], key=lambda row: row["customer_id"])
     assert [row["customer_id"] for row in scores[-10:]] == list(range(3000, 3010))
+
+    project.dbt(*roll_back).check()
+    assert [row["status"] for row in project.rows("churn_versions", "version")] == ["serving", "retired"]

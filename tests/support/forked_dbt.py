@@ -20,7 +20,9 @@ FORKS.set_forkserver_preload(["support.warm_dbt"])
 def run(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> tuple[int, str]:
     """The exit status and the output of a Python script and its arguments."""
     # The server does not inherit sys.path.
-    os.environ["PYTHONPATH"] = os.pathsep.join(dict.fromkeys([str(Path(__file__).parents[1]), *_search_path()]))
+    os.environ["PYTHONPATH"] = os.pathsep.join(
+        dict.fromkeys([str(Path(__file__).parents[1]), *_search_path()])
+    )
     with tempfile.NamedTemporaryFile("r", encoding="utf-8") as output:
         process = FORKS.Process(target=_become, args=(command, folder, dict(environment), output.name))
         process.start()

@@ -16,7 +16,9 @@ with tempfile.TemporaryDirectory() as folder:
     project = Project(Path(folder))
     project.model("rows", f"from {{{{ {project.source('raw')} }}}}")
     places = ["--project-dir", folder, "--profiles-dir", folder]
-    parsed = dbtRunner().invoke(["parse", *places, "--log-level=none", "--log-level-file=none", "--no-send-anonymous-usage-stats"])
+    parsed = dbtRunner().invoke(
+        ["parse", *places, "--log-level=none", "--log-level-file=none", "--no-send-anonymous-usage-stats"]
+    )
 for macro in parsed.result.macros.values():
     template_cache.get_node_template(macro)
 gc.freeze()

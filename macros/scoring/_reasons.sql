@@ -1,0 +1,68 @@
+{#
+    The `count` largest contributions that speak for the favoured class. Returns the `steps` with more `ctes`, and for
+    sqlbayes_choices the `columns` reason_<place> and contribution_<place> and the `join` that they need.
+#}
+{% macro _reasons(plan, steps, positive, count) %}
+    {% set steps, places = sqlbayes._with_rival(plan, steps, positive), range(1, count + 1) | list %}
+    {% set reasons = (sqlbayes._wide_reasons if plan.wide else sqlbayes._narrow_reasons)(plan, steps, places) %}
+    {% do return(dict(reasons, ctes=steps.ctes ~ reasons.ctes)) %}
+{% endmacro %}
+
+
+{% macro _narrow_reasons(plan, steps, places) %}
+    {% set columns, pivots = {}, [] %}
+    {% for place in places %}
+        {% for name in ['reason', 'contribution'] %}
+            {% do pivots.append('max(case when place = ' ~ place ~ ' then ' ~ name ~ ' end) as ' ~ name ~ '_' ~ place) %}
+            {% do columns.update({name ~ '_' ~ place: 'max(' ~ name ~ '_' ~ place ~ ')'}) %}
+        {% endfor %}
+    {% endfor %}
+    {% set ctes %}
+{{ sqlbayes._contributions(plan, steps) }}
+sqlbayes_reasons as (
+    select row_key as reasoned, {{ sqlbayes._list(pivots) }}
+    from (
+        select
+            row_key, feature || ' = ' || feature_value as reason, contribution,
+            row_number() over (
+                partition by row_key
+                order by {{ sqlbayes._rounded('least(contribution, 1e290)') }} desc, {{ sqlbayes._byte_order('feature') }}, {{ sqlbayes._byte_order('feature_value') }}
+            ) as place
+        from sqlbayes_contributions
+        where contribution > 1e-12 and feature_value is not null
+    ) as ranked
+    where place <= {{ places | length }}
+    group by row_key
+),
+    {% endset %}
+    {% do return({'ctes': ctes, 'last': steps.last, 'columns': columns, 'join': ' left join sqlbayes_reasons on reasoned = row_key'}) %}
+{% endmacro %}
+
+
+{# No row is sorted. Each place takes the greatest contribution that is left, and of equal ones that of the first name. #}
+{% macro _wide_reasons(plan, steps, places) %}
+    {% set features = (plan.model.features + (plan.model.pairs or [])) | sort(attribute='name', case_sensitive=true) %}
+    {% set contributions, texts, columns, numbers = [], [], {}, range(1, features | length + 1) | list %}
+    {% for feature in features %}
+        {% set term = 'term_' ~ feature.alias ~ '_@' %}
+        {% set sides = sqlbayes._of_class(plan, steps.favoured, term), sqlbayes._of_class(plan, 'rival', term) %}
+        {% do contributions.append('coalesce(' ~ sqlbayes._contribution(plan, sides[0], sides[1]) ~ ', 0) as left_1_' ~ loop.index) %}
+        {% do texts.append(sqlbayes._literal(feature.name ~ ' = ') ~ ' || ' ~ sqlbayes._shown_cell(feature)) %}
+    {% endfor %}
+    {% set ctes %}
+{{ sqlbayes._step('left_1', steps.last, contributions) }}
+{% for place in places %}
+    {% set left, strongest, slot = sqlbayes._each('left_' ~ place ~ '_#', numbers), 'strongest_' ~ place, 'slot_' ~ place %}
+    {% set first = ['case when ' ~ strongest ~ ' <= 1e-12 then 0'] + sqlbayes._each('when left_' ~ place ~ '_# >= ' ~ strongest ~ ' - 1e-12 then #', numbers) %}
+    {% do columns.update({
+        'reason_' ~ place: sqlbayes._case(slot, numbers, texts), 'contribution_' ~ place: 'case when ' ~ slot ~ ' > 0 then ' ~ strongest ~ ' end',
+    }) %}
+{{ sqlbayes._step(strongest, 'left_' ~ place, [sqlbayes._extreme('greatest', left) ~ ' as ' ~ strongest]) }}
+{{ sqlbayes._step(slot, strongest, [sqlbayes._fill(first) ~ ' end as ' ~ slot]) }}
+{{ sqlbayes._step('left_' ~ (place + 1), slot, sqlbayes._each(
+    'case when ' ~ slot ~ ' = # then 0 else left_' ~ place ~ '_# end as left_' ~ (place + 1) ~ '_#', numbers,
+)) if not loop.last }}
+{% endfor %}
+    {% endset %}
+    {% do return({'ctes': ctes, 'last': 'slot_' ~ places[-1], 'columns': columns, 'join': ''}) %}
+{% endmacro %}

@@ -1,0 +1,9 @@
+-- Keeps every good model, and serves the latest. To roll back, pass --vars '{penguin_version: 1}'.
+{{ config(materialized='incremental', incremental_strategy='append', full_refresh=false) }}
+
+{{ sqlbayes.promote(
+    ref('penguin_model'),
+    ref('penguins_holdout'),
+    at_least={'accuracy': 0.9},
+    pin=var('penguin_version', none)
+) }}

@@ -1,0 +1,1 @@
+{{ sqlbayes.versions(ref('penguin_registry')) }}
