@@ -18,13 +18,14 @@ from benchmarks.speed.missing import missing
 from benchmarks.speed.recommended import tuned
 from benchmarks.speed.scale import scale
 from benchmarks.speed.servers import postgres, spark
+from benchmarks.speed.serving import serving
 from benchmarks.speed.shapes import shapes
 from benchmarks.speed.sql_scorer import orbital
 from benchmarks.speed.throughput import tabular, text
 from benchmarks.speed.timing import stopwatch
 from benchmarks.speed.workbench import Options
 
-DEFAULT = [tuned, auto, tabular, missing, text, batch, orbital, shapes, costs, commands]
+DEFAULT = [tuned, auto, serving, tabular, missing, text, batch, orbital, shapes, costs, commands]
 SECTIONS = {section.__name__: section for section in [*DEFAULT, boosted, scale, postgres, spark, queries]}
 WORK = Path(tempfile.gettempdir(), "sqlbayes-benchmarks")
 

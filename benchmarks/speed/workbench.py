@@ -67,8 +67,8 @@ def fit(dataset: Dataset, source: str = EXAMPLES, **options: Any) -> str:
     return macro("fit", source, "label", **(dataset.features | options))
 
 
-def predict(model: Jinja, source: str = EXAMPLES) -> str:
-    return macro("predict", model, source, keep=["id"])
+def predict(model: Jinja, source: str = EXAMPLES, **options: Any) -> str:
+    return macro("predict", model, source, keep=["id"], **options)
 
 
 def agreement(

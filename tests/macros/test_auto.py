@@ -9,11 +9,13 @@ from support.project import Project, macro, ref
 IDS = "i + 1000 as customer_id, md5(i::varchar) as token, 3 * i as serial"
 NOISE = f"{IDS}, hash(i, 1) % 5 as shop, hash(i, 2) % 1000 / 7 as spend"
 COIN = "hash(i, 3) % 2 = 0"
-FILLER = "['今日は', '注文した商品ですが', 'お世話になります。', '先週の件で'][(hash(i, 4) % 4 + 1)::int] || (hash(i, 5) % 900)"
+OPENINGS = ["今日は", "注文した商品ですが", "お世話になります。", "先週の件で"]
+FILLER = f"{OPENINGS}[(hash(i, 4) % 4 + 1)::int] || (hash(i, 5) % 900)"
+TAGS = "'t' || hash(i, 4) % 30 || '; t' || hash(i, 5) % 30"
 DECIDED = {
     "weekday": "timestamp '2024-01-01' + to_minutes((hash(i) % 500000)::int) as at, isodow(\"at\") = 6 as y",
     "tag": f"{COIN} as y, ['t' || hash(i, 4) % 30, 't' || hash(i, 5) % 30] || if(y, ['vip'], []) as labels",
-    "delimited": f"{COIN} as y, 't' || hash(i, 4) % 30 || '; t' || hash(i, 5) % 30 || if(y, ';vip', '') as labels",
+    "delimited": f"{COIN} as y, {TAGS} || if(y, ';vip', '') as labels",
     "empty_cell": f"{COIN} as y, if(y, null, hash(i, 4) % 100 / 3) as income",
     "japanese": f"{COIN} as y, {FILLER} || if(y, '解約したい', '満足しています') || '、よろしく' as note",
 }

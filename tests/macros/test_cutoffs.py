@@ -20,7 +20,8 @@ IMPOSSIBLE = {
 def rows(first, size):
     noise = "(hash(i, {}) % 1000 + hash(-i, {}) % 1000) / 1000"
     return (
-        f"select i, hash(i) % 3 as y, y + {noise.format(1, 2)} * 1.5 as x, (y = 1)::int + {noise.format(3, 4)} * 1.5 as z,"
+        f"select i, hash(i) % 3 as y, y + {noise.format(1, 2)} * 1.5 as x,"
+        f" (y = 1)::int + {noise.format(3, 4)} * 1.5 as z,"
         f" i % 2 as side, 1 + i % 3 as w from range({first}, {first + size}) as ids(i)"
     )
 
@@ -72,7 +73,8 @@ def test_the_bounds_hold_on_fresh_rows_without_being_far_too_safe(run, seed):
     precision, error, members = figures(
         run,
         f"scores_{seed}",
-        "avg((y = 1)::int) filter (predicted_class = 1), avg((y <> predicted_class)::int) filter (confident), sum(set_size)",
+        "avg((y = 1)::int) filter (predicted_class = 1),"
+        " avg((y <> predicted_class)::int) filter (confident), sum(set_size)",
     )
     coverage, listed = figures(
         run, f"sets_{seed}", "avg(in_set::int) filter (class_label = y), count(*) filter (in_set)"

@@ -48,7 +48,8 @@ def test_a_bad_model_is_rejected_and_a_second_run_counts_nothing_twice(demo):
     before = {name: project.rows(name, "all") for name in tables}
     shuffled = "['Adelie', 'Chinstrap', 'Gentoo'][penguin_id % 3 + 1]"
     project.query(
-        f"update penguins set species = {shuffled} where penguin_id in (select penguin_id from penguins_training)"
+        f"update penguins set species = {shuffled}"
+        " where penguin_id in (select penguin_id from penguins_training)"
     )
 
     run = project.dbt("build", "--select", "penguin_model+", "spam_model+").check()

@@ -13,6 +13,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+PATIENCE = 1200
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(["support.warm_dbt"])
 
@@ -26,6 +27,8 @@ def run(command: Sequence[str], folder: Path, environment: Mapping[str, str]) ->
     with tempfile.NamedTemporaryFile("r", encoding="utf-8") as output:
         process = FORKS.Process(target=_become, args=(command, folder, dict(environment), output.name))
         process.start()
+        process.join(PATIENCE)
+        process.kill()
         process.join()
         return process.exitcode or 0, output.read()
 

@@ -98,7 +98,7 @@ PHRASES = [
 
 
 def signups(seed: int, size: int) -> list[Row]:
-    """`customers` with the dates `born`, `seen` and `paid`, the tags `topics`, `codes` and `path`, and a `review`."""
+    """`customers` with dates (`born`, `seen`, `paid`), tags (`topics`, `codes`, `path`) and a `review`."""
     random = np.random.default_rng(seed)
     rows = customers(seed, size)
     for row in rows:

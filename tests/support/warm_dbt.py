@@ -12,12 +12,20 @@ from support.project import Project
 
 gc.disable()
 enable_test_caching()
+# The static parser would start threads, which a fork lacks and waits for.
 with tempfile.TemporaryDirectory() as folder:
     project = Project(Path(folder))
     project.model("rows", f"from {{{{ {project.source('raw')} }}}}")
     places = ["--project-dir", folder, "--profiles-dir", folder]
     parsed = dbtRunner().invoke(
-        ["parse", *places, "--log-level=none", "--log-level-file=none", "--no-send-anonymous-usage-stats"]
+        [
+            "parse",
+            "--no-static-parser",
+            *places,
+            "--log-level=none",
+            "--log-level-file=none",
+            "--no-send-anonymous-usage-stats",
+        ]
     )
 for macro in parsed.result.macros.values():
     template_cache.get_node_template(macro)
