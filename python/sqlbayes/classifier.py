@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from . import job, methods, output, scoring, training
+from . import arguments, job, methods, output, scoring, training
 from .errors import UsageError
 from .job import Data, Job, Listener
 from .reading import ROW
@@ -67,31 +67,21 @@ class NaiveBayes:
         data: Data,
         label: str,
         *,
-        categorical: Columns = (),
-        gaussian: Columns = (),
-        binned: Columns = (),
-        text: Columns = (),
-        ignore: Columns = (),
         method: str | None = None,
         tune: bool | None = None,
         options: FileOptions = AS_FOUND,
+        **fit_arguments: Any,
     ) -> Self:
         """Train on all labelled rows and store the model. `summary` then has its columns and metrics.
 
         `method` is "plain", "tune" or "boost". By default it is boost, or tune for data past boost's limits.
-        `tune=True` means "tune", and `tune=False` "plain".
+        `tune=True` means "tune", and `tune=False` "plain". `options` are about the file. Other arguments are
+        those of the macro `fit`, such as `dates=["signed_up"]` or `alpha=0.5`, and `ignore` means `exclude`.
         """
         method = methods.named(method, tune)
-        given = {
-            "categorical": categorical,
-            "gaussian": gaussian,
-            "binned": binned,
-            "text": text,
-            "ignore": ignore,
-        }
-        kinds = {kind: _listed(columns) for kind, columns in given.items()}
+        given = arguments.checked(fit_arguments)
         with self._job() as work:
-            self.summary = training.train(work, data, str(label), kinds, method, options)
+            self.summary = training.train(work, data, str(label), given, method, options)
         for warning in self.summary["warnings"]:
             self._notify(warning)
         return self

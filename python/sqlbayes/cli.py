@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import json
 import os
 import sys
@@ -14,6 +13,7 @@ from typing import Any, NoReturn
 import click
 
 from . import display, methods, signals
+from .arguments import ARGUMENTS, flags, split_names
 from .classifier import NaiveBayes
 from .errors import SqlbayesError, UsageError
 from .output import check_destination, replacing
@@ -23,14 +23,23 @@ Command = Callable[..., None]
 Arguments = dict[str, Any]
 
 
-def _split(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> list[str]:
-    """A,B and repeated options alike. A name with a comma goes in double quotes, as in a CSV file."""
-    records = csv.reader(values, skipinitialspace=True)
-    return [name.strip() for record in records for name in record if name.strip()]
-
-
 def _columns(flag: str, help: str) -> Callable[[Command], Command]:
-    return click.option(flag, multiple=True, metavar="A,B", callback=_split, help=help)
+    return click.option(
+        flag, multiple=True, metavar="A,B", callback=lambda _, __, values: split_names(values), help=help
+    )
+
+
+def _fit_option(name: str) -> Callable[[Command], Command]:
+    """Its value is called fit_<name>, since `missing` is a file option too."""
+    argument = ARGUMENTS[name]
+    return click.option(
+        *flags(name),
+        f"fit_{name}",
+        multiple=True,
+        metavar=argument.metavar,
+        callback=lambda _, __, values: argument.parse(values) if values else None,
+        help=argument.help,
+    )
 
 
 def _together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -61,11 +70,7 @@ model_options = _together(
 )
 column_options = _together(
     click.option("--label", required=True, metavar="COLUMN", help="The column to predict."),
-    _columns("--categorical", "Treat these columns as categories."),
-    _columns("--binned", "Treat these as numbers, cut into quantile bins."),
-    _columns("--gaussian", "Treat these as normally distributed numbers."),
-    _columns("--text", "Treat these as free text."),
-    _columns("--ignore", "Leave these out."),
+    *map(_fit_option, ARGUMENTS),
     click.option(
         "--method",
         type=click.Choice(methods.METHODS),
@@ -100,6 +105,11 @@ def _file_options(arguments: Arguments) -> FileOptions:
         delimiter="\t" if delimiter in ("tab", "\\t") else delimiter,
         **{name: arguments.pop(name) for name in same},
     )
+
+
+def _fit_arguments(arguments: Arguments) -> Arguments:
+    """Take the arguments of the macro `fit` out of a command's."""
+    return {name: arguments.pop(f"fit_{name}") for name in ARGUMENTS}
 
 
 @contextmanager
@@ -147,13 +157,14 @@ def train(data: str, as_json: bool, **arguments: Any) -> None:
 
     \b
       sqlbayes train customers.csv --label churned --ignore cancelled_on
+      sqlbayes train orders.csv --label returned --tags 'topics=;' --bins price=16 --sample-weight units
       sqlbayes train messages.tsv --names label,message --label label
       sqlbayes train crm.customers --label churned --profile warehouse --name churn
     """
     notes: list[str] = []
     with _model(arguments, notes) as model:
-        options = _file_options(arguments)
-        summary = model.fit(data, options=options, **arguments).summary or {}
+        options, given = _file_options(arguments), _fit_arguments(arguments)
+        summary = model.fit(data, options=options, **given, **arguments).summary or {}
     if not as_json:
         display.show_columns(summary["columns"])
         display.show_boosting(summary)
@@ -266,9 +277,8 @@ def export(
 @click.argument("table")
 @column_options
 @click.option("--name", help="What the new models' names start with.  [default: the label's name]")
-@click.option(
-    "--key", multiple=True, metavar="A,B", callback=_split, help="What identifies a row, for the split."
-)
+@_columns("--key", "What identifies a row, for the split and for tuning or boosting.")
+@click.option("--time", metavar="COLUMN", help="Hold out the latest fifth by this column, not a random one.")
 @click.option("--project-dir", default=".", metavar="DIR", help="The dbt project.  [default: this folder]")
 @click.option("--profile", help="The dbt profile, if not the project's.")
 @target_options
@@ -281,16 +291,17 @@ def init(table: str, as_json: bool, **arguments: Any) -> None:
 
     \b
       sqlbayes init customers --label churned --name churn
+      sqlbayes init orders --label returned --time ordered_at
     """
     from .scaffold import scaffold
 
     with display.progress() as progress:
-        outcome = scaffold(table, progress=progress, **arguments)
+        outcome = scaffold(table, _fit_arguments(arguments), progress=progress, **arguments)
     if not as_json:
         display.show_columns(outcome["columns"])
         for line in [*(f"Wrote {path}" for path in outcome["files"]), "", *outcome["next_steps"]]:
             display.say(line)
-    _finish(as_json, outcome, [], None)
+    _finish(as_json, outcome, outcome["warnings"], None)
 
 
 def _fail(message: str, status: int) -> NoReturn:

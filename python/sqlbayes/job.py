@@ -123,7 +123,7 @@ class Job:
                 "with --profile the data must be a table of that warehouse. "
                 "Load a file there first, as dbt seed does, or leave --profile out."
             )
-        return {"table": parts, "where": ".".join(parts), "dates": []}
+        return {"table": parts, "where": ".".join(parts), "unread": {}}
 
     def stage(
         self,
@@ -148,8 +148,8 @@ class Job:
             # A schema of their own keeps these tables' names free for models.
             connection.execute("create schema staged; use staged")
             loaded = reading.load(connection, source, required, options, self.folder, self.notify)
-            dates = reading.interpret(connection, loaded, choose(loaded), options, self.notify)
-        return loaded, {"table": ["staged", "input"], "where": loaded.where, "dates": dates}
+            unread = reading.interpret(connection, loaded, choose(loaded), options, self.notify)
+        return loaded, {"table": ["staged", "input"], "where": loaded.where, "unread": unread}
 
     def downloaded(self, columns: Sequence[tuple[str, str]]) -> str:
         """A query for the rows that a run downloaded from the warehouse."""

@@ -7,9 +7,6 @@ from .errors import UsageError
 METHODS = ("plain", "tune", "boost")
 DEFAULT = "boost"
 
-# Boosting smooths neighbouring bins, so it gains from finer ones than counting does.
-BOOST_BINS = 64
-
 
 def named(method: str | None, tune: bool | None) -> str | None:
     """The method that the caller named in either way, or None if the choice is left open."""

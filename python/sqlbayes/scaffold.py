@@ -11,20 +11,21 @@ from typing import Any
 import jinja2
 import yaml
 
-from . import job, methods, names, runner
+from . import arguments, job, methods, names, runner, training
 from .errors import UsageError
 from .job import Listener
 
 TEMPLATES = Path(__file__).with_name("templates")
-KINDS = ("categorical", "binned", "gaussian", "text")
 
 
 def scaffold(
     table: str,
+    fit_arguments: Mapping[str, Any],
     *,
     label: str,
     name: str | None,
     key: Sequence[str],
+    time: str | None,
     method: str | None,
     tune: bool | None,
     project_dir: str,
@@ -33,7 +34,6 @@ def scaffold(
     profiles_dir: str | None,
     dbt: str | None,
     progress: Listener,
-    **kinds: Sequence[str],
 ) -> dict[str, Any]:
     method = methods.named(method, tune) or methods.DEFAULT
     project = Path(project_dir)
@@ -43,7 +43,7 @@ def scaffold(
     folder = _paths(project, settings, "model")[0] / name
     files = {
         folder / f"{name}_{template.stem}": template
-        for template in sorted(TEMPLATES.glob("*.j2"))
+        for template in sorted(TEMPLATES.glob("[a-z]*.j2"))
         if method != "plain" or template.stem != "statistics.sql"
     }
     for path in files:
@@ -61,16 +61,17 @@ def scaffold(
     )
     parts = table.split(".")
     with job.start(name, Path(), connection, runner.find_dbt(dbt), lambda note: None, progress) as work:
-        request = {"table": parts, "where": table, "dates": [], "label": label, "kinds": kinds}
+        request: dict[str, Any] = {"table": parts, "where": table, "unread": {}, "label": label, "time": time}
+        request |= arguments.request(arguments.checked(fit_arguments), method)
         plan = work.run(["plan"], request, directory=project)["plan"]
 
     is_ref = parts[-1] in existing
     values = {
         "name": name,
         "method": method,
-        "bins": methods.BOOST_BINS if method == "boost" else None,
         "label": plan["label"],
-        "features": {kind: listed for kind in KINDS if (listed := _of_kind(plan, kind))},
+        "arguments": plan["arguments"],
+        "time": plan["time"],
         "left_out": [column for column in plan["columns"] if not column["kind"]],
         "key": _key(plan, key, table),
         "key_is_given": bool(key),
@@ -84,6 +85,7 @@ def scaffold(
             file.write(text)
     return {
         "columns": plan["columns"],
+        "warnings": training.column_warnings(plan["columns"]),
         "files": list(map(str, files)),
         "next_steps": _next_steps(project, name),
     }
@@ -115,10 +117,6 @@ def _resources(project: Path, settings: Mapping[str, Any]) -> dict[str, Path]:
     }
 
 
-def _of_kind(plan: Mapping[str, Any], kind: str) -> list[str]:
-    return [column["name"] for column in plan["columns"] if column["kind"] == kind]
-
-
 def _key(plan: Mapping[str, Any], given: Sequence[str], table: str) -> list[str]:
     """The columns that the split hashes: the given ones, the first id, or else all the features."""
     columns = [column["name"] for column in plan["columns"]]
@@ -128,6 +126,15 @@ def _key(plan: Mapping[str, Any], given: Sequence[str], table: str) -> list[str]
     ids = [column["name"] for column in plan["columns"] if column["reason"].startswith("an id")]
     features = [column["name"] for column in plan["columns"] if column["kind"]]
     return [names.find(name, columns) or name for name in given] or ids[:1] or features
+
+
+def _literal(value: Any) -> str:
+    """A value of JSON in Jinja."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_literal(key)}: {_literal(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_literal, value)) + "]"
+    return runner.jinja_string(value) if isinstance(value, str) else str(value).lower()
 
 
 def _render(template: Path, values: Mapping[str, Any]) -> str:
@@ -143,7 +150,7 @@ def _render(template: Path, values: Mapping[str, Any]) -> str:
         comment_end_string="#>",
         loader=jinja2.FileSystemLoader(TEMPLATES),
     )
-    environment.filters["jinja"] = runner.jinja_string
+    environment.filters["jinja"] = _literal
     environment.filters["yaml"] = json.dumps
     return environment.get_template(template.name).render(values)
 

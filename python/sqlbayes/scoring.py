@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from . import names, output, spelling, sql, store
+from .arguments import KINDS
 from .errors import SqlbayesError, UsageError
 from .job import Data, Job
 from .labels import Labels
 from .reading import ROW, Loaded, Reading
 from .reading.options import FileOptions
-from .training import READINGS
 
 
 @dataclass(frozen=True)
@@ -124,11 +124,14 @@ def _stage(job: Job, data: Data, options: FileOptions, *, labelled: bool) -> tup
     """Read local data as the model's features need it, with the missing values that training knew."""
     model = job.fetch_model()
     readings: dict[str, Reading] = {
-        feature["name"]: READINGS[feature["kind"]] for feature in model["features"]
+        feature.get("column", feature["name"]): reading
+        for feature in model["features"]
+        if feature.get("part") != "missing"
+        and (reading := KINDS["dates" if "part" in feature else feature["kind"]].reading)
     }
     # Categories that were numbers, such as $5 and $10, were stored as 5 and 10.
     for column in model.get("columns", []):
-        if column["name"] in readings and column.get("numeric"):
+        if readings.get(column["name"]) == "category" and column.get("numeric"):
             readings[column["name"]] = "number"
     readings |= dict.fromkeys(model["group_by"], "category")
     if labelled:
@@ -145,7 +148,11 @@ def _stage(job: Job, data: Data, options: FileOptions, *, labelled: bool) -> tup
         return {**readings, weight: "number"} if has_weights else readings
 
     staged = job.stage(data, options, list(readings), choose)
-    stored = {each["name"]: "category" for each in model["features"] if each["kind"] == "categorical"}
+    stored = {
+        each["name"]: "category"
+        for each in model["features"]
+        if each["kind"] == "categorical" and "part" not in each
+    }
     stored |= {name: f"segment_{number}" for number, name in enumerate(model["group_by"], 1)}
     stored |= {model["label"]: "class_label"} if labelled else {}
     with job.connect() as connection:

@@ -6,25 +6,12 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from . import methods, spelling, store
+from . import arguments, methods, spelling, store
 from .errors import SqlbayesError, UsageError
 from .job import Data, Job, summary_table
 from .names import shown
 from .reading import Loaded, Reading
 from .reading.options import FileOptions
-
-READINGS: Mapping[str, Reading] = {
-    "label": "text",
-    "categorical": "category",
-    "text": "text",
-    "gaussian": "number",
-    "binned": "number",
-    "counts": "number",
-    "poisson": "number",
-}
-
-# The share of the label's entropy from which a single column is suspect.
-GIVEAWAY_SHARE = 0.9
 
 # The suffix of the dbt models that hold each method's result.
 STAGES = {"plain": "fit", "tune": "tuned", "boost": "boosted"}
@@ -36,63 +23,68 @@ def train(
     job: Job,
     data: Data,
     label: str,
-    kinds: Mapping[str, Sequence[str]],
+    given: Mapping[str, Any],
     method: str | None,
     options: FileOptions,
 ) -> dict[str, Any]:
-    """`method` is None if the caller named none."""
-    request = {"label": label, "kinds": kinds, "missing": list(options.missing), "keep_na": options.keep_na}
+    """`given` are checked arguments of `fit`, and `method` is None if the caller named none."""
+    request = {"label": label, "missing": list(options.missing), "keep_na": options.keep_na}
     summary = summary_table(job.name)
     if job.profile:
         published = {"published_model": job.name, "published_summary": summary}
-        _, sent = _learn(job, method, request | job.warehouse_table(data) | {"published": published})
+        _, sent = _learn(job, method, given, request | job.warehouse_table(data) | {"published": published})
     else:
         marks = {job.name: "format_version", summary: "sqlbayes_document"}
         store.check_writable(job.database, job.scratch, marks)
-        loaded, staged = job.stage(data, options, [label], lambda loaded: _readings(loaded, label, kinds))
+        loaded, staged = job.stage(data, options, [label], lambda loaded: _readings(loaded, label, given))
         with job.connect() as connection:
             spelling.merge_labels(connection, loaded.find(label), options.decimal, job.notify)
-        used, sent = _learn(job, method, request | staged)
+        used, sent = _learn(job, method, given, request | staged)
         tables = {job.name: f"final_{STAGES[used]}", summary: "summary"}
         queries = {name: f"from {sent['prefix']}{table}" for name, table in tables.items()}
         store.copy_in(job.database, job.scratch, queries, marks)
     return _outcome(job.name, sent["summary"], method or methods.DEFAULT)
 
 
-def _learn(job: Job, named: str | None, request: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+def _learn(
+    job: Job, named: str | None, given: Mapping[str, Any], request: dict[str, Any]
+) -> tuple[str, dict[str, Any]]:
     """The method that ran and what it sent. Data too large to boost is tuned, unless boost was named."""
     method = named or methods.DEFAULT
     try:
-        return method, _run(job, method, request, boost_limit=None)
+        return method, _run(job, method, request | arguments.request(given, method), boost_limit=None)
     except SqlbayesError as error:
         if not (limit := BOOST_LIMIT.match(str(error))):
             raise
         if named:
             raise SqlbayesError(f"{limit[0]}, and this data needs more. Use --method tune.") from error
-    return "tune", _run(job, "tune", request, boost_limit=limit[0])
+    return "tune", _run(job, "tune", request | arguments.request(given, "tune"), boost_limit=limit[0])
 
 
 def _run(job: Job, method: str, request: Mapping[str, Any], boost_limit: str | None) -> dict[str, Any]:
     steps = ["plan", "train", *([] if method == "plain" else [method]), *(["publish"] if job.profile else [])]
-    fit_options = {"bins": methods.BOOST_BINS} if method == "boost" else {}
-    return job.run(
-        steps, {**request, "stage": STAGES[method], "fit_options": fit_options, "boost_limit": boost_limit}
-    )
+    return job.run(steps, {**request, "stage": STAGES[method], "boost_limit": boost_limit})
 
 
-def _readings(loaded: Loaded, label: str, kinds: Mapping[str, Sequence[str]]) -> dict[str, Reading]:
-    given = {loaded.find(label): "label"}
-    for kind, listed in kinds.items():
+def _readings(loaded: Loaded, label: str, given: Mapping[str, Any]) -> dict[str, Reading]:
+    roles = {loaded.find(label): "label"}
+    readings: dict[str, Reading] = dict.fromkeys(loaded.columns, "infer") | {loaded.find(label): "text"}
+    for role, listed in given.items():
+        reading = arguments.ARGUMENTS[role].reading
+        # The batch may have another role too, and is otherwise read as its cells suggest.
+        if reading is None or role == "batch":
+            continue
         for column in map(loaded.find, listed):
-            if given.setdefault(column, kind) != kind:
-                raise UsageError(
-                    f"the column {shown(column)} is given to both --{given[column]} and --{kind}."
-                )
-    return {name: READINGS.get(given[name], "text") if name in given else "infer" for name in loaded.columns}
+            if roles.setdefault(column, role) != role:
+                first, second = (arguments.flags(each)[0] for each in (roles[column], role))
+                raise UsageError(f"the column {shown(column)} is given to both {first} and {second}.")
+            readings[column] = reading
+    return readings
 
 
 def _outcome(name: str, summary: Mapping[str, Any], method: str) -> dict[str, Any]:
-    features = {feature["feature"]: feature for feature in summary["features"]}
+    # A column with several features, such as a date, is described by the strongest.
+    features = {feature["column"]: feature for feature in reversed(summary["features"])}
     columns = [
         column | {key: features.get(column["name"], {}).get(key) for key in ("importance", "weight")}
         for column in summary["columns"]
@@ -114,8 +106,17 @@ def _outcome(name: str, summary: Mapping[str, Any], method: str) -> dict[str, An
     }
 
 
+def column_warnings(columns: Sequence[Mapping[str, Any]]) -> list[str]:
+    return [
+        f"{shown(column['name'])} alone all but gives the label away. "
+        "If it is not known before the label is, leave it out with --ignore."
+        for column in columns
+        if column.get("warning")
+    ]
+
+
 def warnings(summary: Mapping[str, Any]) -> list[str]:
-    found = []
+    found = column_warnings(summary["columns"])
     if limit := summary.get("boost_limit"):
         found.append(f"The model is tuned and not boosted: {limit}, and this data needs more.")
     if count := summary["unlabelled"]:
@@ -127,19 +128,11 @@ def warnings(summary: Mapping[str, Any]) -> list[str]:
     if not summary["held_out"]:
         return [*found, "No class has five rows, so none was held out and there are no metrics."]
 
-    if lone := [shown(str(each["class_label"])) for each in summary["classes"] if each["row_count"] == 1]:
+    lone = [shown(str(each["class_label"])) for each in summary["classes"] if each["row_count"] == 1]
+    if lone and "sample_weight" not in summary.get("arguments", {}):
         listed = ", ".join(lone[:5]) + (", ..." if len(lone) > 5 else "")
         found.append(f"These classes have one row each, as a typing slip or a row of totals would: {listed}.")
     metrics = summary["held_out"]["metrics"]
-    words = {column["name"] for column in summary["columns"] if column["kind"] == "text"}
-    # A column with many values explains its training rows by chance, so the held-out rows must agree.
-    if metrics["accuracy"] >= 0.95:
-        found += [
-            f"{shown(feature['feature'])} alone all but gives the label away. "
-            "If it is not known before the label is, leave it out with --ignore."
-            for feature in summary["features"]
-            if feature["share"] >= GIVEAWAY_SHARE and feature["feature"] not in words
-        ]
     if (
         metrics["log_loss"] >= metrics["baseline_log_loss"]
         and metrics["accuracy"] <= metrics["baseline_accuracy"]

@@ -1,4 +1,4 @@
-"""What the text of a cell means: missing, a number or a category. DuckDB does the reading."""
+"""What the text of a cell means: missing, a number, a date, a list or a category. DuckDB does the reading."""
 
 from __future__ import annotations
 
@@ -28,6 +28,9 @@ DAYS = (
     rf"{MONTH} \d\d?,? \d{{4}}",
 )
 DATE = rf"({'|'.join(DAYS)})([T ,]+\d\d?:\d\d.*)?"
+# Only a date that starts with its year can be read without guessing.
+ZONE = r" ?(Z|UTC|[-+]\d\d(:?\d\d)?)"
+MOMENT = rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?([T ]\d\d?:\d\d(:\d\d(\.\d+)?)?({ZONE})?)?"
 
 
 def _number_pattern(mark: str) -> str:
@@ -87,6 +90,43 @@ def number(column: str, mark: str, options: FileOptions) -> str:
     return f"coalesce(try_cast({cell} as double), {spelled})" if mark == "." else spelled
 
 
+def moment(column: str, options: FileOptions) -> str:
+    """A cell as a timestamp, in UTC if it has a zone, or NULL if it is none."""
+    cell = _numeral(column, options)
+    dashed = rf"regexp_replace({column}, '^(\d+)[/.](\d+)[/.]', '\1-\2-')"
+    # DuckDB reads a zone only straight after the seconds.
+    with_seconds = rf"regexp_replace({dashed}, '([T ]\d+:\d\d)([^:]|$)', '\1:00\2')"
+    zoned = rf"regexp_replace(regexp_replace({with_seconds}, ' ?UTC$', 'Z'), ' ([-+Z])', '\1')"
+    return f"""case
+        when not coalesce({_matches(cell, MOMENT)}, false) then null
+        when regexp_matches({column}, {sql.literal(f":.*{ZONE}$")})
+            then make_timestamp(epoch_us(try_cast({zoned} as timestamptz)))
+        else try_cast({dashed} as timestamp) end"""
+
+
+def stray_date(connection: sql.Connection, column: str, options: FileOptions) -> tuple[int, str] | None:
+    """The row and text of the first cell that `moment` cannot read."""
+    unread = f"{_numeral(column, options)} is not null and {moment(column, options)} is null"
+    query = f"select rowid + 1, {column} from raw where {unread} order by rowid limit 1"
+    return connection.execute(query).fetchone()
+
+
+def listed(connection: sql.Connection, column: str, options: FileOptions, *, is_tags: bool) -> str | None:
+    """The column as lists, if each cell is one as JSON or Python writes it. Tags need no quotes."""
+    cell = text(column, options)
+    written = _matches("cell", r"\[[^\[\]]*\]" if is_tags else r"\['.*['\x22]\]")
+    is_list = f"case when starts_with(cell, '[') then json_valid(cell) or {written} else false end"
+    cells = f"from (select {cell} as cell from raw) where cell is not null"
+    if connection.execute(f"{cells} and not ({is_list}) limit 1").fetchone():
+        return None
+    # Lists of fractions, of lists and of objects are no tags.
+    other = r"regexp_matches(cell, '^\[\s*([\[{]|[-\d, ]*\d\.\d)')"
+    if not is_tags and connection.execute(f"{cells} and {other} limit 1").fetchone():
+        return f"to_json({cell})"
+    return f"""case when json_valid({cell}) then from_json({cell}, '["varchar"]')
+        else try_cast({cell} as varchar[]) end"""
+
+
 @dataclass(frozen=True)
 class Survey:
     """A column's cells. `unlike[mark]` counts those that are no number under a decimal mark."""
@@ -108,7 +148,7 @@ class Survey:
 
 
 def glance(connection: sql.Connection, column: str, options: FileOptions) -> str:
-    """Whether the first cells are mostly 'numbers' (or missing), all 'dates' or other 'text'."""
+    """Whether the first cells are mostly 'numbers' (or missing), mostly 'dates' or other 'text'."""
     either = f"{_number_pattern('.')}|{_number_pattern(',')}"
     filled, numbers, dates = sql.one_row(
         connection,
@@ -119,7 +159,7 @@ def glance(connection: sql.Connection, column: str, options: FileOptions) -> str
         where cell is not null
         """,
     )
-    return "numbers" if numbers >= 0.8 * filled else "dates" if dates == filled else "text"
+    return "numbers" if numbers >= 0.8 * filled else "dates" if dates >= 0.8 * filled else "text"
 
 
 def survey(connection: sql.Connection, column: str, options: FileOptions) -> Survey:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import Literal
 
 from .. import names, sql
+from ..errors import SqlbayesError
 from . import cells
 from .loading import ROW, Loaded, Notify
 from .options import FileOptions
 
-Reading = Literal["number", "category", "text", "infer"]
+Reading = Literal["number", "category", "text", "date", "tags", "infer"]
 
 
 def interpret(
@@ -19,8 +21,8 @@ def interpret(
     readings: Mapping[str, Reading],
     options: FileOptions,
     notify: Notify,
-) -> list[str]:
-    """Create `input` with the named columns, and return those whose text is all dates."""
+) -> dict[str, str]:
+    """Create `input` with the named columns. Returns those with dates that cannot be read, and why."""
     columns = {name: loaded.columns[loaded.find(name)] for name in readings}
     texts = [name for name in readings if columns[name] in loaded.texts]
     looks = {
@@ -31,12 +33,22 @@ def interpret(
         for name in texts
         if readings[name] == "number" or looks.get(name) == "numbers"
     }
+    unread: dict[str, str] = {}
 
     def expression(name: str) -> str:
         column, survey = columns[name], surveys.get(name)
         if name not in texts:
             return _typed(connection, column, readings[name])
-        if survey and (readings[name] == "number" or not survey.codes):
+        if readings[name] == "date" or looks.get(name) == "dates":
+            if not (stray := cells.stray_date(connection, column, options)):
+                return _narrowed(connection, cells.moment(column, options))
+            if readings[name] == "date":
+                raise _not_a_date(name, *stray, loaded.where)
+            unread[name] = f"dates, but row {stray[0]:,} has {names.shown(stray[1])}, not one like 2024-01-31"
+        elif readings[name] == "tags" or looks.get(name) == "text":
+            if lists := cells.listed(connection, column, options, is_tags=readings[name] == "tags"):
+                return lists
+        elif survey and (readings[name] == "number" or not survey.codes):
             if survey.marks:
                 return cells.number(
                     column, cells.decimal_mark(name, surveys, loaded.delimiter, loaded.where), options
@@ -57,7 +69,20 @@ def interpret(
 
     selected = ", ".join(f"{expression(name)} as {sql.quote(name)}" for name in readings)
     connection.execute(f"create table input as select rowid as {ROW}, {selected} from raw")
-    return [name for name, look in looks.items() if look == "dates"]
+    return unread
+
+
+def _not_a_date(name: str, place: int, cell: str, where: str) -> SqlbayesError:
+    return SqlbayesError(
+        f"row {place:,} of {where} has {names.shown(cell)} in {names.shown(name)}, a column of dates. Write "
+        f"it like 2024-01-31 or 2024-01-31 09:30, or pass --missing {names.shown(cell)} if it means no value."
+    )
+
+
+def _narrowed(connection: sql.Connection, moment: str) -> str:
+    """Timestamps that are all at midnight are dates, as in a spreadsheet or in pandas."""
+    timed = f"from (select {moment} as moment from raw) where moment <> moment::date limit 1"
+    return moment if connection.execute(timed).fetchone() else f"({moment})::date"
 
 
 def _typed(connection: sql.Connection, column: str, reading: Reading) -> str:
@@ -65,6 +90,10 @@ def _typed(connection: sql.Connection, column: str, reading: Reading) -> str:
     filled, type_name = sql.one_row(connection, f"select count({column}), typeof(first({column})) from raw")
     if reading == "number" and (not filled or type_name == "BOOLEAN"):
         return f"try_cast({column} as double)"
+    if reading in ("date", "tags") and not filled:
+        return "null::date" if reading == "date" else "null::varchar[]"
+    if reading in ("date", "infer") and re.fullmatch(r"TIMESTAMP(_\w+)?", type_name):
+        return _narrowed(connection, f"{column}::timestamp")
     # dbt would list the fields of a struct as columns.
     return f"to_json({column})" if type_name.startswith("STRUCT") else column
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,7 @@ def render(name: str, outline: Mapping[str, Any], figures: Mapping[str, Any]) ->
             features=outline["ranked"][:FEATURES],
             pairs=outline["pairs"][:FEATURES],
             distributions=_distributions(outline, figures, colors),
+            tags=[each["feature"] for each in outline["ranked"] if each["kind"] == "tags"],
             words=figures["words"],
             regions=charts.regions(figures["regions"], outline["axes"], colors)
             if figures["regions"]
@@ -81,7 +83,11 @@ def _scorecard(
 ) -> dict[str, Any]:
     # Two classes have opposite points, so only the rarer is drawn.
     drawn = dict(list(colors.items())[1:]) if len(outline["classes"]) == 2 else colors
-    drawers = {"categorical": points.bars, "binned": points.steps}
+    drawers: dict[str, Callable[[canvas.Rows, canvas.Colors], str]] = {
+        "categorical": points.bars,
+        "binned": points.steps,
+        "kernel": partial(points.steps, label="Steps of the kernel's grid"),
+    }
     rows = figures["cells"] + figures["curves"]
     features = [
         (feature["feature"], drawers.get(feature["kind"], points.curves)(own, drawn))

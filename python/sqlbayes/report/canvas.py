@@ -22,6 +22,18 @@ Colors = Mapping[Any, str]
 # Okabe and Ito's colours, which people with colour blindness can tell apart.
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 OTHER = "#9aa3ad"
+MISSING = "(missing)"
+CALENDAR = {
+    "weekday": "Monday Tuesday Wednesday Thursday Friday Saturday Sunday",
+    "month": "January February March April May June July August September October November December",
+    "hour": " ".join(map(str, range(24))),
+}
+
+
+def calendar_place(feature: str, category: str) -> int:
+    """Where a weekday, month or hour stands. All other categories are equal, and come after them."""
+    order = CALENDAR.get(feature.rpartition(":")[2], "").split() if ":" in feature else []
+    return order.index(category) if category in order else len(order)
 
 
 def palette(classes: Sequence[Any]) -> dict[Any, str]:
@@ -88,10 +100,33 @@ def image(drawing: Figure) -> str:
 
 def grouped_bars(axes: Axes, rows: Rows, names: Sequence[str], key: str, colors: Colors) -> None:
     """A bar of `key` for each class beside each category of `names`."""
+    names = sorted(names, key=lambda name: calendar_place(rows[0]["feature"], name))
     height = 0.8 / len(colors)
     for number, (color, own) in enumerate(by_class(rows, colors)):
         places = [names.index(row["category"]) - 0.4 + height * (number + 0.5) for row in own]
         axes.barh(places, [row[key] for row in own], height=height, color=color)
     axes.set_yticks(range(len(names)), [short(name, 20) for name in names])
+    axes.tick_params("y", labelsize=9 if len(names) <= 13 else 6)
     axes.invert_yaxis()
     axes.xaxis.set_major_locator(MaxNLocator(4))
+
+
+def steps(axes: Axes, rows: Rows, key: str, colors: Colors, alpha: float) -> None:
+    """Each class's `key` over the bins, which is filled with the opacity `alpha`."""
+    binned = [row for row in rows if row["category"] != MISSING]
+    lowers = list(dict.fromkeys(row["bin_lower"] for row in binned))
+    for color, own in by_class(binned, colors):
+        (heights,) = columns(own, key)
+        axes.stairs(heights, fill=True, color=color, alpha=alpha)
+        axes.stairs(heights, baseline=None, color=color, linewidth=1.6)
+    missing = [row for row in rows if row["category"] == MISSING]
+    ticks: dict[float, str] = {
+        place: rounded(lowers[place])
+        for place in range(1, len(lowers), len(lowers) // (4 if missing else 5) + 1)
+    }
+    # The missing cell has no place among the numbers, so it stands apart from them.
+    apart = 1.2 * len(lowers)
+    for color, own in by_class(missing, colors):
+        axes.plot(apart, own[0][key], "D", color=color, clip_on=False)
+        ticks[apart] = "missing"
+    axes.set_xticks(list(ticks), list(ticks.values()))

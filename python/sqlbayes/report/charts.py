@@ -42,13 +42,7 @@ def categories(rows: Rows, colors: Colors) -> str:
 
 def bins(rows: Rows, colors: Colors) -> str:
     figure, axes = canvas.figure(3.6, 2.5)
-    lowers = list(dict.fromkeys(row["bin_lower"] for row in rows))
-    for color, own in canvas.by_class(rows, colors):
-        (shares,) = canvas.columns(own, "probability")
-        axes.stairs(shares, fill=True, color=color, alpha=0.18)
-        axes.stairs(shares, color=color, linewidth=1.4)
-    ticks = range(1, len(lowers), len(lowers) // 5 + 1)
-    axes.set_xticks(ticks, [canvas.rounded(lowers[place]) for place in ticks])
+    canvas.steps(axes, rows, "probability", colors, 0.18)
     axes.set_xlabel("Quantile bins")
     axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))

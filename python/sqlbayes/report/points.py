@@ -9,34 +9,17 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
 
 from . import canvas
-from .canvas import OTHER, Colors, Rows
+from .canvas import MISSING, OTHER, Colors, Rows
 
-MISSING = "(missing)"
 NEUTRAL = "#f7f7f7"
 FOR = "#b91c1c"
 AGAINST = "#334155"
 
 
-def steps(rows: Rows, colors: Colors) -> str:
+def steps(rows: Rows, colors: Colors, label: str = "Quantile bins") -> str:
     figure, axes = canvas.figure(3.6, 2.5)
-    binned = [row for row in rows if row["category"] != MISSING]
-    lowers = list(dict.fromkeys(row["bin_lower"] for row in binned))
-    for color, own in canvas.by_class(binned, colors):
-        (points,) = canvas.columns(own, "points")
-        axes.stairs(points, fill=True, color=color, alpha=0.18 / len(colors))
-        axes.stairs(points, baseline=None, color=color, linewidth=1.6)
-    missing = [row for row in rows if row["category"] == MISSING]
-    ticks: dict[float, str] = {
-        place: canvas.rounded(lowers[place])
-        for place in range(1, len(lowers), len(lowers) // (4 if missing else 5) + 1)
-    }
-    # The missing cell has no place among the numbers, so it stands apart from them.
-    apart = 1.2 * len(lowers)
-    for color, own in canvas.by_class(missing, colors):
-        axes.plot(apart, own[0]["points"], "D", color=color, clip_on=False)
-        ticks[apart] = "missing"
-    axes.set_xticks(list(ticks), list(ticks.values()))
-    axes.set_xlabel("Quantile bins")
+    canvas.steps(axes, rows, "points", colors, 0.18 / len(colors))
+    axes.set_xlabel(label)
     _points_upwards(axes)
     return canvas.image(figure)
 
@@ -62,7 +45,7 @@ def curves(rows: Rows, colors: Colors) -> str:
 
 def heat_map(cells: Rows, first: str, second: str, color: str) -> str:
     """`cells` are those of one pair and one class, whose colour is `color`."""
-    ys, xs = _side(cells, "first"), _side(cells, "second")
+    ys, xs = _side(cells, "first", first), _side(cells, "second", second)
     points = {(cell["first_place"], cell["second_place"]): cell["points"] for cell in cells}
     reach = max(map(abs, points.values())) or 1
     figure, axes = canvas.figure(5.4, max(3.9, 1.6 + 0.13 * len(ys)))
@@ -81,13 +64,15 @@ def heat_map(cells: Rows, first: str, second: str, color: str) -> str:
     return canvas.image(figure)
 
 
-def _side(cells: Rows, side: str) -> dict[int, str]:
+def _side(cells: Rows, side: str, feature: str) -> dict[int, str]:
     """{place: label} in order. Every pair has cells for the rest and the missing, which may earn nothing."""
     labels = {cell[f"{side}_place"]: cell[f"{side}_cell"] for cell in cells}
     earning = {cell[f"{side}_place"] for cell in cells if cell["points"]}
     return {
         place: label
-        for place, label in sorted(labels.items())
+        for place, label in sorted(
+            labels.items(), key=lambda cell: (canvas.calendar_place(feature, cell[1]), cell[0])
+        )
         if place in earning or label not in ("(other)", MISSING)
     }
 

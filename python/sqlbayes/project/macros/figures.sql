@@ -12,6 +12,12 @@ cross join ({{ sqlbayes._integers(0, count - 1) }}) as slots
 {% endmacro %}
 
 
+{# A condition: the feature is the month or the hour of a date, whose values are all drawn. #}
+{% macro is_calendar(feature) %}
+    {% do return(feature ~ " like '%:month' or " ~ feature ~ " like '%:hour'") %}
+{% endmacro %}
+
+
 {# Each class's probability of every bin, and of the eight commonest categories. #}
 {% macro category_shares(table, names) %}
     {% set query %}
@@ -24,7 +30,7 @@ from (
         where feature in ({{ sqlbayes._literals(names) | join(', ') }})
     ) as totals
 ) as ranked
-where place <= 8 or coalesce(bin_lower, bin_upper) is not null
+where place <= 8 or {{ is_calendar('feature') }} or coalesce(bin_lower, bin_upper) is not null or category = '(missing)'
 order by feature, case when bin_lower is null then 0 else 1 end, bin_lower, place
     {% endset %}
     {% do return(fetch(query) if names else []) %}

@@ -1,56 +1,43 @@
-{# Choosing how each column is modelled, from a profile of its first rows. #}
+{# How each column is modelled: as the request says, or else as `suggest_features` does. #}
 
 {% macro plan_columns() %}
     {% set asked, table = request(), data_table() %}
-    {% set types = {} %}
-    {% for column in adapter.get_columns_in_relation(table) if column.name != 'sqlbayes_row' %}
-        {% do types.update({column.name: 'date' if column.name in asked.dates else column.dtype | lower}) %}
-    {% endfor %}
-    {% if types | length > asked.max_columns %}
-        {% do sqlbayes._error(asked.where ~ ' has ' ~ types | length ~ ' columns, and the limit is ' ~ asked.max_columns ~ '.') %}
+    {% set families = sqlbayes._columns_of(table) %}
+    {% set numbering = ['sqlbayes_row'] if families.pop('sqlbayes_row', none) else [] %}
+    {% if families | length > asked.max_columns %}
+        {% do sqlbayes._error(asked.where ~ ' has ' ~ families | length ~ ' columns, and the limit is ' ~ asked.max_columns ~ '.') %}
     {% endif %}
-    {% set label = find_column(asked.label, types) %}
-    {% set given = {label: 'label'} %}
-    {% for kind, names in asked.kinds.items() %}
-        {% for name in names %}
-            {% set column = find_column(name, types) %}
-            {% if given.setdefault(column, kind) != kind %}
-                {% do refuse("the column '" ~ column ~ "' is given to both --" ~ given[column] ~ ' and --' ~ kind ~ '. Keep one.') %}
-            {% endif %}
-        {% endfor %}
+    {% set label = find_column(asked.label, families) %}
+    {% set roles = given_roles(label, families) %}
+    {% set counts = count_labels(table, label, sqlbayes._text_of(sqlbayes._quote(label), families[label])) %}
+
+    {# Columns that are named under a kind are looked at too, since they may give the label away. #}
+    {% set excluded = numbering + respelled(asked.roles.get('exclude', {}), families) | list %}
+    {% set suggested, columns = {}, [] %}
+    {% for row in fetch(sqlbayes.suggest_features(table, label, exclude=excluded)) %}
+        {% do suggested.update({row.column_name: row}) %}
     {% endfor %}
-
-    {% set label_text = sqlbayes._text_of(sqlbayes._quote(label), sqlbayes._type_family(types[label])) %}
-    {% set counts = count_labels(table, label, label_text) %}
-    {% set labelled = table ~ ' where ' ~ label_text ~ ' is not null' %}
-    {% set sample_size = 100000 %}
-    {% set open = types | reject('in', given) | list %}
-    {% set profiles = profile_columns('(select * from ' ~ labelled ~ ' limit ' ~ sample_size ~ ')', open, types) %}
-    {% if counts.labelled > sample_size %}
-        {% for profile in profiles.values() %}
-            {% do profile.update(sampled=true) %}
-        {% endfor %}
-        {# In sorted data, a column may start to vary only after the sample. #}
-        {% set flat = profiles.values() | selectattr('different', 'le', 2) | map(attribute='name') | list %}
-        {% do profiles.update(profile_columns('(select * from ' ~ labelled ~ ')', flat, types)) %}
-    {% endif %}
-
-    {% set columns = [] %}
-    {% for name in types if name != label %}
-        {% set kind, reason = (given[name], 'as you asked') if name in given else infer_kind(profiles[name], types[name]) %}
+    {% for name, family in families.items() if name != label %}
+        {% set kind, reason = (roles[name], 'as you asked') if name in roles
+            else (none, asked.unread[name]) if name in asked.unread else (suggested[name].kind, suggested[name].reason) %}
         {% do columns.append({
-            'name': name, 'kind': none if kind == 'ignore' else kind, 'reason': reason,
-            'numeric': sqlbayes._is_numeric(sqlbayes._type_family(types[name])),
+            'name': name, 'kind': none if kind == 'exclude' else kind, 'reason': reason, 'numeric': sqlbayes._is_numeric(family),
+            'warning': suggested[name].warning if kind in asked.kinds and kind != 'text' else none,
         }) %}
     {% endfor %}
-    {% if not columns | selectattr('kind') | list %}
+    {% if not columns | selectattr('kind', 'in', asked.kinds) | list %}
+        {% set reasons = [] %}
+        {% for column in columns %}
+            {% do reasons.append("'" ~ column.name ~ "': " ~ (column.kind or column.reason)) %}
+        {% endfor %}
         {% do refuse(
-            asked.where ~ ' has no column to learn from' ~ (" ('" ~ columns[0].name ~ "': " ~ columns[0].reason ~ ')' if columns else '')
+            asked.where ~ ' has no column to learn from' ~ (' (' ~ reasons | join('; ') ~ ')' if reasons else '')
             ~ '. Name one with --categorical, --binned or --text.'
         ) %}
     {% endif %}
     {% do return(dict(
-        counts, label=label, columns=columns,
+        counts, label=label, columns=columns, arguments=fit_arguments(columns, suggested, families),
+        time=time_column(table, families) if asked.time else none,
         table={'database': table.database, 'schema': table.schema, 'identifier': table.identifier},
     )) %}
 {% endmacro %}
@@ -74,60 +61,74 @@
 {% endmacro %}
 
 
-{# {name: {name, filled, different, ...}}: for numbers also `fractions` and `span`, and for the rest `words`. #}
-{% macro profile_columns(rows, names, types) %}
-    {% set profiles = {} %}
-    {% for chunk in names | batch(100) %}
-        {% set selected = [] %}
-        {% for name in chunk %}
-            {% set family = sqlbayes._type_family(types[name]) %}
-            {% set numeric = sqlbayes._is_numeric(family) %}
-            {% set cell = (sqlbayes._number_of if numeric else sqlbayes._text_of)(sqlbayes._quote(name), family) %}
-            {% set measures = {'filled': 'count(#)', 'different': 'count(distinct #)'} %}
-            {% do measures.update(
-                {'fractions': 'count(nullif(#, floor(#)))', 'span': 'max(#) / 2 - min(#) / 2'} if numeric
-                else {'words': "avg(1e0 + length(#) - length(replace(#, ' ', '')))"}
-            ) %}
-            {% set position = loop.index0 %}
-            {% for measure, template in measures.items() %}
-                {% do selected.append(template.replace('#', cell) ~ ' as ' ~ measure ~ '_' ~ position) %}
-            {% endfor %}
-            {% do profiles.update({name: {'name': name}}) %}
-        {% endfor %}
-        {% for alias, value in fetch('select ' ~ selected | join(', ') ~ ' from ' ~ rows ~ ' as sampled')[0].items() %}
-            {% set measure, position = alias.split('_') %}
-            {% do profiles[chunk[position | int]].update({measure: value}) %}
+{# {column: role} for the columns that the request names. The batch may have another role, which then stands. #}
+{% macro given_roles(label, columns) %}
+    {% set asked, roles = request(), {label: 'label'} %}
+    {% for role, names in asked.roles.items() if role != 'batch' %}
+        {% for column in respelled(names, columns) if roles.setdefault(column, role) != role %}
+            {% do refuse("the column '" ~ column ~ "' is given to both " ~ asked.flags[roles[column]] ~ ' and ' ~ asked.flags[role] ~ '. Keep one.') %}
         {% endfor %}
     {% endfor %}
-    {% do return(profiles) %}
+    {% for column in respelled(asked.roles.get('batch', {}), columns) %}
+        {% do roles.setdefault(column, 'batch') %}
+    {% endfor %}
+    {% do return(roles) %}
 {% endmacro %}
 
 
-{# (kind, reason). The kind is none for a column that is left out. #}
-{% macro infer_kind(profile, type) %}
-    {% set filled, different = profile.filled | int, profile.different | int %}
-    {% set values = '{:,}{} values'.format(different, '+' if profile.sampled and different > 1000 else '') %}
-    {% set named_id = modules.re.search('(?i:(^|[\\W_])(id|uuid|key|zip|postcode|code))$|[a-z](Id|ID)$', profile.name) %}
-    {% set mostly_unique = different > filled / 2 and (filled >= 20 or (named_id and different == filled)) %}
-    {% if not filled %}
-        {% do return((none, 'it is empty')) %}
-    {% elif different == 1 %}
-        {% do return((none, 'it is constant')) %}
-    {% elif modules.re.match('date|time', type) %}
-        {% do return((none, 'dates do not recur in new rows')) %}
-    {% elif modules.re.search('\\[|<|^(array|struct|map|json|variant|blob|bytea|binary)', type) %}
-        {% do return((none, 'it holds lists, objects or bytes')) %}
-    {% elif 'words' in profile %}
-        {% if profile.words >= 3 and (different > filled / 2 or different > 300) %}
-            {% do return(('text', 'free text, about ' ~ profile.words | round | int ~ ' words a row')) %}
-        {% endif %}
-        {% do return((none, 'an id or a name: ' ~ values ~ ', few repeated') if mostly_unique else ('categorical', values)) %}
-    {% elif profile.fractions %}
-        {% do return(('binned', 'numbers, ' ~ values)) %}
-    {% elif (named_id and mostly_unique) or (different == filled and filled >= 20 and 2 * profile.span < 1.1 * filled) %}
-        {% do return((none, 'an id or a row number: ' ~ values ~ ', few repeated')) %}
-    {% elif named_id or different == 2 %}
-        {% do return(('categorical', values ~ (', named like a code' if named_id else ''))) %}
+{# A mapping by column, with the data's spelling of each. #}
+{% macro respelled(mapping, columns) %}
+    {% set found = {} %}
+    {% for name, value in mapping.items() %}
+        {% do found.update({find_column(name, columns): value}) %}
+    {% endfor %}
+    {% do return(found) %}
+{% endmacro %}
+
+
+{# The arguments of `fit` in full: the `planned` columns under their kinds, the other roles, and the options. #}
+{% macro fit_arguments(planned, suggested, families) %}
+    {% set asked, arguments = request(), {} %}
+    {% for kind in asked.kinds %}
+        {% set given, own = respelled(asked.roles.get(kind, {}), families), {} %}
+        {% for name in planned | selectattr('kind', 'eq', kind) | map(attribute='name') %}
+            {% set found = modules.re.fullmatch("tags separated by '(.)'", suggested[name].reason) %}
+            {% set delimiter = (found[1] if found else ',') if kind == 'tags' and families[name] == 'text' else none %}
+            {% do own.update({name: delimiter if given.get(name) is none else given[name]}) %}
+        {% endfor %}
+        {% do arguments.update({kind: own if own.values() | reject('none') | list else own | list} if own else {}) %}
+    {% endfor %}
+    {% for role in ['sample_weight', 'group_by', 'batch'] if asked.roles.get(role) %}
+        {% set names = respelled(asked.roles[role], families) | list %}
+        {% do arguments.update({role: names[0] if role != 'group_by' and names | length == 1 else names}) %}
+    {% endfor %}
+
+    {% set options = asked.options %}
+    {% do arguments.update(options) %}
+    {% if options.missing not in ['skip', 'category'] %}
+        {% set names = [options.missing] if options.missing is string else options.missing %}
+        {% do arguments.update(missing=respelled({}.fromkeys(names), families) | list) %}
     {% endif %}
-    {% do return(('binned', 'numbers, ' ~ values)) %}
+    {% if options.bin_edges is mapping %}
+        {% do arguments.update(bin_edges=respelled(options.bin_edges, families)) %}
+    {% endif %}
+    {% if asked.own_bins %}
+        {% set bins = {}.fromkeys(arguments.get('binned', []), options.bins) %}
+        {% do bins.update(respelled(asked.own_bins, families)) %}
+        {% do arguments.update(bins=bins) %}
+    {% endif %}
+    {% if 'text' in arguments and options.get('text_options', {}) is mapping %}
+        {% do arguments.update(text_options=dict({'unit': 'auto'}, **options.get('text_options', {}))) %}
+    {% endif %}
+    {% do return(arguments) %}
+{% endmacro %}
+
+
+{# The column by which `init` holds out the latest rows. #}
+{% macro time_column(table, columns) %}
+    {% set name = find_column(request().time, columns) %}
+    {% if fetch('select count(distinct ' ~ adapter.quote(name) ~ ') as n from ' ~ table)[0].n < 2 %}
+        {% do refuse("the column '" ~ name ~ "' has fewer than two times, so no row is later than another. Check --time.") %}
+    {% endif %}
+    {% do return(name) %}
 {% endmacro %}

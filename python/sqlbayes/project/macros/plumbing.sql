@@ -86,6 +86,13 @@
 {% endmacro %}
 
 
+{# The settings of a model table's latest run. #}
+{% macro stored_settings(relation) %}
+    {% set query = 'select settings from ' ~ relation ~ " where kind = 'settings' order by coalesce(value, 0) desc limit 1" %}
+    {% do return(fromjson(run_query(query).rows[0][0])) %}
+{% endmacro %}
+
+
 {# The data's spelling of a name, by the rule of names.py. #}
 {% macro find_column(name, columns) %}
     {% if name in columns %}

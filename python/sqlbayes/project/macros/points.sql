@@ -2,13 +2,13 @@
 
 {% macro point_figures(table, card, outline) %}
     {% set strong = outline.ranked | selectattr('importance') | list %}
-    {% set shown = (strong | rejectattr('kind', 'eq', 'text') | list)[:9] %}
-    {% set coded = ['categorical', 'binned'] %}
+    {% set shown = (strong | rejectattr('kind', 'in', ['text', 'tags']) | list)[:9] %}
+    {% set coded = ['categorical', 'binned', 'kernel'] %}
     {% set drawn = outline.classes[:6] | map(attribute='class_label') | list %}
     {% set figures = {
         'cells': cell_points(table, card, shown | selectattr('kind', 'in', coded) | map(attribute='feature') | list),
         'curves': curve_points(table, card, shown | rejectattr('kind', 'in', coded) | map(attribute='feature') | list),
-        'words': word_points(card, (strong | selectattr('kind', 'eq', 'text') | map(attribute='feature') | list)[:2]),
+        'words': word_points(card, (strong | selectattr('kind', 'in', ['text', 'tags']) | map(attribute='feature') | list)[:2]),
     } %}
     {% for name, rows in figures.items() | list %}
         {% do figures.update({name: rows | selectattr('class_label', 'in', drawn) | list}) %}
@@ -30,7 +30,7 @@ left join (
     group by feature, category
 ) as ranked on ranked.feature = card.feature and ranked.category = card.category
 where card.feature in ({{ listed }})
-    and (place <= 10 or coalesce(bin_lower, bin_upper) is not null or card.category = '(missing)')
+    and (place <= 10 or {{ is_calendar('card.feature') }} or coalesce(bin_lower, bin_upper) is not null or card.category = '(missing)')
 order by 1, case when bin_lower is null then 0 else 1 end, bin_lower, 2
     {% endset %}
     {% do return(fetch(query) if names else []) %}
@@ -64,7 +64,7 @@ from (
         feature, class_label, category, points,
         row_number() over (partition by feature, class_label order by points desc, category) as place
     from {{ card }}
-    where feature in ({{ sqlbayes._literals(names) | join(', ') }}) and points > 0 and category <> '(absent words)'
+    where feature in ({{ sqlbayes._literals(names) | join(', ') }}) and points > 0 and category not in ('(absent words)', '(absent tags)')
 ) as ranked
 where place <= 12
 order by feature, place

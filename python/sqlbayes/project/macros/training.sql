@@ -1,39 +1,39 @@
 {% macro fit_plan(plan, rows) %}
     {% if execute %}
-        {% set plan, kinds = read_document(plan), {} %}
-        {% for column in plan.columns if column.kind %}
-            {% do kinds.setdefault(column.kind, []).append(column.name) %}
-        {% endfor %}
-        {% do return(sqlbayes.fit(rows, plan.label, **dict(kinds, **request().fit_options))) %}
+        {% set plan = read_document(plan) %}
+        {% do return(sqlbayes.fit(rows, plan.label, **plan.arguments)) %}
     {% endif %}
 {% endmacro %}
 
 
-{# The classes, largest first, and the features, strongest first. `share` is of the label's entropy. #}
+{# The classes, largest first, and the features, strongest first. #}
 {% macro describe_model(relation) %}
     {% set classes = fetch(
-        'select class_label, row_count, -sum(share * ln(share)) over () as entropy'
-        ~ ' from (select class_label, row_count, row_count / sum(' ~ sqlbayes._cast('row_count', 'double') ~ ') over () as share'
-        ~ ' from (' ~ sqlbayes.priors(relation) ~ ') as priors) as shares order by row_count desc, class_label'
+        'select class_label, sum(row_count) as row_count from (' ~ sqlbayes.priors(relation) ~ ') as priors group by 1 order by 2 desc, 1'
     ) %}
-    {% set features = fetch(
-        'select feature, importance, weight, importance / nullif(' ~ sqlbayes._number(classes[0].entropy) ~ ', 0) as share'
-        ~ ' from (' ~ sqlbayes.feature_importance(relation) ~ ') as features order by importance desc, feature'
-    ) %}
+    {% set columns, features = {}, [] %}
+    {% for feature in stored_settings(relation).features %}
+        {% do columns.update({feature.name: feature.get('column', feature.name)}) %}
+    {% endfor %}
+    {% for row in importances(relation) %}
+        {% do features.append(dict(row, column=columns.get(row.feature))) %}
+    {% endfor %}
     {% do return({'classes': classes, 'features': features}) %}
 {% endmacro %}
 
 
+{# With segments, these are the means over them. #}
 {% macro importances(relation) %}
     {% do return(fetch(
-        'select feature, importance, weight from (' ~ sqlbayes.feature_importance(relation) ~ ') as features order by importance desc, feature'
+        'select feature, avg(importance) as importance, max(weight) as weight'
+        ~ ' from (' ~ sqlbayes.feature_importance(relation) ~ ') as features group by 1 order by 2 desc, 1'
     )) %}
 {% endmacro %}
 
 
 {# Whether a model is `boosted`, and its `pairs` with their mean absolute points, strongest first. #}
 {% macro describe_boosting(relation) %}
-    {% set boosted, named, pairs = sqlbayes._read_model(relation).settings.get('boosted'), {}, [] %}
+    {% set boosted, named, pairs = stored_settings(relation).get('boosted'), {}, [] %}
     {% for pair in (boosted.pairs if boosted else []) %}
         {% do named.update({pair.name: pair}) %}
     {% endfor %}
@@ -44,10 +44,28 @@
 {% endmacro %}
 
 
+{# The rows of `evaluate` as `segments`, and each metric's mean over them, weighted by their rows. #}
+{% macro over_segments(segments) %}
+    {% set names = segments[0] | list %}
+    {% set metrics = {'row_count': segments | sum('row_count')} %}
+    {% for name in names[names.index('row_count') + 1:] %}
+        {% set known, parts = segments | rejectattr(name, 'none') | list, [] %}
+        {% for segment in known %}
+            {% do parts.append(segment[name] * segment.row_count) %}
+        {% endfor %}
+        {% do metrics.update({name: parts | sum / known | sum('row_count') if known else none}) %}
+    {% endfor %}
+    {% do return(dict(metrics, segments=segments)) %}
+{% endmacro %}
+
+
 {# The figures of a model on rows that it has not seen, or none if there are no such rows. #}
 {% macro judge(relation, rows, classes) %}
     {% if not fetch('select count(*) as n from ' ~ rows)[0].n %}
         {% do return(none) %}
+    {% endif %}
+    {% if stored_settings(relation).group_by %}
+        {% do return({'metrics': over_segments(fetch(sqlbayes.evaluate(relation, rows)))}) %}
     {% endif %}
     {# Two classes have one curve, drawn for the rarer. Of more, the largest few are drawn. #}
     {% set drawn = (classes[1:] if classes | length == 2 else classes[:4]) | map(attribute='class_label') | list %}

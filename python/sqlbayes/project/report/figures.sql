@@ -2,7 +2,7 @@
 {% if execute %}
     {% set outline, table = read_document(outline), model_table() %}
     {% set shown = (outline.ranked | selectattr('kind', 'in', ['categorical', 'binned', 'gaussian']) | list)[:6] %}
-    {% set texts = [] if outline.boosted else outline.ranked | selectattr('kind', 'eq', 'text') | list %}
+    {% set texts = [] if outline.boosted else outline.ranked | selectattr('kind', 'in', ['text', 'tags']) | list %}
     {% set drawn = outline.classes[:6] | map(attribute='class_label') | list %}
     {% do send('figures', {
         'shares': category_shares(table, shown | rejectattr('kind', 'eq', 'gaussian') | map(attribute='feature') | list),

@@ -3,8 +3,11 @@
 {% if execute %}
     {% set axes, table = read_document(outline).axes, model_table() %}
     {% set cells, joins = [], [] %}
-    {% for feature in sqlbayes._read_model(table).features if feature.name not in axes %}
-        {% do cells.append(sqlbayes._cast('null', 'double' if feature.reads == 'number' else 'text') ~ ' as ' ~ sqlbayes._quote(feature.name)) %}
+    {% set no_list = 'case when 1 = 0 then ' ~ dbt.array_construct(["''"]) ~ ' end' %}
+    {% for feature in sqlbayes._read_model(table).features if feature.name not in axes and feature.part in [none, 'weekday'] %}
+        {% set null = 'cast(null as date)' if feature.part else no_list if feature.kind == 'tags' and not feature.delimiter
+            else sqlbayes._cast('null', 'double' if feature.reads == 'number' else 'text') %}
+        {% do cells.append(null ~ ' as ' ~ sqlbayes._quote(feature.column)) %}
     {% endfor %}
     {% for name in axes %}
         {% do cells.append('axis_' ~ loop.index ~ '.x as ' ~ sqlbayes._quote(name)) %}

@@ -7,7 +7,7 @@
     {% set trained, table = sqlbayes._read_model(model_table()), data_table() %}
     {% set columns = sqlbayes._columns_of(table) %}
     {% set selected = ['row_number() over () as sqlbayes_row'] if request().numbers_rows else [] %}
-    {% for name in trained.features | map(attribute='name') | list + trained.group_by %}
+    {% for name in trained.features | map(attribute='column') | unique(case_sensitive=true) | list + trained.group_by %}
         {% do selected.append(sqlbayes._quote(find_column(name, columns)) ~ ' as ' ~ sqlbayes._quote(name)) %}
     {% endfor %}
     {% if request().labelled %}

@@ -7,11 +7,13 @@
     {% set plan, table = read_document(plan), data_table() %}
     {% set families = sqlbayes._columns_of(table) %}
     {% set label = sqlbayes._quote(plan.label) %}
-    {% set features = [] %}
+    {% set features, sortable = [], [] %}
     {% for column in plan.columns if column.kind %}
         {% do features.append(sqlbayes._quote(column.name)) %}
+        {# Some warehouses cannot sort lists. #}
+        {% do sortable.extend(features[-1:] if column.kind != 'tags' or families[column.name] == 'text' else []) %}
     {% endfor %}
-    {% set order = ['hash(sqlbayes_row)'] if 'sqlbayes_row' in families else features %}
+    {% set order = ['hash(sqlbayes_row)'] if 'sqlbayes_row' in families else sortable or [label] %}
     {% set step = [5, plan.labelled // 50000] | max %}
     {% set query %}
 select

@@ -2,8 +2,9 @@
 {% set first_rows, all_rows = ref('first_rows'), ref('scored_rows') %}
 {% if execute %}
     {% set trained = model_table() %}
-    {% set features = fetch('select distinct feature from ' ~ trained ~ " where kind in ('categorical', 'text')") %}
-    {% set doubted = unrecognised(trained, first_rows, features | map(attribute='feature') | list) %}
+    {# A new month is no sign of a misread column, so the parts of columns are not checked. #}
+    {% set features = stored_settings(trained).features | selectattr('kind', 'in', ['categorical', 'text', 'tags']) | rejectattr('part') %}
+    {% set doubted = unrecognised(trained, first_rows, features | map(attribute='name') | list) %}
     {% if doubted and fetch('select count(*) as n from ' ~ first_rows)[0].n == 1000 %}
         {% set doubted = unrecognised(trained, all_rows, doubted | map(attribute='feature') | list) %}
     {% endif %}
