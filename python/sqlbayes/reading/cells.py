@@ -36,7 +36,7 @@ MOMENT = rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?([T ]\d\d?:\d\d(:\d\d(\.\d+)?)?({ZONE})?)
 def _number_pattern(mark: str) -> str:
     """A number with this decimal mark, and perhaps thousands separators, a currency or a percent sign."""
     space, other = r"\x{20}\x{A0}\x{202F}", "," if mark == "." else "."
-    whole = rf"(\d+|[1-9]\d{{0,2}}([{other}'’{space}]\d{{3}})+|[1-9]\d?({other}\d\d)+{other}\d{{3}})"
+    whole = rf"(\d+|[1-9]\d{{0,2}}([{other}'’{space}]\d{{3}})+|[1-9]\d?([{other}]\d\d)+[{other}]\d{{3}})"
     digits = rf"({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?"
     amount = rf"(\p{{Sc}}[{space}]?)?{digits}([{space}]?[%\p{{Sc}}])?"
     return rf"(\p{{Sc}}[{space}]?)?([-+−]?{amount}|\({amount}\)|{amount}-)"
