@@ -68,7 +68,7 @@ def _run(job: Job, method: str, request: Mapping[str, Any], boost_limit: str | N
 
 def _readings(loaded: Loaded, label: str, given: Mapping[str, Any]) -> dict[str, Reading]:
     roles = {loaded.find(label): "label"}
-    readings: dict[str, Reading] = dict.fromkeys(loaded.columns, "infer") | {loaded.find(label): "text"}
+    readings: dict[str, Reading] = {name: "text" if name in roles else "infer" for name in loaded.columns}
     for role, listed in given.items():
         reading = arguments.ARGUMENTS[role].reading
         # The batch may have another role too, and is otherwise read as its cells suggest.
