@@ -72,7 +72,7 @@ def test_the_default_boosts_and_finds_the_pair(boosted: Trained, summary: dict[s
 
 
 def test_a_columns_importance_is_still_mutual_information(summary: dict[str, Any]) -> None:
-    known = TRAINING.dropna(subset=ODD_NAME)
+    known = TRAINING.fillna({ODD_NAME: "(missing)"})
     (column,) = (column for column in summary["columns"] if column["name"] == ODD_NAME)
     assert column["importance"] == pytest.approx(
         metrics.mutual_info_score(known[ODD_NAME], known["way"]), abs=1e-4

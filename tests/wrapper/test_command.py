@@ -43,7 +43,7 @@ def test_train_says_what_it_chose_and_why(trained: Trained) -> None:
         "ticket": "text +free text",
         "fee": "categorical +2 values",
         "country": "left out +it is constant",
-        "joined": "left out +dates",
+        "joined": "dates +dates",
     }.items():
         assert re.search(f"^{re.escape(column)} +{choice}", trained.stderr, re.MULTILINE), column
     assert "3 rows have no label" in trained.stderr
@@ -60,7 +60,7 @@ def test_train_beats_the_baseline_on_a_held_out_fifth(trained: Trained) -> None:
 def test_the_stored_model_is_tuned_on_all_rows(trained: Trained) -> None:
     assert query(trained.db, "show tables") == [("model",), ("model__summary",)]
     totals = "select sum(n) filter (kind = 'class'), count(*) filter (kind = 'weight') from model"
-    assert query(trained.db, totals) == [(400, 5)]
+    assert query(trained.db, totals) == [(400, 7)]
 
 
 def test_predict_returns_every_cell_as_typed_and_in_order(predicted: list[dict[str, str]]) -> None:
@@ -76,7 +76,7 @@ def test_reasons_are_the_rows_own_values_strongest_first(predicted: list[dict[st
     assert len(explained) > 30
     for row in explained:
         feature, value = row["reason_1"].split(" = ")
-        assert value in row[feature].replace(",", "")
+        assert feature.startswith("joined:") or value in row[feature].replace(",", "")
         assert float(row["contribution_1"]) >= float(row["contribution_2"]) > 0
 
 
@@ -128,7 +128,7 @@ def test_the_report_is_self_contained_and_escapes_the_data(trained: Trained, tmp
     assert str(escape(ODD_NAME)) in page
     assert "<script" not in page
     images = re.findall(r'(?:src|href)="([^"]*)"', page)
-    assert len(images) == 7
+    assert len(images) == 9
     drawings = [base64.b64decode(image.removeprefix("data:image/svg+xml;base64,")) for image in images]
     assert any(ODD_VALUE[:19] in "".join(ElementTree.fromstring(svg).itertext()) for svg in drawings)
 
@@ -143,6 +143,7 @@ def test_the_exported_query_scores_like_predict(trained: Trained, predicted: lis
     arguments = ["--dialect", "duckdb", "--table", "leads", "--keep", "id"]
     exported = succeeded(sqlbayes(trained.folder, "export", *arguments)).stdout
     leads = pd.DataFrame(NEW).replace({"fee": {"$1,000.00": 1000, "$5": 5}})
+    leads["joined"] = pd.to_datetime(leads["joined"])
     connection = duckdb.connect().register("leads", leads)
     scores = connection.execute(exported).df().sort_values("id")
     assert list(scores["p_yes"]) == pytest.approx([float(row["p_yes"]) for row in predicted], abs=1e-9)

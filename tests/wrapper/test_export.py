@@ -6,6 +6,7 @@ import json
 import random
 import sqlite3
 from contextlib import closing
+from datetime import datetime, timedelta
 from typing import Any
 
 import duckdb
@@ -27,6 +28,20 @@ MODELS: dict[str, dict[str, Any]] = {
     },
     "segmented": {"label": "code", "categorical": [ODD_NAME], "group_by": ["region", "keen"], **NUMBERS},
     "unsmoothed": {"label": "keen", "categorical": [ODD_NAME, "grade"], "binned": ["spend"], "alpha": 0},
+    "dated": {
+        "label": "grade",
+        "dates": ["seen", "day"],
+        "categorical": ["floor"],
+        "binned": ["spend"],
+        "gaussian": ["size"],
+        "missing": "category",
+    },
+    "tagged": {
+        "label": "grade",
+        "tags": {"topics": None, "owns": ";"},
+        "text": {"phrase": {"unit": "auto"}},
+        "missing": "category",
+    },
     "words": {"label": "grade", "text": ["note"], "gaussian": ["size"], "group_by": ["region"]},
     "phrases": {
         "label": "grade",
@@ -37,7 +52,9 @@ MODELS: dict[str, dict[str, Any]] = {
     },
 }
 TUNED = ["every_kind", "segmented"]
-WITH_TEXT = ["words", "phrases"]
+WITH_TEXT = ["words", "phrases", "tagged"]
+# Tokens and dates are written in the export's dialect.
+DIALECTS = dict.fromkeys(WITH_TEXT, ("duckdb", "postgres")) | {"dated": ("duckdb", "postgres", "sqlite")}
 NAMES = [*MODELS, *(f"{name}_tuned" for name in TUNED)]
 
 
@@ -61,6 +78,10 @@ def people(count: int, *, new: bool) -> pa.Table:
                 chance.choices(["The", "Café", "slow!", "app", "ΣΟΦΟΣ", "x"][level:], k=level * 2)
             ),
         }
+        seen = datetime(2024, 1, 1) + timedelta(hours=chance.randrange(3000 * (level + 1)))
+        tags = chance.choices(["a", " b ", "it's", "", "Ä", *["new"] * new][level:], k=chance.randrange(4))
+        phrase = "".join(chance.choices(["解約", "したい", " app ", "猫"][level:], k=3))
+        cells |= {"seen": seen, "day": seen.date(), "topics": tags, "owns": ";".join(tags), "phrase": phrase}
         cells = {name: None if chance.random() < 0.1 else cell for name, cell in cells.items()}
         labels = {"grade": ["low", "it's mid", "high"][level], "code": [10, 2, -1][level]}
         rows.append({"id": number, **cells, **labels, "keen": level + chance.random() > 1.5})
@@ -83,8 +104,7 @@ def run(tmp_path_factory: pytest.TempPathFactory) -> Run:
     }
     for name, model in models.items():
         project.model(f"{name}_scores", macro("predict", model, new, keep=["id"], probabilities=True))
-        # Only tokenising depends on the dialect.
-        for dialect in ["duckdb", "postgres"] if name in WITH_TEXT else ["sqlite"]:
+        for dialect in DIALECTS.get(name, ["sqlite"]):
             exported = f"sqlbayes._export({model}, {literal(dialect)}, ['id'])"
             project.model(
                 f"{name}_{dialect}", f"select {{{{ sqlbayes._literal(tojson({exported})) }}}} as json"
@@ -93,7 +113,7 @@ def run(tmp_path_factory: pytest.TempPathFactory) -> Run:
 
 
 def frozen(run: Run, name: str, dialect: str) -> str:
-    (row,) = run.rows(f"{name}_{dialect if name in WITH_TEXT else 'sqlite'}")
+    (row,) = run.rows(f"{name}_{dialect if name in DIALECTS else 'sqlite'}")
     exported = json.loads(row["json"]) | {"adapter": "duckdb"}
     return export.translate(exported, dialect, export.checked_table("new_rows", dialect))
 
@@ -117,7 +137,7 @@ def test_on_duckdb(run: Run, name: str) -> None:
 @pytest.mark.parametrize("name", [name for name in NAMES if name not in WITH_TEXT])
 def test_on_sqlite(run: Run, name: str) -> None:
     with closing(sqlite3.connect(":memory:")) as connection:
-        NEW.to_pandas().to_sql("new_rows", connection)
+        NEW.drop_columns("topics").to_pandas().to_sql("new_rows", connection)
         connection.row_factory = sqlite3.Row
         assert_as_predicted(run, name, list(map(dict, connection.execute(frozen(run, name, "sqlite")))))
 
@@ -131,7 +151,7 @@ def test_on_postgres(run: Run, server: Any, name: str) -> None:
 
 def test_a_missing_column_is_an_error_on_sqlite(run: Run) -> None:
     with closing(sqlite3.connect(":memory:")) as connection:
-        NEW.drop_columns("floor").to_pandas().to_sql("new_rows", connection)
+        NEW.drop_columns(["floor", "topics"]).to_pandas().to_sql("new_rows", connection)
         with pytest.raises(sqlite3.OperationalError, match="no such column"):
             connection.execute(frozen(run, "every_kind", "sqlite"))
 

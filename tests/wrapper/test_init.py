@@ -16,7 +16,8 @@ def folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
 @pytest.fixture(scope="module")
 def project(folder: Path) -> Project:
     project = Project(folder)
-    project.load("customers", customers())
+    rows = customers()
+    project.load("customers", [row | {"joined": None} for row in rows[:12]] + rows[12:])
     succeeded(
         sqlbayes(
             folder,
@@ -30,6 +31,8 @@ def project(folder: Path) -> Project:
             "joined,fee",
             "--key",
             "ID",
+            "--time",
+            "Joined",
         )
     )
     return project
@@ -46,7 +49,7 @@ def test_the_written_models_build_and_pass_their_tests(project: Project, run: Ru
     assert run["churn_model_beats_chance"].status == "pass"
     assert len(run.rows("churn_predictions")) == 400
     counted = {row["feature"] for row in run.rows("churn_statistics")}
-    assert counted == {None, ODD_NAME, "spend", "visits", "ticket"}
+    assert counted == {None, ODD_NAME, "spend", "visits", "ticket", "ticket:missing"}
     assert not project.query("select * from information_schema.tables where table_name like 'sqlbayes%'")
 
 
@@ -54,7 +57,14 @@ def test_the_default_is_boost_with_the_given_key(project: Project, folder: Path)
     written = folder / "models" / "churn"
     call = "sqlbayes.boost(ref('churn_statistics'), ref('churn_training'), key=['id'])"
     assert call in (written / "churn_model.sql").read_text()
-    assert "bins=64," in (written / "churn_statistics.sql").read_text()
+    for option in ("bins=64,", "missing='category',", "text_options={'unit': 'auto'},"):
+        assert option in (written / "churn_statistics.sql").read_text()
+
+
+def test_the_latest_rows_are_held_out(run: Run) -> None:
+    training, holdout = run.rows("churn_training"), run.rows("churn_holdout")
+    assert {row["joined"] for row in holdout} == {"2024-11-15", "2024-12-15"}
+    assert len(training) + len(holdout) == 400
 
 
 def test_the_report_on_the_built_model_has_words_by_points(run: Run, folder: Path) -> None:

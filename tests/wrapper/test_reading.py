@@ -5,6 +5,7 @@ from __future__ import annotations
 import gzip
 import json
 import tempfile
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
@@ -248,3 +249,23 @@ def test_public_files_lose_no_row(file: str, label: str, count: int, numeric: in
     rows = read(data.path(file), label=label, header=not label.startswith("column"))
     assert len(rows) == count
     assert sum(isinstance(cell, float) for cell in rows[0]) == numeric
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ("2024/1/31", date(2024, 1, 31)),
+        ("2024-01-31 00:00:00", date(2024, 1, 31)),
+        ("2024-01-31T09:30:00.000", datetime(2024, 1, 31, 9, 30)),
+        ("2024-01-31 09:30+05:30", datetime(2024, 1, 31, 4)),
+        ("['a']", ["a"]),
+        ("[]", []),
+    ],
+)
+def test_dates_and_lists_get_their_types(cell: str, value: Any) -> None:
+    assert read(f"x,label\n{cell},a\nNA,b\n") == [(value, "a"), (None, "b")]
+
+
+def test_a_date_that_could_be_two_is_refused() -> None:
+    with pytest.raises(SqlbayesError, match="row 2 .* has '01/02/2024' in 'x', a column of dates"):
+        read("x,label\n2024-01-31,a\n01/02/2024,b\n", {"x": "date"})
