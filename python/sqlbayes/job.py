@@ -107,12 +107,17 @@ class Job:
         with self.connect() as connection:
             try:
                 query = f"select settings from {sql.quote(self.name)} where kind = 'settings'"
+                if store.REGISTRY_MARK in sql.column_types(connection, sql.quote(self.name)):
+                    events = f"from {sql.quote(self.name)} where kind in ('settings', 'pin')"
+                    query += f" and version = (select arg_max(version, event) {events})"
                 documents = [sql.one_row(connection, query)[0]]
                 if len(copied) == 2:
                     query = f"select sqlbayes_document from {sql.quote(summary_table(self.name))}"
                     documents.insert(0, sql.one_row(connection, query)[0])
             except (duckdb.BinderException, IndexError):
-                raise UsageError(f"the table '{self.name}' of {self.database} is not a model.") from None
+                raise UsageError(
+                    f"the table '{self.name}' of {self.database} is not a model, or serves none."
+                ) from None
         return {key: value for document in documents for key, value in json.loads(document).items()}
 
     def warehouse_table(self, data: Data) -> dict[str, Any]:

@@ -156,7 +156,7 @@ def _render(template: Path, values: Mapping[str, Any]) -> str:
 
 
 def _next_steps(project: Path, name: str) -> list[str]:
-    build = f"Build and test them with: dbt build -s +{name}_metrics +{name}_predictions"
+    build = f"Build and test them with: dbt build -s +{name}_metrics +{name}_predictions {name}_versions"
     if (project / "dbt_packages" / "sqlbayes").exists():
         return [build]
     entry = f"- local: {json.dumps(str(runner.PACKAGE))}"

@@ -13,6 +13,8 @@ import duckdb
 from . import sql
 from .errors import SqlbayesError, UsageError
 
+# A column that only a registry has.
+REGISTRY_MARK = "counts_digest"
 LOCK_WAIT_SECONDS = 3
 
 # Threads share one DuckDB instance per file, and with it the name under which the scratch file is attached.
@@ -60,6 +62,10 @@ def _check_marks(connection: sql.Connection, database: Path, marks: Mapping[str,
         if (columns := _columns(connection, [name])) and mark not in columns:
             raise UsageError(
                 f"the table '{name}' of {database} was not written by sqlbayes. Choose another name."
+            )
+        if REGISTRY_MARK in columns:
+            raise UsageError(
+                f"the table '{name}' is a registry, whose versions would be lost. Choose another name."
             )
 
 

@@ -77,7 +77,7 @@ def report(folder):
 def init(folder):
     (folder / "shop").mkdir()
     load(Project(folder / "shop"), ["training"])
-    ignored = "grade,tier,joined,day,subject,company"
+    ignored = "grade,tier,day,subject,company"
     outcome = json.loads(
         run(folder / "shop", f"init training --label churned --ignore {ignored} --tune --json")
     )

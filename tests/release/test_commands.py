@@ -2,7 +2,7 @@
 
 import pytest
 
-from .command_calls import OUTCOMES, TABLES, prepare
+from .command_calls import OUTCOMES, TABLES, init, prepare
 from .stored import assert_same, close_to, recorded
 
 
@@ -19,7 +19,12 @@ def test_same_rows(folder, call):
 
 @pytest.mark.parametrize("call", OUTCOMES)
 def test_same_outcome(folder, call):
-    """A later version may add keys."""
-    outcome = call(folder)
-    for key, value in recorded("commands")[call.__name__].items():
+    """A later version may add keys. `init` writes a registry too, and no longer leaves dates out."""
+    outcome, expected = call(folder), dict(recorded("commands")[call.__name__])
+    if call is init:
+        added = ["churned_registry.sql", "churned_versions.sql"]
+        expected["written"] = sorted(expected["written"] + added)
+        expected["files"] = sorted(expected["files"] + [f"models/churned/{name}" for name in added])
+        expected["kinds"] = expected["kinds"] | {"joined": "dates"}
+    for key, value in expected.items():
         assert outcome[key] == close_to(value), key

@@ -18,6 +18,8 @@ def comparable(run: Run, name: str) -> list[Row]:
     """A model's settings count by value. Their JSON text, and so its fingerprint, depends on who wrote it."""
     rows = run.rows(name)
     for row in rows:
+        for of_the_run in ("run_id", "created_at"):
+            row.pop(of_the_run, None)
         if row.get("kind") == "settings":
             settings = json.loads(row["settings"], parse_float=lambda text: f"{float(text):.14e}")
             row.update(settings=json.dumps(settings, sort_keys=True), category=None)

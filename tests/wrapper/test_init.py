@@ -46,8 +46,8 @@ def run(project: Project) -> Run:
 def test_the_written_models_build_and_pass_their_tests(project: Project, run: Run) -> None:
     (metrics,) = run.rows("churn_metrics")
     assert metrics["log_loss"] < metrics["baseline_log_loss"]
-    assert run["churn_model_beats_chance"].status == "pass"
-    assert len(run.rows("churn_predictions")) == 400
+    assert run["churn_model_was_promoted"].status == "pass"
+    assert [row["model_version"] for row in run.rows("churn_predictions")] == [1] * 400
     counted = {row["feature"] for row in run.rows("churn_statistics")}
     assert counted == {None, ODD_NAME, "spend", "visits", "ticket", "ticket:missing"}
     assert not project.query("select * from information_schema.tables where table_name like 'sqlbayes%'")

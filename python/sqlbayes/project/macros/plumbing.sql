@@ -86,10 +86,19 @@
 {% endmacro %}
 
 
-{# The settings of a model table's latest run. #}
+{% macro is_registry(relation) %}
+    {% do return('counts_digest' in adapter.get_columns_in_relation(relation) | map(attribute='name') | map('lower') | list) %}
+{% endmacro %}
+
+
+{# The settings of a model table's latest run, or of a registry's serving version. #}
 {% macro stored_settings(relation) %}
-    {% set query = 'select settings from ' ~ relation ~ " where kind = 'settings' order by coalesce(value, 0) desc limit 1" %}
-    {% do return(fromjson(run_query(query).rows[0][0])) %}
+    {% set query = 'select settings from ' ~ relation ~ " where kind = 'settings'" %}
+    {% if is_registry(relation) %}
+        {% set query = query ~ ' and version in (select version from (' ~ sqlbayes.versions(relation) ~ ") as versions where status = 'serving')" %}
+    {% endif %}
+    {% set rows = run_query(query ~ ' order by coalesce(value, 0) desc limit 1').rows %}
+    {% do return(fromjson(rows[0][0]) if rows else refuse("'" ~ relation.identifier ~ "' holds no model that serves.")) %}
 {% endmacro %}
 
 
@@ -115,6 +124,8 @@
     {% set existing = find_table([name]) %}
     {% if existing and not (sqlbayes._columns_of(existing) | map('lower') | select('in', mark) | list) %}
         {% do refuse("the table '" ~ name ~ "' exists and was not written by sqlbayes. Choose another name.") %}
+    {% elif existing and is_registry(existing) %}
+        {% do refuse("the table '" ~ name ~ "' is a registry, whose versions would be lost. Choose another name.") %}
     {% endif %}
 {% endmacro %}
 

@@ -1,12 +1,12 @@
-{# The data under the model's column names, with the columns to keep and a number for each row. #}
-{{ config(materialized='table' if request().numbers_rows else 'view') }}
+{# The data under the model's column names, with the columns to keep. #}
+{{ config(materialized='view') }}
 {% if execute %}
     {% if request().published %}
         {% do refuse_to_replace(request().published.published_results, [request().added_prefix | lower ~ 'predicted_class']) %}
     {% endif %}
     {% set trained, table = sqlbayes._read_model(model_table()), data_table() %}
     {% set columns = sqlbayes._columns_of(table) %}
-    {% set selected = ['row_number() over () as sqlbayes_row'] if request().numbers_rows else [] %}
+    {% set selected = [] %}
     {% for name in trained.features | map(attribute='column') | unique(case_sensitive=true) | list + trained.group_by %}
         {% do selected.append(sqlbayes._quote(find_column(name, columns)) ~ ' as ' ~ sqlbayes._quote(name)) %}
     {% endfor %}
