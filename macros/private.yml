@@ -84,6 +84,7 @@ macros:
   - {name: _confusion, docs: {show: false}}
   - {name: _conjugate_gradients, docs: {show: false}}
   - {name: _content_key, docs: {show: false}}
+  - {name: _continued_model, docs: {show: false}}
   - {name: _contribution, docs: {show: false}}
   - {name: _contributions, docs: {show: false}}
   - {name: _corrections, docs: {show: false}}

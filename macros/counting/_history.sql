@@ -1,16 +1,8 @@
-{#
-    On an incremental run, the model that the new batches join. Otherwise none. It refuses the settings and
-    strategies that would leave the table different from a full refresh; `_training_problems` checks the rows.
-
-    table      SQL for the model table
-    stored     what `_stored_model` gives for it
-    strategy   see `_strategy`
-    types      {column: type} for the columns that keep the user's types: the label, the segments and the batch
-#}
-{% macro _history(settings, stored) %}
+{# What `_stored_model` gives for the table that an incremental run adds to, or none. It refuses strategies that could lose batches. #}
+{% macro _continued_model(batch) %}
     {% if config.get('materialized') != 'incremental' %}
         {% do return(none) %}
-    {% elif settings.batch is none %}
+    {% elif batch is none %}
         {% do sqlbayes._error("an incremental fit needs batch, a column such as the load date. Add it, or use materialized='table'.") %}
     {% endif %}
 
@@ -22,7 +14,20 @@
             ~ '. Set no other key, partitions or predicates.'
         ) %}
     {% endif %}
+    {% do return(sqlbayes._stored_model(this, repairing=true) if is_incremental() else none) %}
+{% endmacro %}
 
+
+{#
+    On an incremental run, the model that the new batches join. Otherwise none. It refuses settings
+    that would leave the table different from a full refresh; `_training_problems` checks the rows.
+
+    table      SQL for the model table
+    stored     what `_stored_model` gives for it
+    strategy   see `_strategy`
+    types      {column: type} for the columns that keep the user's types: the label, the segments and the batch
+#}
+{% macro _history(settings, stored) %}
     {% if stored is none %}
         {% do return(none) %}
     {% elif stored.structure.is_versioned %}
@@ -47,7 +52,7 @@
     {% do return({
         'table': this.render(),
         'stored': stored,
-        'strategy': strategy,
+        'strategy': sqlbayes._strategy(config),
         'types': sqlbayes._stored_types(this.render(), columns),
     }) %}
 {% endmacro %}

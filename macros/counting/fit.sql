@@ -21,7 +21,7 @@
     } %}
     {# Any further kind in the registry is an argument too. #}
     {% do sqlbayes._refuse_unknown('fit', kwargs, (arguments | list + sqlbayes._kinds() | list) | unique | list) %}
-    {% set stored = sqlbayes._stored_model(this, repairing=true) if is_incremental() else none %}
+    {% set stored = sqlbayes._continued_model(batch) %}
     {% set choice = sqlbayes._auto(source, sqlbayes._name('label', label), dict(arguments, **kwargs), stored) %}
     {% if choice is none %}
         {% do return(sqlbayes._unbuilt('auto needs dbt run or dbt build')) %}

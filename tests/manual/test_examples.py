@@ -155,4 +155,5 @@ def test_the_schedule_adds_corrects_and_forgets_days_and_rolls_back(manual):
     assert [row["customer_id"] for row in scores[-10:]] == list(range(3000, 3010))
 
     project.dbt(*roll_back).check()
-    assert [row["status"] for row in project.rows("churn_versions", "version")] == ["serving", "retired"]
+    assert project.rows("churn_versions", "version")[0]["status"] == "serving"
+    assert project.query("select version from churn_registry where kind = 'pin'") == [{"version": 1}]

@@ -23,7 +23,7 @@ def project(tmp_path_factory):
     for features, pin in (["spend"], None), (["spend", "visits"], None), (["spend", "visits"], 1):
         model = project.model("model", macro("fit", rows, "churned", gaussian=features))
         cut = project.model(
-            "cut", macro("with_cutoffs", model, rows, True, min_recall=0.9, max_error=0.45, coverage=0.9)
+            "cut", macro("with_cutoffs", model, rows, "Yes", min_recall=0.9, max_error=0.45, coverage=0.9)
         )
         promote = macro("promote", cut, rows, tolerance=1, pin=pin)
         registry = project.model(
