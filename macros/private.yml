@@ -434,6 +434,7 @@ macros:
   - {name: _tags, docs: {show: false}}
   - {name: _tags_configure, docs: {show: false}}
   - {name: _take_turn, docs: {show: false}}
+  - {name: _temporary, docs: {show: false}}
   - {name: _term, docs: {show: false}}
   - {name: _term_rows, docs: {show: false}}
   - {name: _text, docs: {show: false}}

@@ -4,7 +4,7 @@
 #}
 {% macro _scratch_table(name) %}
     {% set name = sqlbayes._fold_case(name) %}
-    {% do return(sqlbayes._quote(name) if sqlbayes._engine().temporary
+    {% do return(sqlbayes._quote(name) if sqlbayes._temporary()
         else api.Relation.create(database=this.database, schema=this.schema, identifier=name, type='table').render()) %}
 {% endmacro %}
 
@@ -18,7 +18,7 @@
 
 {% macro _store(table, query) %}
     {% do sqlbayes._drop([table]) %}
-    {% do sqlbayes._write('create ' ~ sqlbayes._engine().temporary ~ 'table ' ~ table ~ ' as\n' ~ query, table) %}
+    {% do sqlbayes._write('create ' ~ sqlbayes._temporary() ~ 'table ' ~ table ~ ' as\n' ~ query, table) %}
 {% endmacro %}
 
 
@@ -32,4 +32,10 @@
     {% if sqlbayes._engine().analyzes %}
         {% do run_query('analyze ' ~ table) %}
     {% endif %}
+{% endmacro %}
+
+
+{# dbt 2 does not keep one connection for the queries of a model. #}
+{% macro _temporary() %}
+    {% do return(sqlbayes._engine().temporary if dbt_version.startswith('1.') else '') %}
 {% endmacro %}

@@ -17,7 +17,7 @@
     {% for name, type in types.items() %}
         {% set cells, null = [], sqlbayes._cast('null', type) %}
         {% for value in suggestions | map(attribute=name) %}
-            {% do cells.append(null if value is none else sqlbayes._literal(value) if type == 'text' else sqlbayes._number(value)) %}
+            {% do cells.append(null if value is none else sqlbayes._literal(value) if type == 'text' else sqlbayes._cast(sqlbayes._number(value), type)) %}
         {% endfor %}
         {% do columns.update({name: cells}) %}
         {% do selected.append(sqlbayes._cast(name, type) ~ ' as ' ~ name) %}
