@@ -138,14 +138,21 @@ class NaiveBayes:
         with self._job() as work:
             return scoring.evaluate(work, data, options)
 
-    def report(self, path: PathLike) -> None:
-        """Write one self-contained HTML page about the model."""
+    def report(self, path: PathLike, data: Data | None = None, *, options: FileOptions = AS_FOUND) -> None:
+        """Write one self-contained HTML page about the model.
+
+        `data` are labelled rows that did not train it. Without them, the held-out figures are those of `fit`.
+        """
         output.check_destination(Path(path))
-        sent = self._run_on_model("report", {})
+        if data is None:
+            sent = self._run_on_model("report", {})
+        else:
+            with self._job() as work:
+                sent = scoring.run_on_labelled(work, data, options, "report")
         from .report import render
 
         self._progress("draw")
-        page = render(self.name, sent["outline"], sent["figures"])
+        page = render(self.name, sent["outline"], sent["figures"], sent["versions"])
         with output.replacing(Path(path)) as partial:
             partial.write_text(page, encoding="utf-8")
 

@@ -230,19 +230,26 @@ def evaluate(data: str, as_json: bool, **arguments: Any) -> None:
 
 
 @commands.command()
+@click.argument("data", required=False)
 @click.option(
     "--output", "-o", default="report.html", show_default=True, metavar="FILE", help="The page to write."
 )
 @model_options
-def report(output: str, as_json: bool, **arguments: Any) -> None:
+@file_options
+def report(data: str | None, output: str, as_json: bool, **arguments: Any) -> None:
     """Write one HTML page about a model.
+
+    DATA are labelled rows that did not train the model. Without them, the page has the held-out figures
+    that train stored.
 
     \b
       sqlbayes report --output report.html
+      sqlbayes report churn_holdout --profile warehouse --name churn_model
     """
-    with _model(arguments, []) as model:
-        model.report(output)
-    _finish(as_json, {"output": output}, [], f"Wrote {output}.")
+    notes: list[str] = []
+    with _model(arguments, notes) as model:
+        model.report(output, data, options=_file_options(arguments))
+    _finish(as_json, {"output": output}, notes, f"Wrote {output}.")
 
 
 @commands.command()

@@ -39,8 +39,14 @@ class Question:
 
 
 def evaluate(job: Job, data: Data, options: FileOptions) -> dict[str, Any]:
+    rows = run_on_labelled(job, data, options)["metrics"]
+    return dict(rows[0]) if len(rows) == 1 else {"segments": rows}
+
+
+def run_on_labelled(job: Job, data: Data, options: FileOptions, *steps: str) -> dict[str, Any]:
+    """Evaluate the model, check the labels, and return what that and any further `steps` sent."""
     source = job.warehouse_table(data) if job.profile else _stage(job, data, options, labelled=True)[1]
-    sent = _score(job, ["evaluate"], source | {"labelled": True})
+    sent = _score(job, ["evaluate", *steps], source | {"labelled": True})
     rows, labels = sent["metrics"], Labels.compare(sent, source["where"])
     if not rows or not rows[0]["row_count"]:
         raise SqlbayesError(f"{source['where']} has no row with a label.")
@@ -50,7 +56,7 @@ def evaluate(job: Job, data: Data, options: FileOptions) -> dict[str, Any]:
             raise labels.refusal()
     elif labels.unknown:
         job.notify(labels.warning())
-    return dict(rows[0]) if len(rows) == 1 else {"segments": rows}
+    return sent
 
 
 def answer(job: Job, data: Data, question: Question, options: FileOptions, *, numbered: bool = False) -> str:

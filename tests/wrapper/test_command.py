@@ -21,7 +21,17 @@ from sklearn.naive_bayes import CategoricalNB
 from sqlbayes import NaiveBayes
 
 from .conftest import Trained
-from .helpers import ODD_NAME, ODD_VALUE, customers, query, read_csv, sqlbayes, succeeded, write_csv
+from .helpers import (
+    ODD_NAME,
+    ODD_VALUE,
+    chart_texts,
+    customers,
+    query,
+    read_csv,
+    sqlbayes,
+    succeeded,
+    write_csv,
+)
 
 NEW = customers(60, seed=1)
 
@@ -119,6 +129,10 @@ def test_the_report_is_self_contained_and_escapes_the_data(trained: Trained, tmp
         "Confusion matrix",
         "ROC curve",
         "Calibration",
+        "Gains",
+        "Cut-offs for",
+        "Impact",
+        "Scorecard",
         "Decision regions",
         "Top words of ticket",
     ]:
@@ -128,7 +142,7 @@ def test_the_report_is_self_contained_and_escapes_the_data(trained: Trained, tmp
     assert str(escape(ODD_NAME)) in page
     assert "<script" not in page
     images = re.findall(r'(?:src|href)="([^"]*)"', page)
-    assert len(images) == 9
+    assert len(images) == len(chart_texts(page)) > 10
     drawings = [base64.b64decode(image.removeprefix("data:image/svg+xml;base64,")) for image in images]
     assert any(ODD_VALUE[:19] in "".join(ElementTree.fromstring(svg).itertext()) for svg in drawings)
 

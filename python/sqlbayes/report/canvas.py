@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import base64
 import io
+import unicodedata
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import accumulate
 from typing import Any
 
 import matplotlib
@@ -85,7 +87,10 @@ def columns(rows: Rows, *keys: str) -> list[list[Any]]:
 
 
 def short(text: str, length: int) -> str:
-    return printable(text if len(text) <= length else text[: length - 1] + "…")
+    """Cut to `length` columns, of which a Chinese character or the like takes two."""
+    ends = list(accumulate(1 + (unicodedata.east_asian_width(each) in "WF") for each in text))
+    fits = not ends or ends[-1] <= length
+    return printable(text if fits else text[: sum(end < length for end in ends)] + "…")
 
 
 def rounded(value: float) -> str:

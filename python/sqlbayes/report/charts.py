@@ -32,6 +32,17 @@ def calibration(points: Rows, colors: Colors) -> str:
     return canvas.image(figure)
 
 
+def gains(curves: Rows, colors: Colors) -> str:
+    figure, axes = _unit_square("Rows flagged, likeliest first", "Share of the class found")
+    for curve in curves:
+        x, y = canvas.columns([{"share": 0, "found": 0}, *curve["points"]], "share", "found")
+        axes.plot(x, y, color=colors[curve["class_label"]], linewidth=2, clip_on=False)
+    axes.grid(color=OTHER, alpha=0.25, linewidth=0.6)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(PercentFormatter(1, decimals=0))
+    return canvas.image(figure)
+
+
 def categories(rows: Rows, colors: Colors) -> str:
     figure, axes = canvas.figure(3.6, 2.5)
     names = list(dict.fromkeys(row["category"] for row in rows))

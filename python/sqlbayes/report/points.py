@@ -1,4 +1,4 @@
-"""Charts of a boosted model's scorecard: the points that each value of a feature, or of a pair, earns."""
+"""Charts of a scorecard: the points that each value of a feature, or of a pair, earns."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-{# The numbers behind the report's charts. #}
+{# The numbers behind the report's charts. `shares` and `gaussians` are queries of one segment's estimates. #}
 
 {# A query of `count` evenly spaced x, a little beyond a feature's outer edges or its least and greatest value. #}
 {% macro axis_points(table, name, count) %}
@@ -19,14 +19,14 @@ cross join ({{ sqlbayes._integers(0, count - 1) }}) as slots
 
 
 {# Each class's probability of every bin, and of the eight commonest categories. #}
-{% macro category_shares(table, names) %}
+{% macro category_shares(shares, names) %}
     {% set query %}
 select feature, category, class_label, probability, bin_lower, bin_upper, place
 from (
     select totals.*, dense_rank() over (partition by feature order by total desc, category) as place
     from (
         select shares.*, sum(row_count) over (partition by feature, category) as total
-        from ({{ sqlbayes.category_probabilities(table) }}) as shares
+        from ({{ shares }}) as shares
         where feature in ({{ sqlbayes._literals(names) | join(', ') }})
     ) as totals
 ) as ranked
@@ -37,12 +37,12 @@ order by feature, case when bin_lower is null then 0 else 1 end, bin_lower, plac
 {% endmacro %}
 
 
-{% macro densities(table, names) %}
+{% macro densities(table, gaussians, names) %}
     {% set points = [] %}
     {% for name in names %}
         {% set query %}
 select feature, class_label, x, {{ sqlbayes._odds('power(x - mean, 2) / (2 * variance)', 100) }} / sqrt(2 * pi() * variance) as y
-from ({{ sqlbayes.gaussians(table) }}) as gaussians
+from ({{ gaussians }}) as gaussians
 cross join ({{ axis_points(table, name, 80) }}) as points
 where feature = {{ sqlbayes._literal(name) }} and variance > 0
 order by x
@@ -50,32 +50,6 @@ order by x
         {% do points.extend(fetch(query)) %}
     {% endfor %}
     {% do return(points) %}
-{% endmacro %}
-
-
-{# The tokens that a class uses most, relative to the others. Adding the mean probability keeps rare ones out. #}
-{% macro top_words(table, names) %}
-    {% set query %}
-select feature, class_label, category, row_count
-from (
-    select
-        compared.*,
-        row_number() over (partition by feature, class_label order by (probability + usual) / (elsewhere + usual) desc, category) as place
-    from (
-        select
-            feature, class_label, category, row_count, probability,
-            (sum(probability) over (partition by feature, category) - probability)
-                / greatest(count(*) over (partition by feature, category) - 1, 1) as elsewhere,
-            4 * avg(probability) over (partition by feature) as usual
-        from ({{ sqlbayes.category_probabilities(table) }}) as shares
-        where feature in ({{ sqlbayes._literals(names) | join(', ') }})
-    ) as compared
-    where probability > elsewhere and row_count > 0
-) as ranked
-where place <= 12
-order by feature, place
-    {% endset %}
-    {% do return(fetch(query) if names else []) %}
 {% endmacro %}
 
 

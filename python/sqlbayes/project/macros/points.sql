@@ -1,13 +1,19 @@
-{# The numbers behind the charts of a boosted model. `card` is a table of its scorecard. #}
+{#
+    The numbers behind the charts of one segment's scorecard. What all classes earn alike changes no probability, so
+    points are taken relative to their mean over the classes.
+#}
 
-{% macro point_figures(table, card, outline) %}
+{# `all_points` is a table of the scorecard, and `shares` a query of the segment's `category_probabilities`. #}
+{% macro point_figures(table, shares, all_points, segment, outline) %}
+    {% set card = '(' ~ of_segment('select * from ' ~ all_points, segment) ~ ')' %}
+    {% set columns = sqlbayes._columns_of(all_points) | map('lower') | list %}
     {% set strong = outline.ranked | selectattr('importance') | list %}
     {% set shown = (strong | rejectattr('kind', 'in', ['text', 'tags']) | list)[:9] %}
     {% set coded = ['categorical', 'binned', 'kernel'] %}
     {% set drawn = outline.classes[:6] | map(attribute='class_label') | list %}
     {% set figures = {
-        'cells': cell_points(table, card, shown | selectattr('kind', 'in', coded) | map(attribute='feature') | list),
-        'curves': curve_points(table, card, shown | rejectattr('kind', 'in', coded) | map(attribute='feature') | list),
+        'cells': cell_points(shares, card, shown | selectattr('kind', 'in', coded) | map(attribute='feature') | list),
+        'curves': curve_points(table, card, columns, shown | rejectattr('kind', 'in', coded) | map(attribute='feature') | list),
         'words': word_points(card, (strong | selectattr('kind', 'in', ['text', 'tags']) | map(attribute='feature') | list)[:2]),
     } %}
     {% for name, rows in figures.items() | list %}
@@ -18,14 +24,16 @@
 
 
 {# Each class's points for every bin, the ten commonest categories and the missing cell. #}
-{% macro cell_points(table, card, names) %}
+{% macro cell_points(shares, card, names) %}
     {% set listed = sqlbayes._literals(names) | join(', ') %}
     {% set query %}
-select card.feature, card.category, bin_lower, bin_upper, class_label, points
+select
+    card.feature, card.category, bin_lower, bin_upper, class_label,
+    points - avg(points) over (partition by card.feature, card.category) as points
 from {{ card }} as card
 left join (
     select feature, category, row_number() over (partition by feature order by sum(row_count) desc, category) as place
-    from ({{ sqlbayes.category_probabilities(table) }}) as shares
+    from ({{ shares }}) as shares
     where feature in ({{ listed }})
     group by feature, category
 ) as ranked on ranked.feature = card.feature and ranked.category = card.category
@@ -37,9 +45,9 @@ order by 1, case when bin_lower is null then 0 else 1 end, bin_lower, 2
 {% endmacro %}
 
 
-{# The classes' formulas share a term that changes no probability, so their mean at each x is taken away. #}
-{% macro curve_points(table, card, names) %}
-    {% set columns, points = sqlbayes._columns_of(card) | map('lower') | list, [] %}
+{# Each class's points along the range of a number. `columns` are those of the scorecard. #}
+{% macro curve_points(table, card, columns, names) %}
+    {% set points = [] %}
     {% set formula = 'points' ~ (' + coalesce(slope * x, 0)' if 'slope' in columns else '')
         ~ (' - coalesce(power(scale * (x - center), 2), 0)' if 'scale' in columns else '') %}
     {% for name in names %}
@@ -63,8 +71,12 @@ from (
     select
         feature, class_label, category, points,
         row_number() over (partition by feature, class_label order by points desc, category) as place
-    from {{ card }}
-    where feature in ({{ sqlbayes._literals(names) | join(', ') }}) and points > 0 and category not in ('(absent words)', '(absent tags)')
+    from (
+        select feature, class_label, category, points - avg(points) over (partition by feature, category) as points
+        from {{ card }} as card
+        where feature in ({{ sqlbayes._literals(names) | join(', ') }}) and category not in ('(absent words)', '(absent tags)', '(unseen)')
+    ) as centred
+    where points > 0
 ) as ranked
 where place <= 12
 order by feature, place

@@ -1,7 +1,2 @@
-{# A boosted model's scorecard, which several charts read. #}
-{% set outline = ref('outline') %}
-{% if execute and read_document(outline).boosted %}
-{{ sqlbayes.scorecard(model_table()) }}
-{% else %}
-select 1 as unused
-{% endif %}
+{# The scorecard, which several charts read. #}
+{{ sqlbayes.scorecard(ref('described')) }}

@@ -1,7 +1,7 @@
 {# Points that cover the two strongest numeric features. Every other feature is missing, and so is skipped. #}
-{% set outline = ref('outline') %}
+{% set table, outline = ref('described'), ref('outline') %}
 {% if execute %}
-    {% set axes, table = read_document(outline).axes, model_table() %}
+    {% set axes = read_document(outline).axes %}
     {% set cells, joins = [], [] %}
     {% set no_list = 'case when 1 = 0 then ' ~ dbt.array_construct(["''"]) ~ ' end' %}
     {% for feature in sqlbayes._read_model(table).features if feature.name not in axes and feature.part in [none, 'weekday'] %}

@@ -12,7 +12,7 @@
     keep_na=request().keep_na,
     boost_limit=request().boost_limit,
     stamp=model_stamp(final),
-    held_out=judge(trial, held_out, described.classes),
+    held_out=held_out_figures(trial, held_out, described.classes),
     **described
 )) }}
 {% endif %}

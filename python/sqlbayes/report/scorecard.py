@@ -1,0 +1,70 @@
+"""The part of the page about what a model, or one of its segments, has learned."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from . import charts, points
+from .canvas import Colors, Rows
+
+
+def section(outline: Mapping[str, Any], figures: Mapping[str, Any], colors: Colors) -> dict[str, Any]:
+    # Two classes have opposite points, so only the rarer is drawn.
+    drawn = dict(list(colors.items())[1:]) if len(outline["classes"]) == 2 else colors
+    return {
+        "segment": figures["segment"],
+        "row_count": figures["row_count"],
+        "point_colors": drawn,
+        "point_charts": _point_charts(outline["ranked"], figures["points"], drawn),
+        "heat_maps": _heat_maps(outline["pairs"], figures["points"]["pairs"], colors),
+        "words": figures["points"]["words"],
+        "distributions": _distributions(outline["ranked"], figures, colors),
+    }
+
+
+def _point_charts(features: Rows, figures: Mapping[str, Any], colors: Colors) -> list[tuple[str, str]]:
+    drawers: dict[str, Callable[[Rows, Colors], str]] = {
+        "categorical": points.bars,
+        "binned": points.steps,
+        "kernel": partial(points.steps, label="Steps of the kernel's grid"),
+    }
+    # A value that rules a class out has no points, and leaves a gap.
+    rows = [
+        row | {"points": math.nan} if row["points"] is None else row
+        for row in figures["cells"] + figures["curves"]
+        if row["class_label"] in colors
+    ]
+    return [
+        (feature["feature"], drawers.get(feature["kind"], points.curves)(own, colors))
+        for feature in features
+        if (own := [row for row in rows if row["feature"] == feature["feature"]])
+    ]
+
+
+def _heat_maps(pairs: Rows, all_cells: Rows, colors: Colors) -> list[tuple[str, Any, str]]:
+    drawn = []
+    for pair in pairs:
+        if cells := [cell for cell in all_cells if cell["feature"] == pair["name"]]:
+            label = cells[0]["class_label"]
+            # The grey of a small class would look like the shade of negative points.
+            image = points.heat_map(cells, pair["first"], pair["second"], colors.get(label, points.FOR))
+            drawn.append((pair["name"], label, image))
+    return drawn
+
+
+def _distributions(features: Rows, figures: Mapping[str, Any], colors: Colors) -> list[tuple[str, str]]:
+    drawers = {
+        "categorical": (charts.categories, "shares"),
+        "binned": (charts.bins, "shares"),
+        "gaussian": (charts.densities, "densities"),
+    }
+    drawn = []
+    for feature in features:
+        if feature["kind"] in drawers:
+            draw, table = drawers[feature["kind"]]
+            if rows := [row for row in figures[table] if row["feature"] == feature["feature"]]:
+                drawn.append((feature["feature"], draw(rows, colors)))
+    return drawn

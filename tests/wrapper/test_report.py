@@ -1,0 +1,163 @@
+"""The report on models that a dbt project built, and the page drawn from figures alone."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import pytest
+from markupsafe import escape
+from sklearn.metrics import log_loss
+from sqlbayes import NaiveBayes
+from sqlbayes.report import canvas, render
+from support.project import Project, macro
+
+from .helpers import ODD_VALUE, chart_texts, customers, sqlbayes, succeeded
+
+APPEND = {"materialized": "incremental", "incremental_strategy": "append"}
+
+
+def people(count: int, seed: int) -> list[dict[str, Any]]:
+    """`category`, the segment, is also the name of a column of the scorecard. `visits` is backwards in one."""
+    rows = []
+    for number, row in enumerate(customers(count, seed)):
+        segment = [ODD_VALUE, ODD_VALUE, ODD_VALUE, None, "東京"][number % 5]
+        visits = 20 - row["visits"] if segment is None else row["visits"]
+        rows.append({"category": segment, "visits": visits, "spend": row["spend"], "churned": row["churned"]})
+    return rows
+
+
+def cells(page: str, heading: str) -> list[list[str]]:
+    """The body of the first table after a heading."""
+    table = page.split(heading, 1)[1].split("</table>")[0]
+    return [found for row in table.split("<tr") if (found := re.findall(r"<td[^>]*>(.*?)</td>", row))]
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory: pytest.TempPathFactory) -> Project:
+    """The registry's first version reads only `spend`, its second is better, and its third is rejected."""
+    project = Project(tmp_path_factory.mktemp("shop"))
+    train, holdout = project.load("train", people(900, 1)), project.load("holdout", people(300, 2))
+    segmented = project.model(
+        "segmented",
+        macro("fit", train, "churned", binned="visits", gaussian="spend", bins=4, group_by="category"),
+    )
+    project.model("scores", macro("predict", segmented, holdout, positive_class="Yes"))
+    for features in (
+        {"binned": "spend", "bins": 2},
+        {"gaussian": ["spend", "visits"]},
+        {"categorical": "category"},
+    ):
+        candidate = project.model("candidate", macro("fit", train, "churned", **features))
+        project.model("registry", macro("promote", candidate, holdout), **APPEND)
+        project.dbt("run", "-s", "+scores" if "bins" in features else "candidate", "+registry").check()
+    return project
+
+
+@pytest.fixture(scope="module")
+def segmented(shop: Project) -> str:
+    succeeded(sqlbayes(shop.path, "report", "holdout", "--db", "warehouse.duckdb", "--name", "segmented"))
+    return (shop.path / "report.html").read_text(encoding="utf-8")
+
+
+def test_cut_offs_count_the_rows_of_all_segments(shop: Project, segmented: str) -> None:
+    scores = shop.rows("scores")
+    positives = sum(row["churned"] == "Yes" for row in scores)
+    table = cells(segmented, "Cut-offs for")
+    assert len(table) > 8
+    for cutoff, *shown in table:
+        flagged = [row for row in scores if row["positive_probability"] >= int(cutoff[:-1]) / 100]
+        hits = sum(row["churned"] == "Yes" for row in flagged)
+        shares = (len(flagged) / len(scores), hits / len(flagged), hits / positives)
+        assert shown == [str(len(flagged)), *(f"{share:.1%}" for share in shares)]
+
+
+def test_the_held_out_figures_come_from_the_given_rows(shop: Project, segmented: str) -> None:
+    scores = shop.rows("scores")
+    loss = log_loss([row["churned"] for row in scores], [row["positive_probability"] for row in scores])
+    assert f"<small>Log loss</small><b>{loss:.3f}</b>" in segmented
+    assert "on 300 held-out rows of holdout" in segmented
+    assert sum(int(cell) for row in cells(segmented, "Confusion matrix") for cell in row if cell) == 300
+    assert re.search(r"The top 2\d% of rows hold [45]\d% of this class", segmented)
+    impacts = [float(row[4]) for row in cells(segmented, "<h3>Features")]
+    assert impacts[0] > impacts[1] > 0
+
+
+def test_each_segment_has_its_metrics_and_its_scorecard(segmented: str) -> None:
+    sizes = {row[0]: row[1] for row in cells(segmented, "<h3>Segments")}
+    assert sizes == {escape(ODD_VALUE): "180", "(missing)": "60", "東京": "60"}
+    for name in sizes:
+        assert f"category = {name}" in segmented
+    assert len(set(re.findall(r'src="([^"]*)" alt="The points of visits"', segmented))) == 3
+    assert "<script" not in segmented
+
+
+def test_a_registry_shows_its_serving_version_and_its_history(shop: Project, tmp_path: Path) -> None:
+    NaiveBayes(shop.path / "warehouse.duckdb", "registry").report(tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert "trained on 900 rows" in page
+    assert "This is version 2" in page
+    statuses = [(row[0], row[2]) for row in cells(page, "<h2>Versions")]
+    assert statuses == [("3", "rejected"), ("2", "serving"), ("1", "retired")]
+    assert "rejected" in chart_texts(page)["Log loss of each version"]
+    assert sorted(row[:2] for row in cells(page, "<h3>Features")) == [
+        ["spend", "gaussian"],
+        ["visits", "gaussian"],
+    ]
+    assert "no held-out figures" in page
+
+
+METRICS = dict.fromkeys(
+    ["accuracy", "log_loss", "roc_auc", "balanced_accuracy", "macro_f1", "brier_score"], 0.5
+)
+METRICS |= {"row_count": 10, "baseline_accuracy": 0.4, "baseline_log_loss": 0.7}
+
+
+def drawn(versions: Any = (), cells: Any = (), **outline: Any) -> str:
+    model = {
+        "label": "churned",
+        "classes": [{"class_label": "No", "row_count": 30}, {"class_label": "Yes", "row_count": 20}],
+        "ranked": [{"feature": "plan", "kind": "categorical", "importance": 0.1, "weight": 1}],
+        "pairs": [],
+        "group_by": [],
+        "threshold": None,
+    }
+    points = {"cells": list(cells), "curves": [], "words": [], "pairs": []}
+    segment = {"segment": [], "row_count": 50, "shares": [], "densities": [], "points": points}
+    return render(
+        "model", model | outline, {"segments": [segment], "segment_count": 1, "regions": []}, versions
+    )
+
+
+@pytest.mark.parametrize("curves", [{}, {"confusion": [], "roc": [], "calibration": []}])
+def test_a_summary_without_gains_still_gives_a_page(curves: dict[str, Any]) -> None:
+    page = drawn(held_out={"metrics": METRICS, **curves})
+    assert "<b>0.500</b>" in page
+    assert "For gains, cut-offs and impact" in page
+    assert "Impact" not in page
+
+
+def test_a_long_history_lists_the_latest_versions_and_the_serving_one() -> None:
+    rejected = METRICS | {"status": "rejected", "created_at": "2025-01-31 02:00:00", "reason": ODD_VALUE}
+    versions = [rejected | {"version": number, "training_rows": 50} for number in range(1, 366)]
+    versions[0] |= {"status": "serving"}
+    versions[-1] |= dict.fromkeys(METRICS)
+    page = drawn(versions)
+    assert [int(row[0]) for row in cells(page, "<h2>Versions")] == [*range(365, 355, -1), 1]
+    assert "<script" not in page
+
+
+def test_a_value_that_rules_a_class_out_is_still_drawn() -> None:
+    cell = {"feature": "plan", "class_label": "Yes"}
+    page = drawn(
+        cells=[cell | {"category": "pro", "points": None}, cell | {"category": "basic", "points": 1}]
+    )
+    assert "pro" in chart_texts(page)["The points of plan"]
+
+
+def test_wide_characters_count_double_in_a_chart() -> None:
+    assert [canvas.short(text, 6) for text in ("", "abcdef", "abcdefg", "東京都庁")] == [
+        "",
+        "abcdef",
+        "abcde…",
+        "東京…",
+    ]
