@@ -17,7 +17,7 @@ APPEND = {"materialized": "incremental", "incremental_strategy": "append"}
 
 
 def people(count: int, seed: int) -> list[dict[str, Any]]:
-    """`category`, the segment, is also the name of a column of the scorecard. `visits` is backwards in one."""
+    """The segment, `category`, is also a column of the scorecard. `visits` is backwards in one."""
     rows = []
     for number, row in enumerate(customers(count, seed)):
         segment = [ODD_VALUE, ODD_VALUE, ODD_VALUE, None, "東京"][number % 5]
