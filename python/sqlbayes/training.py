@@ -136,6 +136,7 @@ def warnings(summary: Mapping[str, Any]) -> list[str]:
     if (
         metrics["log_loss"] >= metrics["baseline_log_loss"]
         and metrics["accuracy"] <= metrics["baseline_accuracy"]
+        and (metrics["roc_auc"] or 0) < 0.6
     ):
         found.append("The model does no better on held-out rows than guessing from the classes' shares.")
     return found

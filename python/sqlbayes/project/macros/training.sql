@@ -57,35 +57,3 @@
     {% endfor %}
     {% do return(dict(metrics, segments=segments)) %}
 {% endmacro %}
-
-
-{# The figures of a model on rows that it has not seen, or none if there are no such rows. #}
-{% macro judge(relation, rows, classes) %}
-    {% if not fetch('select count(*) as n from ' ~ rows)[0].n %}
-        {% do return(none) %}
-    {% endif %}
-    {% if stored_settings(relation).group_by %}
-        {% do return({'metrics': over_segments(fetch(sqlbayes.evaluate(relation, rows)))}) %}
-    {% endif %}
-    {# Two classes have one curve, drawn for the rarer. Of more, the largest few are drawn. #}
-    {% set drawn = (classes[1:] if classes | length == 2 else classes[:4]) | map(attribute='class_label') | list %}
-    {% set roc = [] %}
-    {% for class_label in drawn %}
-        {% do roc.append({'class_label': class_label, 'points': fetch(
-            'select max(false_positive_rate) as x, max(true_positive_rate) as y'
-            ~ ' from (' ~ sqlbayes.threshold_curve(relation, rows, class_label) ~ ') as curve'
-            ~ ' where false_positive_rate + true_positive_rate is not null'
-            ~ ' group by ceil(false_positive_rate * 100), ceil(true_positive_rate * 100) order by 1, 2'
-        )}) %}
-    {% endfor %}
-    {% set calibration = fetch(
-        'select class_label, row_count, predicted_rate as x, observed_rate as y'
-        ~ ' from (' ~ sqlbayes.calibration_curve(relation, rows) ~ ') as curve order by bin'
-    ) %}
-    {% do return({
-        'metrics': fetch(sqlbayes.evaluate(relation, rows))[0],
-        'confusion': fetch('select * from (' ~ sqlbayes.confusion_matrix(relation, rows) ~ ') as pairs order by row_count desc limit 2000'),
-        'roc': roc,
-        'calibration': calibration | selectattr('class_label', 'in', drawn) | list,
-    }) %}
-{% endmacro %}
