@@ -24,7 +24,7 @@
             {% set keys = sqlbayes._frozen_keys(feature, codes) %}
             {% set per_class = [] %}
             {% if group.cell != 'pair' %}
-                {% do cleaned.update({feature.input: sqlbayes._frozen_cell(feature, keys, model, card.verbatim, dialect)}) %}
+                {% do cleaned.update({feature.input: sqlbayes._frozen_cell(feature, keys, card.verbatim, dialect)}) %}
                 {% do coded.append(sqlbayes._frozen_code(feature, keys, numbers.edges.get(feature.name, []))) %}
                 {% do all_keys.update({feature.name: keys}) %}
             {% endif %}

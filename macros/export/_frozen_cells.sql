@@ -17,11 +17,10 @@
 
 
 {# What sqlglot cannot translate is added to `verbatim`, in the export's `dialect`. #}
-{% macro _frozen_cell(feature, keys, model, verbatim, dialect) %}
+{% macro _frozen_cell(feature, keys, verbatim, dialect) %}
     {% set column, helpers = sqlbayes._frozen_column(feature.column), sqlbayes._helpers(['date_part', 'quote'], dialect) %}
     {% if feature.part == 'missing' %}
-        {% set is_number = model.features | selectattr('name', 'eq', feature.column) | selectattr('reads', 'eq', 'number') | list %}
-        {% do return(sqlbayes._missing_flag((sqlbayes._frozen_finite(column) if is_number else column) ~ ' is not null')) %}
+        {% do return(sqlbayes._missing_flag((sqlbayes._frozen_finite(column) if feature.is_number else column) ~ ' is not null')) %}
     {% elif feature.part %}
         {% set name = 'sqlbayes_date_' ~ feature.alias ~ '_' %}
         {% do verbatim.update({name: sqlbayes._show_newlines(helpers.date_part('source.' ~ helpers.quote(feature.column), feature.part))}) %}

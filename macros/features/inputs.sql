@@ -22,7 +22,7 @@
         {% endif %}
         {% set text = sqlbayes._tag_text(column.sql, none if sort == 'list' else feature.delimiter) %}
     {% elif feature.part == 'missing' %}
-        {% set text = sqlbayes._missing_flag(sqlbayes._is_present(column)) %}
+        {% set text = sqlbayes._missing_flag(sqlbayes._is_present(column) if feature.is_number else column.sql ~ ' is not null') %}
     {% elif column.type and sort not in ['date', 'timestamp'] %}
         {% do sqlbayes._error(subject ~ ' (' ~ role ~ ') is not a date or a timestamp. Cast it upstream.') %}
     {% else %}

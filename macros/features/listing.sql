@@ -73,13 +73,13 @@
     {% for name in wanted if name not in columns %}
         {% do sqlbayes._error("missing names '" ~ name ~ "', which is not a feature." ~ sqlbayes._suggestion(name, columns)) %}
     {% endfor %}
-    {% set marked, flags = [], [] %}
+    {% set marked, flags, kinds, types = [], [], sqlbayes._kinds(), sqlbayes._cell_types() %}
     {% for feature in features %}
         {% set column = feature.get('column', feature.name) %}
         {% set has_code = feature.kind in ['categorical', 'binned'] and not feature.part %}
         {% do marked.append(dict(feature, missing=true) if has_code and column in wanted else feature) %}
         {% if not has_code and column in wanted and feature.get('part') in [none, 'weekday'] %}
-            {% do flags.append(sqlbayes._part_feature(column, 'missing')) %}
+            {% do flags.append(dict(sqlbayes._part_feature(column, 'missing'), is_number=types[kinds[feature.kind].cell].reads == 'number')) %}
         {% endif %}
     {% endfor %}
     {% do return(marked + flags) %}

@@ -6,11 +6,12 @@
 {% set model, keys = plan.model, plan.row_keys or {} %}
 {% set selected = dict(plan.carried, **plan.cells) %}
 {% set pooled = sqlbayes._segment_key([], plan.cells.get('fold')) %}
-{% do selected.pop('segment_key', none) %}
+{% set is_hashed = keys and not keys.key %}
+{% do selected.pop('segment_key', none) if not is_hashed %}
 {% do selected.update({'segment': 'coalesce(segments.segment, ' ~ pooled ~ ')' if model.segments else pooled} if model.scope else {}) %}
 {% set scored = selected | reject('in', plan.carried) | list %}
-{% do selected.update({'row_key': keys.key or sqlbayes._content_key(plan.cells.values() | list)} if keys else {}) %}
-sqlbayes_rows as {{ keys.get('evaluation', '') }}(
+{% do selected.update({'row_key': keys.key} if keys.key else {}) %}
+sqlbayes_{{ 'cells_to_key' if is_hashed else 'rows' }} as {{ keys.get('evaluation', '') }}(
     select {{ sqlbayes._broadcast(['segments'] if model.segments else []) }}
         {{ sqlbayes._list(sqlbayes._aliased(selected)) }}
     {% if plan.packed %}
@@ -25,8 +26,9 @@ sqlbayes_rows as {{ keys.get('evaluation', '') }}(
     {{ sqlbayes._fence() }}
 ),
 
-{% if keys and not keys.key %}
+{% if is_hashed %}
 -- Rows with equal features share a key, and are scored once.
+{{ sqlbayes._step('rows', 'cells_to_key', [sqlbayes._content_key(plan.cells | list) ~ ' as row_key']) }}
 sqlbayes_distinct_rows as (
     select distinct {{ sqlbayes._row(['row_key'] + scored) }}
     from sqlbayes_rows
