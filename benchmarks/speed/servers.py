@@ -100,12 +100,15 @@ class MLlib:
 
     def score(self) -> None:
         from pyspark.ml.functions import vector_to_array
+        from pyspark.sql.functions import col
 
         # Both models count the prior.
         priors = self.model.stages[-1].pi
         sums = ", ".join(f"g[{k}] + m[{k}] - ({prior:.17e})" for k, prior in enumerate(priors))
         odds = " + ".join(f"exp(s[{k}] - array_max(s))" for k in range(len(priors)))
-        halves = [vector_to_array(f"{kind}_scores").alias(kind[0]) for kind in ("gaussian", "multinomial")]
+        halves = [
+            vector_to_array(col(f"{kind}_scores")).alias(kind[0]) for kind in ("gaussian", "multinomial")
+        ]
         self.model.transform(self.rows).select("id", *halves).selectExpr(
             "id", f"array({sums}) as s"
         ).selectExpr(
