@@ -9,7 +9,7 @@ from statistics import geometric_mean
 from support import data
 
 from benchmarks.markdown import print_table
-from benchmarks.quality import datasets, ours, peers
+from benchmarks.quality import datasets, ours, peers, routing
 
 LOSSES = (*ours.MODELS, peers.LOGISTIC, peers.BOOSTING)
 Figures = Mapping[str, Mapping[str, float]]
@@ -21,6 +21,7 @@ def main() -> None:
     add("data", nargs="?", type=Path, help="the folder of the data sets that no Python package ships")
     add("--only", nargs="+", metavar="SET", help="such as adult or breast_cancer")
     add("--no-peers", action="store_true", help="leave out scikit-learn's classifiers")
+    add("--routing", action="store_true", help="print only how much of banking77 can be routed")
     arguments = parser.parse_args()
 
     if arguments.data:
@@ -28,11 +29,15 @@ def main() -> None:
             parser.error(f"{arguments.data} lacks {', '.join(missing)}")
         data.FOLDER = arguments.data
     loaders = datasets.loaders(with_files=bool(arguments.data))
+    if arguments.routing:
+        arguments.only = ["banking77"]
     if unknown := [name for name in arguments.only or [] if name not in loaders]:
         parser.error(f"unknown set {unknown[0]!r}; choose from {', '.join(loaders)}")
     chosen = [loaders[name]() for name in arguments.only or loaders]
 
     with tempfile.TemporaryDirectory() as folder:
+        if arguments.routing:
+            return routing.compare(chosen[0], Path(folder))
         figures = ours.figures(chosen, Path(folder))
 
     rows = []

@@ -18,6 +18,11 @@ from benchmarks.quality.datasets import LABEL, Dataset
 LOGISTIC, BOOSTING = "Logistic regression", "Gradient boosting"
 
 
+def text_classifier() -> Any:
+    words = make_column_transformer((TfidfVectorizer(), "text"))
+    return make_pipeline(words, LogisticRegression(C=10, max_iter=1000))
+
+
 def log_losses(dataset: Dataset) -> dict[str, float]:
     train, test = (table.drop_columns("row_id").to_pandas() for table in (dataset.train, dataset.test))
     train_labels, test_labels = train.pop(LABEL), test.pop(LABEL)
@@ -27,8 +32,7 @@ def log_losses(dataset: Dataset) -> dict[str, float]:
         return float(log_loss(test_labels, model.predict_proba(test), labels=model.classes_))
 
     if dataset.is_text:
-        words = make_column_transformer((TfidfVectorizer(), "text"))
-        return {LOGISTIC: loss(words, LogisticRegression(C=10, max_iter=1000))}
+        return {LOGISTIC: loss(text_classifier())}
 
     # The trees take up to 255 categories, so rarer ones count as missing.
     for name in dataset.categories:
