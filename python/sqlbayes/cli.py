@@ -5,115 +5,21 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
 import click
 
-from . import display, methods, signals
-from .arguments import ARGUMENTS, flags, split_names
+from . import display, flags, signals
 from .classifier import NaiveBayes
-from .errors import SqlbayesError, UsageError
+from .errors import ON_COMMAND_LINE, SqlbayesError, UsageError
 from .output import check_destination, replacing
-from .reading.options import FileOptions
-
-Command = Callable[..., None]
-Arguments = dict[str, Any]
-
-
-def _columns(flag: str, help: str) -> Callable[[Command], Command]:
-    return click.option(
-        flag, multiple=True, metavar="A,B", callback=lambda _, __, values: split_names(values), help=help
-    )
-
-
-def _fit_option(name: str) -> Callable[[Command], Command]:
-    """Its value is called fit_<name>, since `missing` is a file option too."""
-    argument = ARGUMENTS[name]
-    return click.option(
-        *flags(name),
-        f"fit_{name}",
-        multiple=True,
-        metavar=argument.metavar,
-        callback=lambda _, __, values: argument.parse(values) if values else None,
-        help=argument.help,
-    )
-
-
-def _together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
-
-    return decorate
-
-
-json_option = click.option(
-    "--json", "as_json", is_flag=True, help="Print the outcome as JSON on standard output."
-)
-target_options = _together(
-    click.option("--target", help="The profile's target, if not its default."),
-    click.option("--profiles-dir", metavar="DIR", help="Where profiles.yml is, if not where dbt looks."),
-    click.option("--dbt", metavar="FILE", help="Your own dbt executable. SQLBAYES_DBT also names it."),
-)
-model_options = _together(
-    click.option(
-        "--db", metavar="FILE", help="The DuckDB file that holds the model.  [default: sqlbayes.duckdb]"
-    ),
-    click.option("--name", default="model", show_default=True, help="The model's table."),
-    click.option("--profile", help="Work in the warehouse of this dbt profile instead of --db."),
-    target_options,
-    json_option,
-)
-column_options = _together(
-    click.option("--label", required=True, metavar="COLUMN", help="The column to predict."),
-    *map(_fit_option, ARGUMENTS),
-    click.option(
-        "--method",
-        type=click.Choice(methods.METHODS),
-        help="Naive Bayes as counted, or with tuned weights, or a boosted additive model.  [default: boost]",
-    ),
-    click.option("--tune/--no-tune", default=None, help="The same as --method tune and --method plain."),
-)
-file_options = _together(
-    click.option(
-        "--no-header", is_flag=True, help="The file has no header. Columns are column1, column2, ..."
-    ),
-    _columns("--names", "The file has no header, and these are its columns."),
-    click.option("--delimiter", metavar="CHARACTER", help="What separates cells: a character, or 'tab'."),
-    click.option("--quotes/--no-quotes", default=None, help='Whether " encloses cells or is ordinary text.'),
-    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
-    click.option("--encoding", metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252."),
-    click.option("--sheet", metavar="NAME", help="The sheet of a spreadsheet."),
-    click.option(
-        "--missing", multiple=True, metavar="TEXT", help="Another cell that means no value. Repeatable."
-    ),
-    click.option("--keep-na", is_flag=True, help="NA, ?, NULL and the like are values, not missing ones."),
-    click.option("--pad-rows", is_flag=True, help="Read the cells that a short row lacks as missing."),
-)
-
-
-def _file_options(arguments: Arguments) -> FileOptions:
-    """Take the options of `file_options` out of a command's arguments."""
-    delimiter = arguments.pop("delimiter")
-    same = ("names", "quotes", "decimal", "encoding", "sheet", "missing", "keep_na", "pad_rows")
-    return FileOptions(
-        header=not arguments.pop("no_header"),
-        delimiter="\t" if delimiter in ("tab", "\\t") else delimiter,
-        **{name: arguments.pop(name) for name in same},
-    )
-
-
-def _fit_arguments(arguments: Arguments) -> Arguments:
-    """Take the arguments of the macro `fit` out of a command's."""
-    return {name: arguments.pop(f"fit_{name}") for name in ARGUMENTS}
 
 
 @contextmanager
-def _model(arguments: Arguments, notes: list[str]) -> Iterator[NaiveBayes]:
+def _model(arguments: flags.Arguments, notes: list[str]) -> Iterator[NaiveBayes]:
     """Take the options of `model_options` out of a command's arguments."""
     place = {name: arguments.pop(name) for name in ("db", "name", "profile", "target", "profiles_dir", "dbt")}
     with display.progress() as progress:
@@ -145,9 +51,9 @@ def commands() -> None:
 
 @commands.command()
 @click.argument("data")
-@column_options
-@model_options
-@file_options
+@flags.column_options
+@flags.model_options
+@flags.file_options
 def train(data: str, as_json: bool, **arguments: Any) -> None:
     """Train a model and store it.
 
@@ -163,7 +69,7 @@ def train(data: str, as_json: bool, **arguments: Any) -> None:
     """
     notes: list[str] = []
     with _model(arguments, notes) as model:
-        options, given = _file_options(arguments), _fit_arguments(arguments)
+        options, given = flags.take_file_options(arguments), flags.take_fit_arguments(arguments)
         summary = model.fit(data, options=options, **given, **arguments).summary or {}
     if not as_json:
         display.show_columns(summary["columns"])
@@ -181,10 +87,10 @@ def train(data: str, as_json: bool, **arguments: Any) -> None:
 @click.option("--into", metavar="TABLE", help="A table to write, beside the model.")
 @click.option("--probabilities", is_flag=True, help="Add p_<class> for every class.")
 @click.option("--explain", is_flag=True, help="Add the three strongest reasons for each prediction.")
-@_columns("--keep", "Repeat only these columns of DATA.  [default: all]")
+@flags.columns_option("--keep", "Repeat only these columns of DATA.  [default: all]")
 @click.option("--prefix", default="", help="Put this before the names of the added columns.")
-@model_options
-@file_options
+@flags.model_options
+@flags.file_options
 def predict(data: str, output: str | None, keep: list[str], as_json: bool, **arguments: Any) -> None:
     """Predict the class of each row.
 
@@ -203,7 +109,7 @@ def predict(data: str, output: str | None, keep: list[str], as_json: bool, **arg
         )
     notes: list[str] = []
     with _model(arguments, notes) as model:
-        options = _file_options(arguments)
+        options = flags.take_file_options(arguments)
         count = model.write_predictions(data, output, keep=keep or None, options=options, **arguments)
     written = f"Wrote {count:,} prediction{'s' * (count != 1)} to {destination}." if destination else None
     _finish(as_json, {"row_count": count, "output": destination}, notes, written)
@@ -211,8 +117,8 @@ def predict(data: str, output: str | None, keep: list[str], as_json: bool, **arg
 
 @commands.command()
 @click.argument("data")
-@model_options
-@file_options
+@flags.model_options
+@flags.file_options
 def evaluate(data: str, as_json: bool, **arguments: Any) -> None:
     """Measure a model on labelled rows.
 
@@ -221,7 +127,7 @@ def evaluate(data: str, as_json: bool, **arguments: Any) -> None:
     """
     notes: list[str] = []
     with _model(arguments, notes) as model:
-        outcome = model.evaluate(data, options=_file_options(arguments))
+        outcome = model.evaluate(data, options=flags.take_file_options(arguments))
     for metrics in [] if as_json else outcome.get("segments", [outcome]):
         keys = list(metrics)
         segment = "".join(f", {key} = {metrics[key]}" for key in keys[: keys.index("row_count")])
@@ -234,8 +140,8 @@ def evaluate(data: str, as_json: bool, **arguments: Any) -> None:
 @click.option(
     "--output", "-o", default="report.html", show_default=True, metavar="FILE", help="The page to write."
 )
-@model_options
-@file_options
+@flags.model_options
+@flags.file_options
 def report(data: str | None, output: str, as_json: bool, **arguments: Any) -> None:
     """Write one HTML page about a model.
 
@@ -248,16 +154,16 @@ def report(data: str | None, output: str, as_json: bool, **arguments: Any) -> No
     """
     notes: list[str] = []
     with _model(arguments, notes) as model:
-        model.report(output, data, options=_file_options(arguments))
+        model.report(output, data, options=flags.take_file_options(arguments))
     _finish(as_json, {"output": output}, notes, f"Wrote {output}.")
 
 
 @commands.command()
 @click.option("--dialect", required=True, help="sqlite, duckdb, postgres, or another that sqlglot writes.")
 @click.option("--table", default="new_rows", show_default=True, help="The table that the query scores.")
-@_columns("--keep", "The columns of that table to return.  [default: the model's features]")
+@flags.columns_option("--keep", "The columns of that table to return.  [default: the model's features]")
 @click.option("--output", "-o", metavar="FILE", help="The file to write.  [default: standard output]")
-@model_options
+@flags.model_options
 def export(
     dialect: str, table: str, keep: list[str], output: str | None, as_json: bool, **arguments: Any
 ) -> None:
@@ -282,14 +188,14 @@ def export(
 
 @commands.command()
 @click.argument("table")
-@column_options
+@flags.column_options
 @click.option("--name", help="What the new models' names start with.  [default: the label's name]")
-@_columns("--key", "What identifies a row, for the split and for tuning or boosting.")
+@flags.columns_option("--key", "What identifies a row, for the split and for tuning or boosting.")
 @click.option("--time", metavar="COLUMN", help="Hold out the latest fifth by this column, not a random one.")
 @click.option("--project-dir", default=".", metavar="DIR", help="The dbt project.  [default: this folder]")
 @click.option("--profile", help="The dbt profile, if not the project's.")
-@target_options
-@json_option
+@flags.target_options
+@flags.json_option
 def init(table: str, as_json: bool, **arguments: Any) -> None:
     """Write models and tests into your dbt project.
 
@@ -303,7 +209,7 @@ def init(table: str, as_json: bool, **arguments: Any) -> None:
     from .scaffold import scaffold
 
     with display.progress() as progress:
-        outcome = scaffold(table, _fit_arguments(arguments), progress=progress, **arguments)
+        outcome = scaffold(table, flags.take_fit_arguments(arguments), progress=progress, **arguments)
     if not as_json:
         display.show_columns(outcome["columns"])
         for line in [*(f"Wrote {path}" for path in outcome["files"]), "", *outcome["next_steps"]]:
@@ -319,6 +225,7 @@ def _fail(message: str, status: int) -> NoReturn:
 
 
 def main() -> None:
+    ON_COMMAND_LINE.set(True)
     try:
         with signals.stopping():
             commands(prog_name="sqlbayes", standalone_mode=False)

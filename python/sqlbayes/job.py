@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import re
-import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -17,8 +16,7 @@ import duckdb
 
 from . import names, reading, runner, sql, store
 from .errors import SqlbayesError, UsageError
-from .reading import Loaded, Reading
-from .reading.options import MAX_COLUMNS, FileOptions
+from .reading.options import MAX_COLUMNS
 
 MAX_DOWNLOAD = 200_000
 FILE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".gz", ".parquet", *reading.SHEETS, *reading.JSON)
@@ -129,32 +127,6 @@ class Job:
                 "Load a file there first, as dbt seed does, or leave --profile out."
             )
         return {"table": parts, "where": ".".join(parts), "unread": {}}
-
-    def stage(
-        self,
-        data: Data,
-        options: FileOptions,
-        required: Sequence[str],
-        choose: Callable[[Loaded], Mapping[str, Reading]],
-    ) -> tuple[Loaded, dict[str, Any]]:
-        """Load local data as `choose` says. Returns it, and the part of a request that names it."""
-        self.progress("read")
-        source = locate(data)
-        if isinstance(source, list):
-            if not store.copy_out(self.database, self.scratch, {"sqlbayes_copy": source}):
-                raise UsageError(f"there is no file {data}, and no such table in {self.database}.")
-            source = reading.Table("main.sqlbayes_copy", str(data))
-        elif isinstance(source, Path) and (data == "-" or not source.is_file()):
-            # A pipe can be read only once.
-            with source.open("rb") as pipe, (self.folder / "standard input").open("wb") as copy:
-                shutil.copyfileobj(pipe, copy)
-            source = self.folder / "standard input"
-        with self.connect() as connection:
-            # A schema of their own keeps these tables' names free for models.
-            connection.execute("create schema staged; use staged")
-            loaded = reading.load(connection, source, required, options, self.folder, self.notify)
-            unread = reading.interpret(connection, loaded, choose(loaded), options, self.notify)
-        return loaded, {"table": ["staged", "input"], "where": loaded.where, "unread": unread}
 
     def downloaded(self, columns: Sequence[tuple[str, str]]) -> str:
         """A query for the rows that a run downloaded from the warehouse."""

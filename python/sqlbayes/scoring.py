@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from . import names, output, spelling, sql, store
-from .arguments import KINDS
+from . import names, output, sql, staging, store
 from .errors import SqlbayesError, UsageError
 from .job import Data, Job
 from .labels import Labels
-from .reading import ROW, Loaded, Reading
+from .reading import ROW
 from .reading.options import FileOptions
 
 
@@ -45,7 +44,11 @@ def evaluate(job: Job, data: Data, options: FileOptions) -> dict[str, Any]:
 
 def run_on_labelled(job: Job, data: Data, options: FileOptions, *steps: str) -> dict[str, Any]:
     """Evaluate the model, check the labels, and return what that and any further `steps` sent."""
-    source = job.warehouse_table(data) if job.profile else _stage(job, data, options, labelled=True)[1]
+    source = (
+        job.warehouse_table(data)
+        if job.profile
+        else staging.for_scoring(job, data, options, labelled=True)[1]
+    )
     sent = _score(job, ["evaluate", *steps], source | {"labelled": True})
     rows, labels = sent["metrics"], Labels.compare(sent, source["where"])
     if not rows or not rows[0]["row_count"]:
@@ -68,7 +71,7 @@ def answer(job: Job, data: Data, question: Question, options: FileOptions, *, nu
         sent = _score(job, [question.step, "download"], _warehouse_request(job, data, question))
         return job.downloaded(sent["downloaded"])
 
-    loaded, staged = _stage(job, data, options, labelled=False)
+    loaded, staged = staging.for_scoring(job, data, options, labelled=False)
     kept = list(loaded.columns if question.keep is None else dict.fromkeys(map(loaded.find, question.keep)))
     results = _score(job, [question.step], staged | question.request | {"keep": [ROW]})["prefix"] + "results"
     with job.connect() as connection:
@@ -124,43 +127,3 @@ def _score(job: Job, steps: Sequence[str], request: Mapping[str, Any]) -> dict[s
 
 def _warehouse_request(job: Job, data: Data, question: Question) -> dict[str, Any]:
     return job.warehouse_table(data) | question.request | {"numbers_rows": question.reasons > 0}
-
-
-def _stage(job: Job, data: Data, options: FileOptions, *, labelled: bool) -> tuple[Loaded, dict[str, Any]]:
-    """Read local data as the model's features need it, with the missing values that training knew."""
-    model = job.fetch_model()
-    readings: dict[str, Reading] = {
-        feature.get("column", feature["name"]): reading
-        for feature in model["features"]
-        if feature.get("part") != "missing"
-        and (reading := KINDS["dates" if "part" in feature else feature["kind"]].reading)
-    }
-    # Categories that were numbers, such as $5 and $10, were stored as 5 and 10.
-    for column in model.get("columns", []):
-        if readings.get(column["name"]) == "category" and column.get("numeric"):
-            readings[column["name"]] = "number"
-    readings |= dict.fromkeys(model["group_by"], "category")
-    if labelled:
-        readings[model["label"]] = "text"
-    options = replace(
-        options,
-        missing=[*options.missing, *model.get("missing", [])],
-        keep_na=options.keep_na or model.get("keep_na", False),
-    )
-
-    def choose(loaded: Loaded) -> Mapping[str, Reading]:
-        weight = model["sample_weight"]
-        has_weights = labelled and weight and names.find(weight, list(loaded.columns))
-        return {**readings, weight: "number"} if has_weights else readings
-
-    staged = job.stage(data, options, list(readings), choose)
-    stored = {
-        each["name"]: "category"
-        for each in model["features"]
-        if each["kind"] == "categorical" and "part" not in each
-    }
-    stored |= {name: f"segment_{number}" for number, name in enumerate(model["group_by"], 1)}
-    stored |= {model["label"]: "class_label"} if labelled else {}
-    with job.connect() as connection:
-        spelling.follow_model(connection, job.name, stored, options.decimal)
-    return staged

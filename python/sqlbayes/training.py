@@ -6,11 +6,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from . import arguments, methods, spelling, store
-from .errors import SqlbayesError, UsageError
+from . import arguments, methods, staging, store
+from .errors import SqlbayesError
 from .job import Data, Job, summary_table
 from .names import shown
-from .reading import Loaded, Reading
 from .reading.options import FileOptions
 
 # The suffix of the dbt models that hold each method's result.
@@ -28,7 +27,7 @@ def train(
     options: FileOptions,
 ) -> dict[str, Any]:
     """`given` are checked arguments of `fit`, and `method` is None if the caller named none."""
-    request = {"label": label, "missing": list(options.missing), "keep_na": options.keep_na}
+    request = {"label": label, "reading": {}}
     summary = summary_table(job.name)
     if job.profile:
         published = {"published_model": job.name, "published_summary": summary}
@@ -36,9 +35,7 @@ def train(
     else:
         marks = {job.name: "format_version", summary: "sqlbayes_document"}
         store.check_writable(job.database, job.scratch, marks)
-        loaded, staged = job.stage(data, options, [label], lambda loaded: _readings(loaded, label, given))
-        with job.connect() as connection:
-            spelling.merge_labels(connection, loaded.find(label), options.decimal, job.notify)
+        staged = staging.for_training(job, data, label, given, options)
         used, sent = _learn(job, method, given, request | staged)
         tables = {job.name: f"final_{STAGES[used]}", summary: "summary"}
         queries = {name: f"from {sent['prefix']}{table}" for name, table in tables.items()}
@@ -64,22 +61,6 @@ def _learn(
 def _run(job: Job, method: str, request: Mapping[str, Any], boost_limit: str | None) -> dict[str, Any]:
     steps = ["plan", "train", *([] if method == "plain" else [method]), *(["publish"] if job.profile else [])]
     return job.run(steps, {**request, "stage": STAGES[method], "boost_limit": boost_limit})
-
-
-def _readings(loaded: Loaded, label: str, given: Mapping[str, Any]) -> dict[str, Reading]:
-    roles = {loaded.find(label): "label"}
-    readings: dict[str, Reading] = {name: "text" if name in roles else "infer" for name in loaded.columns}
-    for role, listed in given.items():
-        reading = arguments.ARGUMENTS[role].reading
-        # The batch may have another role too, and is otherwise read as its cells suggest.
-        if reading is None or role == "batch":
-            continue
-        for column in map(loaded.find, listed):
-            if roles.setdefault(column, role) != role:
-                first, second = (arguments.flags(each)[0] for each in (roles[column], role))
-                raise UsageError(f"the column {shown(column)} is given to both {first} and {second}.")
-            readings[column] = reading
-    return readings
 
 
 def _outcome(name: str, summary: Mapping[str, Any], method: str) -> dict[str, Any]:

@@ -6,10 +6,8 @@
     {# A boosted model's importances are points, and the summary's are mutual information. #}
     {% set described = dict(describe_model(counted if boosting.boosted else final), **boosting) %}
 {{ keep_document('summary', dict(
-    read_document(plan),
+    dict(read_document(plan), **request().reading),
     data=request().where,
-    missing=request().missing,
-    keep_na=request().keep_na,
     boost_limit=request().boost_limit,
     stamp=model_stamp(final),
     held_out=held_out_figures(trial, held_out, described.classes),

@@ -1,0 +1,104 @@
+"""The groups of options that several commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from . import methods
+from .arguments import ARGUMENTS, flags, split_names
+from .reading.options import FileOptions
+
+Command = Callable[..., None]
+Arguments = dict[str, Any]
+
+
+def columns_option(flag: str, help: str) -> Callable[[Command], Command]:
+    return click.option(
+        flag, multiple=True, metavar="A,B", callback=lambda _, __, values: split_names(values), help=help
+    )
+
+
+def _fit_option(name: str) -> Callable[[Command], Command]:
+    """Its value is called fit_<name>, since `missing` is a file option too."""
+    argument = ARGUMENTS[name]
+    return click.option(
+        *flags(name),
+        f"fit_{name}",
+        multiple=True,
+        metavar=argument.metavar,
+        callback=lambda _, __, values: argument.parse(values) if values else None,
+        help=argument.help,
+    )
+
+
+def _together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print the outcome as JSON on standard output."
+)
+target_options = _together(
+    click.option("--target", help="The profile's target, if not its default."),
+    click.option("--profiles-dir", metavar="DIR", help="Where profiles.yml is, if not where dbt looks."),
+    click.option("--dbt", metavar="FILE", help="Your own dbt executable. SQLBAYES_DBT also names it."),
+)
+model_options = _together(
+    click.option(
+        "--db", metavar="FILE", help="The DuckDB file that holds the model.  [default: sqlbayes.duckdb]"
+    ),
+    click.option("--name", default="model", show_default=True, help="The model's table."),
+    click.option("--profile", help="Work in the warehouse of this dbt profile instead of --db."),
+    target_options,
+    json_option,
+)
+column_options = _together(
+    click.option("--label", required=True, metavar="COLUMN", help="The column to predict."),
+    *map(_fit_option, ARGUMENTS),
+    click.option(
+        "--method",
+        type=click.Choice(methods.METHODS),
+        help="Naive Bayes as counted, or with tuned weights, or a boosted additive model.  [default: boost]",
+    ),
+    click.option("--tune/--no-tune", default=None, help="The same as --method tune and --method plain."),
+)
+file_options = _together(
+    click.option(
+        "--no-header", is_flag=True, help="The file has no header. Columns are column1, column2, ..."
+    ),
+    columns_option("--names", "The file has no header, and these are its columns."),
+    click.option("--delimiter", metavar="CHARACTER", help="What separates cells: a character, or 'tab'."),
+    click.option("--quotes/--no-quotes", default=None, help='Whether " encloses cells or is ordinary text.'),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--encoding", metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252."),
+    click.option("--sheet", metavar="NAME", help="The sheet of a spreadsheet."),
+    click.option(
+        "--missing", multiple=True, metavar="TEXT", help="Another cell that means no value. Repeatable."
+    ),
+    click.option("--keep-na", is_flag=True, help="NA, ?, NULL and the like are values, not missing ones."),
+    click.option("--pad-rows", is_flag=True, help="Read the cells that a short row lacks as missing."),
+)
+
+
+def take_file_options(arguments: Arguments) -> FileOptions:
+    """Take the options of `file_options` out of a command's arguments."""
+    delimiter = arguments.pop("delimiter")
+    same = ("names", "quotes", "decimal", "encoding", "sheet", "missing", "keep_na", "pad_rows")
+    return FileOptions(
+        header=not arguments.pop("no_header"),
+        delimiter="\t" if delimiter in ("tab", "\\t") else delimiter,
+        **{name: arguments.pop(name) for name in same},
+    )
+
+
+def take_fit_arguments(arguments: Arguments) -> Arguments:
+    """Take the arguments of the macro `fit` out of a command's."""
+    return {name: arguments.pop(f"fit_{name}") for name in ARGUMENTS}

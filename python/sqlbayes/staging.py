@@ -1,0 +1,110 @@
+"""Reading local data into a job's scratch file, as the table `staged.input`, for training or for scoring."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from . import arguments, names, reading, spelling, store
+from .errors import UsageError, option
+from .job import Data, Job, locate
+from .reading import Loaded, Reading
+from .reading.options import FileOptions
+
+
+def for_training(
+    job: Job, data: Data, label: str, given: Mapping[str, Any], options: FileOptions
+) -> dict[str, Any]:
+    """The part of a request that names the data. Its `reading` is stored with the model."""
+    loaded, staged = _stage(job, data, options, [label], lambda loaded: _readings(loaded, label, given))
+    with job.connect() as connection:
+        spelling.merge_labels(connection, loaded.find(label), options.decimal, job.notify)
+    return staged | {"reading": {"missing": list(options.missing), "keep_na": options.keep_na}}
+
+
+def for_scoring(
+    job: Job, data: Data, options: FileOptions, *, labelled: bool
+) -> tuple[Loaded, dict[str, Any]]:
+    """Read local data as the model's features need it, with the missing values that training knew."""
+    model = job.fetch_model()
+    readings: dict[str, Reading] = {
+        feature.get("column", feature["name"]): reading
+        for feature in model["features"]
+        if feature.get("part") != "missing"
+        and (reading := arguments.KINDS["dates" if "part" in feature else feature["kind"]].reading)
+    }
+    # Categories that were numbers, such as $5 and $10, were stored as 5 and 10.
+    for column in model.get("columns", []):
+        if readings.get(column["name"]) == "category" and column.get("numeric"):
+            readings[column["name"]] = "number"
+    readings |= dict.fromkeys(model["group_by"], "category")
+    if labelled:
+        readings[model["label"]] = "text"
+    options = replace(
+        options,
+        missing=[*options.missing, *model.get("missing", [])],
+        keep_na=options.keep_na or model.get("keep_na", False),
+    )
+
+    def choose(loaded: Loaded) -> Mapping[str, Reading]:
+        weight = model["sample_weight"]
+        has_weights = labelled and weight and names.find(weight, list(loaded.columns))
+        return {**readings, weight: "number"} if has_weights else readings
+
+    staged = _stage(job, data, options, list(readings), choose)
+    stored = {
+        each["name"]: "category"
+        for each in model["features"]
+        if each["kind"] == "categorical" and "part" not in each
+    }
+    stored |= {name: f"segment_{number}" for number, name in enumerate(model["group_by"], 1)}
+    stored |= {model["label"]: "class_label"} if labelled else {}
+    with job.connect() as connection:
+        spelling.follow_model(connection, job.name, stored, options.decimal)
+    return staged
+
+
+def _stage(
+    job: Job,
+    data: Data,
+    options: FileOptions,
+    required: Sequence[str],
+    choose: Callable[[Loaded], Mapping[str, Reading]],
+) -> tuple[Loaded, dict[str, Any]]:
+    """Load local data as `choose` says. Returns it, and the part of a request that names it."""
+    job.progress("read")
+    source = locate(data)
+    if isinstance(source, list):
+        if not store.copy_out(job.database, job.scratch, {"sqlbayes_copy": source}):
+            raise UsageError(f"there is no file {data}, and no such table in {job.database}.")
+        source = reading.Table("main.sqlbayes_copy", str(data))
+    elif isinstance(source, Path) and (data == "-" or not source.is_file()):
+        # A pipe can be read only once.
+        with source.open("rb") as pipe, (job.folder / "standard input").open("wb") as copy:
+            shutil.copyfileobj(pipe, copy)
+        source = job.folder / "standard input"
+    with job.connect() as connection:
+        # A schema of their own keeps these tables' names free for models.
+        connection.execute("create schema staged; use staged")
+        loaded = reading.load(connection, source, required, options, job.folder, job.notify)
+        unread = reading.interpret(connection, loaded, choose(loaded), options, job.notify)
+    return loaded, {"table": ["staged", "input"], "where": loaded.where, "unread": unread}
+
+
+def _readings(loaded: Loaded, label: str, given: Mapping[str, Any]) -> dict[str, Reading]:
+    roles = {loaded.find(label): "label"}
+    readings: dict[str, Reading] = {name: "text" if name in roles else "infer" for name in loaded.columns}
+    for role, listed in given.items():
+        reading = arguments.ARGUMENTS[role].reading
+        # The batch may have another role too, and is otherwise read as its cells suggest.
+        if reading is None or role == "batch":
+            continue
+        for column in map(loaded.find, listed):
+            if roles.setdefault(column, role) != role:
+                first, second = option(roles[column]), option(role)
+                raise UsageError(f"the column {names.shown(column)} is given to both {first} and {second}.")
+            readings[column] = reading
+    return readings
