@@ -78,6 +78,7 @@ macros:
   - {name: _code_names, docs: {show: false}}
   - {name: _coded_rows, docs: {show: false}}
   - {name: _column, docs: {show: false}}
+  - {name: _column_names, docs: {show: false}}
   - {name: _columns_of, docs: {show: false}}
   - {name: _columns_read, docs: {show: false}}
   - {name: _conformal_cutoff, docs: {show: false}}

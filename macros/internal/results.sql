@@ -87,3 +87,11 @@
     {% endfor %}
     {% do return(records) %}
 {% endmacro %}
+
+
+{# The names of a query's columns, after an `opening` WITH clause. The row of NULLs is for dbt 2, which names none in an empty result. #}
+{% macro _column_names(query, opening='') %}
+    {% do return(run_query(
+        opening ~ 'select results.* from (select 1 as one) as once left join (select * from (' ~ query ~ ') as results limit 0) as results on true'
+    ).column_names | list) %}
+{% endmacro %}

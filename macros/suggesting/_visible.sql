@@ -20,7 +20,7 @@
     {% set ctes = {} %}
     {% do sqlbayes._ephemeral_ctes(given.identifier.replace('__dbt__cte__', '', 1), ctes) %}
     {% set opening = 'with ' ~ ctes.values() | join(',\n') ~ '\n' %}
-    {% set names, types = adapter.get_column_schema_from_query(opening ~ 'select * from ' ~ source.sql ~ ' limit 0') | map(attribute='name') | list, [] %}
+    {% set names, types = sqlbayes._column_names('select * from ' ~ source.sql, opening), [] %}
     {% for name in names %}
         {% do types.append(sqlbayes._type_of('source.' ~ sqlbayes._quote(name)) ~ ' as type_' ~ loop.index) %}
     {% endfor %}
