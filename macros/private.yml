@@ -24,9 +24,11 @@ macros:
   - {name: _assert, docs: {show: false}}
   - {name: _at_once, docs: {show: false}}
   - {name: _auto, docs: {show: false}}
+  - {name: _axis_points, docs: {show: false}}
   - {name: _backslash_quoted, docs: {show: false}}
   - {name: _batch_time, docs: {show: false}}
   - {name: _begin, docs: {show: false}}
+  - {name: _begin_report, docs: {show: false}}
   - {name: _best_error, docs: {show: false}}
   - {name: _bin_bounds, docs: {show: false}}
   - {name: _bin_search, docs: {show: false}}
@@ -54,13 +56,16 @@ macros:
   - {name: _categorical_points, docs: {show: false}}
   - {name: _category_counts, docs: {show: false}}
   - {name: _category_of, docs: {show: false}}
+  - {name: _category_shares, docs: {show: false}}
   - {name: _cell, docs: {show: false}}
   - {name: _cell_census, docs: {show: false}}
+  - {name: _cell_chart, docs: {show: false}}
   - {name: _cell_types, docs: {show: false}}
   - {name: _chain, docs: {show: false}}
   - {name: _chances, docs: {show: false}}
   - {name: _character_ngrams, docs: {show: false}}
   - {name: _character_pairs, docs: {show: false}}
+  - {name: _charts, docs: {show: false}}
   - {name: _choice, docs: {show: false}}
   - {name: _choices, docs: {show: false}}
   - {name: _chosen_columns, docs: {show: false}}
@@ -96,6 +101,7 @@ macros:
   - {name: _counts, docs: {show: false}}
   - {name: _counts_information, docs: {show: false}}
   - {name: _counts_points, docs: {show: false}}
+  - {name: _curve_chart, docs: {show: false}}
   - {name: _cutoff_names, docs: {show: false}}
   - {name: _cuts_reached, docs: {show: false}}
   - {name: _databricks_strategy, docs: {show: false}}
@@ -109,6 +115,7 @@ macros:
   - {name: _delete_insert_advice, docs: {show: false}}
   - {name: _deleting_strategies, docs: {show: false}}
   - {name: _delimiter_of, docs: {show: false}}
+  - {name: _densities, docs: {show: false}}
   - {name: _derivatives, docs: {show: false}}
   - {name: _derivatives_query, docs: {show: false}}
   - {name: _describe, docs: {show: false}}
@@ -148,7 +155,6 @@ macros:
   - {name: _exact, docs: {show: false}}
   - {name: _examples, docs: {show: false}}
   - {name: _explode, docs: {show: false}}
-  - {name: _export, docs: {show: false}}
   - {name: _extract, docs: {show: false}}
   - {name: _extreme, docs: {show: false}}
   - {name: _fade, docs: {show: false}}
@@ -207,6 +213,7 @@ macros:
   - {name: _integers, docs: {show: false}}
   - {name: _integrated_information, docs: {show: false}}
   - {name: _is_base_table, docs: {show: false}}
+  - {name: _is_calendar, docs: {show: false}}
   - {name: _is_counted_raw, docs: {show: false}}
   - {name: _is_filtered, docs: {show: false}}
   - {name: _is_finite, docs: {show: false}}
@@ -240,6 +247,7 @@ macros:
   - {name: _labelled, docs: {show: false}}
   - {name: _labels, docs: {show: false}}
   - {name: _ladder, docs: {show: false}}
+  - {name: _largest_classes, docs: {show: false}}
   - {name: _learned_cells, docs: {show: false}}
   - {name: _learned_cutoffs, docs: {show: false}}
   - {name: _learned_part, docs: {show: false}}
@@ -264,6 +272,7 @@ macros:
   - {name: _matches, docs: {show: false}}
   - {name: _materialized, docs: {show: false}}
   - {name: _may_be_fractional, docs: {show: false}}
+  - {name: _mean_impacts, docs: {show: false}}
   - {name: _merged, docs: {show: false}}
   - {name: _merits, docs: {show: false}}
   - {name: _message, docs: {show: false}}
@@ -300,6 +309,7 @@ macros:
   - {name: _numbers_the_rows, docs: {show: false}}
   - {name: _odds, docs: {show: false}}
   - {name: _of_class, docs: {show: false}}
+  - {name: _of_segment, docs: {show: false}}
   - {name: _offset_shares, docs: {show: false}}
   - {name: _on, docs: {show: false}}
   - {name: _open_model, docs: {show: false}}
@@ -307,11 +317,13 @@ macros:
   - {name: _other_sort, docs: {show: false}}
   - {name: _outcomes, docs: {show: false}}
   - {name: _output_name, docs: {show: false}}
+  - {name: _over_segments, docs: {show: false}}
   - {name: _overall_metrics, docs: {show: false}}
   - {name: _own_segments, docs: {show: false}}
   - {name: _packed_points, docs: {show: false}}
   - {name: _packed_row, docs: {show: false}}
   - {name: _pair_cells, docs: {show: false}}
+  - {name: _pair_chart, docs: {show: false}}
   - {name: _paired_rows, docs: {show: false}}
   - {name: _parameter_table, docs: {show: false}}
   - {name: _parent, docs: {show: false}}
@@ -323,6 +335,7 @@ macros:
   - {name: _pivot, docs: {show: false}}
   - {name: _pivoted, docs: {show: false}}
   - {name: _plan, docs: {show: false}}
+  - {name: _point_figures, docs: {show: false}}
   - {name: _point_keys, docs: {show: false}}
   - {name: _point_limit, docs: {show: false}}
   - {name: _points_in, docs: {show: false}}
@@ -345,6 +358,7 @@ macros:
   - {name: _quantile_edges, docs: {show: false}}
   - {name: _query, docs: {show: false}}
   - {name: _quote, docs: {show: false}}
+  - {name: _ranked_features, docs: {show: false}}
   - {name: _ranked_pairs, docs: {show: false}}
   - {name: _reaches, docs: {show: false}}
   - {name: _read_model, docs: {show: false}}
@@ -361,6 +375,7 @@ macros:
   - {name: _refuse_placeholder, docs: {show: false}}
   - {name: _refuse_repeats, docs: {show: false}}
   - {name: _refuse_unknown, docs: {show: false}}
+  - {name: _regions, docs: {show: false}}
   - {name: _registry_columns, docs: {show: false}}
   - {name: _registry_history, docs: {show: false}}
   - {name: _replace_all, docs: {show: false}}
@@ -368,6 +383,7 @@ macros:
   - {name: _required_class, docs: {show: false}}
   - {name: _result_columns, docs: {show: false}}
   - {name: _roles, docs: {show: false}}
+  - {name: _round_cutoffs, docs: {show: false}}
   - {name: _rounded, docs: {show: false}}
   - {name: _rounds, docs: {show: false}}
   - {name: _row, docs: {show: false}}
@@ -389,6 +405,8 @@ macros:
   - {name: _searched_bin, docs: {show: false}}
   - {name: _segment_columns, docs: {show: false}}
   - {name: _segment_key, docs: {show: false}}
+  - {name: _segment_names, docs: {show: false}}
+  - {name: _segment_sizes, docs: {show: false}}
   - {name: _settings, docs: {show: false}}
   - {name: _settings_part, docs: {show: false}}
   - {name: _share_surprise, docs: {show: false}}
@@ -443,6 +461,7 @@ macros:
   - {name: _text_of, docs: {show: false}}
   - {name: _text_points, docs: {show: false}}
   - {name: _thinned, docs: {show: false}}
+  - {name: _thinned_curve, docs: {show: false}}
   - {name: _threshold_cutoff, docs: {show: false}}
   - {name: _token_counts, docs: {show: false}}
   - {name: _token_steps, docs: {show: false}}
@@ -487,6 +506,7 @@ macros:
   - {name: _with_pairs, docs: {show: false}}
   - {name: _with_rival, docs: {show: false}}
   - {name: _without_missing_codes, docs: {show: false}}
+  - {name: _word_chart, docs: {show: false}}
   - {name: _word_ngrams, docs: {show: false}}
   - {name: _word_pattern, docs: {show: false}}
   - {name: _words, docs: {show: false}}

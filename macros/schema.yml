@@ -379,6 +379,64 @@ macros:
       `missing_share` and `unseen_share`.
     arguments: [*model, *source, *weighted]
 
+  - name: describe
+    description: Returns a mapping of a model's label, classes, features and segments, for use in Jinja.
+    arguments: [*model]
+
+  - name: describe_table
+    description: Returns a mapping of a table's columns, each with its family of types and SQL for its text.
+    arguments:
+      - name: source
+        type: relation
+        description: A table or a view.
+
+  - name: model_figures
+    description: Returns a mapping of what a report shows about a model.
+    arguments:
+      - *model
+      - name: charts
+        type: bool
+        description: Whether to add the numbers of the charts. Default true.
+      - name: impacts
+        type: dict[string, float]
+        description: Those of `holdout_figures`, by which features are then ranked.
+
+  - name: holdout_figures
+    description: Returns a mapping of what a report shows about a model on labelled rows.
+    arguments: [*model, *source]
+
+  - name: export
+    description: Returns a mapping with a query that scores without the model table.
+    arguments:
+      - *model
+      - name: dialect
+        type: string
+        description: The engine that will run the query.
+      - name: keep
+        type: optional[list[column]]
+        description: The columns to return. Default those that the model reads.
+
+  - name: fetch
+    description: Runs a query, and returns its rows as mappings that JSON can hold.
+    arguments:
+      - name: query
+        type: string
+        description: A SELECT, such as another macro returns.
+
+  - name: quote
+    description: Returns a quoted identifier with exactly this spelling.
+    arguments:
+      - name: name
+        type: string
+        description: A column's name.
+
+  - name: literal
+    description: Returns a string literal that holds exactly this text.
+    arguments:
+      - name: text
+        type: string
+        description: Any text.
+
   - name: test_valid_model
     description: Fails unless the table is a model with two classes or more, a known format and one set of settings.
     arguments:

@@ -91,7 +91,6 @@
 
 {# The names of a query's columns, after an `opening` WITH clause. The row of NULLs is for dbt 2, which names none in an empty result. #}
 {% macro _column_names(query, opening='') %}
-    {% do return(run_query(
-        opening ~ 'select results.* from (select 1 as one) as once left join (select * from (' ~ query ~ ') as results limit 0) as results on true'
-    ).column_names | list) %}
+    {% set nulls = 'select results.* from (select 1 as one) as once left join (select * from (' ~ query ~ ') as results limit 0) as results on true' %}
+    {% do return(run_query(opening ~ sqlbayes._show_newlines(nulls)).column_names | list) %}
 {% endmacro %}

@@ -167,7 +167,6 @@ def request(arguments: Mapping[str, Any], method: str) -> dict[str, Any]:
     return {
         "roles": roles,
         "kinds": list(KINDS),
-        "flags": {name: flags(name)[0] for name in ["label", *roles]},
         "options": options | {"bins": own_bins.pop(OTHERS, bins)},
         "own_bins": own_bins,
     }

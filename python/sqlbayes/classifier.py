@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from . import arguments, job, methods, output, scoring, training
-from .errors import UsageError
+from .errors import UsageError, option
 from .job import Data, Job, Listener
 from .reading import ROW
 from .reading.options import FileOptions
@@ -31,7 +31,7 @@ class NaiveBayes:
     """A model stored as the table `name`, in the DuckDB file `db` or in the warehouse of a dbt `profile`.
 
     `data` is a file's path, a table's name, or a pandas, Polars or Arrow frame. With a profile it is a table.
-    Each method runs dbt once: the executable `dbt`, or SQLBAYES_DBT, or the one installed with sqlbayes.
+    dbt is the executable `dbt` or SQLBAYES_DBT, or else the one installed with sqlbayes, which stays loaded.
     `notify` receives remarks such as skipped rows, which are otherwise logged, and `progress` the name of
     each step as it starts.
     """
@@ -49,11 +49,11 @@ class NaiveBayes:
         progress: Listener | None = None,
     ) -> None:
         if profile and db is not None:
-            raise UsageError("--db and --profile each say where the model is. Give one.")
+            raise UsageError(f"{option('db')} and {option('profile')} each say where the model is. Give one.")
         if not profile and (target or profiles_dir):
-            raise UsageError("--target and --profiles-dir need --profile.")
+            raise UsageError(f"{option('target')} and {option('profiles_dir')} need {option('profile')}.")
         self.db = Path(db or "sqlbayes.duckdb").expanduser()
-        self.name = job.checked_name(name, "--name")
+        self.name = job.checked_name(name, "name")
         self.profile = (
             Profile(profile, target, Path(profiles_dir) if profiles_dir else None) if profile else None
         )
@@ -114,10 +114,12 @@ class NaiveBayes:
         """Stream `predict`'s rows to a file, the table `into` or standard output. Returns their count."""
         question = _prediction(probabilities, explain, keep, prefix)
         if into and output:
-            raise UsageError("--output and --into each say where the predictions go. Give one.")
+            raise UsageError(
+                f"{option('output')} and {option('into')} each say where the predictions go. Give one."
+            )
         with self._job() as work:
             if into:
-                return scoring.to_table(work, data, question, options, job.checked_name(into, "--into"))
+                return scoring.to_table(work, data, question, options, job.checked_name(into, "into"))
             return scoring.to_file(work, data, question, options, Path(output) if output else None)
 
     def explain(
@@ -145,14 +147,14 @@ class NaiveBayes:
         """
         output.check_destination(Path(path))
         if data is None:
-            sent = self._run_on_model("report", {})
+            sent = self._run_on_model("outline", {})
         else:
             with self._job() as work:
-                sent = scoring.run_on_labelled(work, data, options, "report")
+                sent = scoring.run_on_labelled(work, data, options, "outline")
         from .report import render
 
         self._progress("draw")
-        page = render(self.name, sent["outline"], sent["figures"], sent["versions"])
+        page = render(self.name, sent["outline"])
         with output.replacing(Path(path)) as partial:
             partial.write_text(page, encoding="utf-8")
 
@@ -163,18 +165,18 @@ class NaiveBayes:
         dialect = export.checked_dialect(dialect)
         source = export.checked_table(table, dialect)
         sent = self._run_on_model(
-            "export", {"dialect": dialect, "keep": None if keep is None else _listed(keep)}
+            "exported", {"dialect": dialect, "keep": None if keep is None else _listed(keep)}
         )
         return export.translate(sent["exported"], dialect, source)
 
     def _job(self) -> AbstractContextManager[Job]:
         return job.start(self.name, self.db, self.profile, self.dbt, self._notify, self._progress)
 
-    def _run_on_model(self, step: str, request: dict[str, Any]) -> dict[str, Any]:
+    def _run_on_model(self, model: str, request: dict[str, Any]) -> dict[str, Any]:
         with self._job() as work:
             if not self.profile:
                 work.fetch_model()
-            return work.run([step], request)
+            return work.run([model], request).sent
 
     def _frame(self, data: Data, question: Question, options: FileOptions) -> pd.DataFrame:
         import pandas as pd

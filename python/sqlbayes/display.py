@@ -8,9 +8,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from rich.console import Console
-from rich.table import Table
-
 from .job import Listener
 
 # (label, the baseline's key) for each metric, in the order shown.
@@ -36,7 +33,7 @@ STEPS = {
     "trial_boosted": "Boosting without the held-out rows",
     "final_boosted": "Boosting on all rows",
     "summary": "Scoring the held-out rows",
-    "unseen_features": "Looking for unseen values",
+    "doubted": "Looking for unseen values",
     "results": "Scoring",
     "metrics": "Scoring",
     "outline": "Reading the model",
@@ -61,6 +58,7 @@ def progress() -> Iterator[Listener]:
     if not sys.stderr.isatty():
         yield lambda step: None
         return
+    from rich.console import Console
     from rich.live import Live
     from rich.spinner import Spinner
 
@@ -111,6 +109,9 @@ def show_metrics(metrics: Mapping[str, Any], heading: str) -> None:
 
 
 def _show_table(headings: Sequence[str], rows: Sequence[Sequence[str]], text_columns: int) -> None:
+    from rich.console import Console
+    from rich.table import Table
+
     table = Table(box=None, pad_edge=False)
     for position, heading in enumerate(headings):
         table.add_column(

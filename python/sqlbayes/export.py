@@ -11,7 +11,7 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.dialects import Dialects
 
-from .errors import SqlbayesError, UsageError
+from .errors import SqlbayesError, UsageError, option
 
 ALIASES = {"postgresql": "postgres", "sqlserver": "tsql", "sqlite3": "sqlite"}
 # sqlglot also writes languages that are not SQL.
@@ -36,7 +36,7 @@ def checked_table(name: str, dialect: str) -> exp.Table:
         return sqlglot.parse_one(name, read=dialect, into=exp.Table)
     except sqlglot.errors.SqlglotError:
         raise UsageError(
-            f"--table {name!r} is not a table's name in {dialect}. Quote it as SQL does."
+            f"{option('table', name)} is not a table's name in {dialect}. Quote it as SQL does."
         ) from None
 
 

@@ -14,12 +14,14 @@ from typing import Any
 
 import duckdb
 
-from . import names, reading, runner, sql, store
-from .errors import SqlbayesError, UsageError
+from . import compiled, names, reading, runner, sql, store
+from .errors import SqlbayesError, UsageError, option
 from .reading.options import MAX_COLUMNS
 
 MAX_DOWNLOAD = 200_000
 FILE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".gz", ".parquet", *reading.SHEETS, *reading.JSON)
+# The options that the messages of project/ name.
+ADVISED = ("name", "label", "into", "categorical", "binned", "text")
 DOWNLOAD_TYPES = {"integer": "bigint", "double": "double", "fraction": "double", "boolean": "boolean"}
 
 # A path, a table's name or a data frame.
@@ -31,9 +33,11 @@ def summary_table(name: str) -> str:
     return f"{name}__summary"
 
 
-def checked_name(name: str, flag: str) -> str:
+def checked_name(name: str, argument: str) -> str:
     if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,39}", name):
-        raise UsageError(f"{flag} takes up to 40 letters, digits and underscores, not {names.shown(name)}.")
+        raise UsageError(
+            f"{option(argument)} takes up to 40 letters, digits and underscores, not {names.shown(name)}."
+        )
     return name.lower()
 
 
@@ -70,9 +74,10 @@ class Job:
         return sql.closing(sql.connect(self.scratch))
 
     def run(
-        self, steps: Sequence[str], request: Mapping[str, Any], directory: Path | None = None
-    ) -> dict[str, Any]:
+        self, models: Sequence[str], request: Mapping[str, Any], directory: Path | None = None
+    ) -> runner.Outcome:
         self.progress("start")
+        advised = {name: option(name) for name in (*ADVISED, *request.get("roles", ()))}
         request = {
             "name": self.name,
             "summary": summary_table(self.name),
@@ -80,28 +85,31 @@ class Job:
             "max_columns": MAX_COLUMNS,
             "max_download": MAX_DOWNLOAD,
             "download": str(self.folder / "download.csv"),
+            "flags": advised | {"exclude": option("ignore"), "prefix": option("prefix", "new_")},
             **request,
         }
         profile = self.profile or runner.scratch_profile(self.folder, self.scratch)
         return runner.run(
-            self.folder,
-            profile,
-            steps,
-            request,
-            self.progress,
-            clean_up=bool(self.profile),
-            directory=directory,
-            dbt=self.dbt,
+            self.folder, profile, models, request, self.progress, directory=directory, executable=self.dbt
         )
+
+    def build(self, models: Sequence[str], request: Mapping[str, Any]) -> None:
+        """`run` for local models that send nothing, and whose SQL can therefore be used again."""
+        with self.connect() as connection:
+            asked = [models, {**request, "where": None, "unread": None}, self.dbt]
+            entry = compiled.entry(connection, self.name, asked)
+            self.progress(models[-1])
+            if compiled.replay(connection, entry):
+                return
+        compiled.keep(entry, self.run(models, request).built)
 
     def fetch_model(self) -> dict[str, Any]:
         """Copy a local model to the scratch file. Returns its settings and its training summary, merged."""
         tables = {self.name: [self.name], summary_table(self.name): [summary_table(self.name)]}
-        copied = store.copy_out(self.database, self.scratch, tables)
+        copied = store.copy_out(self.database, self.scratch, tables, as_data=True)
         if self.name not in copied:
-            raise UsageError(
-                f"there is no model '{self.name}' in {self.database}. Train it, or check --db and --name."
-            )
+            advice = f"Train it, or check {option('db')} and {option('name')}."
+            raise UsageError(f"there is no model '{self.name}' in {self.database}. {advice}")
         with self.connect() as connection:
             try:
                 query = f"select settings from {sql.quote(self.name)} where kind = 'settings'"
@@ -123,15 +131,16 @@ class Job:
         parts = locate(data)
         if not isinstance(parts, list):
             raise UsageError(
-                "with --profile the data must be a table of that warehouse. "
-                "Load a file there first, as dbt seed does, or leave --profile out."
+                f"with {option('profile')} the data must be a table of that warehouse. "
+                f"Load a file there first, as dbt seed does, or leave {option('profile')} out."
             )
         return {"table": parts, "where": ".".join(parts), "unread": {}}
 
-    def downloaded(self, columns: Sequence[tuple[str, str]]) -> str:
+    def downloaded(self, columns: Mapping[str, Mapping[str, Any]]) -> str:
         """A query for the rows that a run downloaded from the warehouse."""
         types = ", ".join(
-            f"{sql.literal(name)}: '{DOWNLOAD_TYPES.get(family, 'varchar')}'" for name, family in columns
+            f"{sql.literal(name)}: '{DOWNLOAD_TYPES.get(column['family'], 'varchar')}'"
+            for name, column in columns.items()
         )
         file = sql.file_literal(self.folder / "download.csv")
         return (

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .errors import SqlbayesError
+from .errors import SqlbayesError, option
 from .names import listed
 from .spelling import NUMBER, meaning
 
@@ -61,7 +61,8 @@ class Labels:
         subject = "no label of {} is" if self.all_unknown else "some labels of {} cannot be"
         return SqlbayesError(
             f"{subject.format(self.where)} a class of the model. It has {_listed(self.unknown)}, and the "
-            f"classes are {_listed(self.classes)}. Spell the labels as in training, or check --name."
+            f"classes are {_listed(self.classes)}. Spell the labels as in training, "
+            f"or check {option('name')}."
         )
 
     def warning(self) -> str:

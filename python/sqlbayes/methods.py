@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .errors import UsageError
+from .errors import UsageError, option
 
 METHODS = ("plain", "tune", "boost")
 DEFAULT = "boost"
@@ -14,7 +14,8 @@ def named(method: str | None, tune: bool | None) -> str | None:
         raise UsageError(f"there is no method {method!r}. Choose from {', '.join(METHODS)}.")
     if tune is None:
         return method
-    flag, implied = ("--tune", "tune") if tune else ("--no-tune", "plain")
+    implied = "tune" if tune else "plain"
     if method not in (None, implied):
-        raise UsageError(f"{flag} means --method {implied}, which contradicts --method {method}. Give one.")
+        meaning = f"{option('tune', tune)} means {option('method', implied)}"
+        raise UsageError(f"{meaning}, which contradicts {option('method', method)}. Give one.")
     return implied

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from . import sql
-from .errors import UsageError
+from .errors import UsageError, option
 
 FORMATS = {
     ".csv": "format csv, header",
@@ -27,11 +27,11 @@ HARMLESS = r"[-+]\p{Sc}?[\d., ]*([eE][-+]?\d+)?( ?[%\p{Sc}])?|[-+=@]+|-inf(inity
 
 def check_destination(path: Path, *, has_format: bool = False) -> None:
     if not path.parent.is_dir():
-        raise UsageError(f"the folder {path.parent} for --output does not exist.")
+        raise UsageError(f"the folder {path.parent} for {option('output')} does not exist.")
     if path.is_dir():
-        raise UsageError(f"--output {path} is a folder. Name a file.")
+        raise UsageError(f"{option('output', str(path))} is a folder. Name a file.")
     if has_format and path.suffix.lower() not in (*FORMATS, ""):
-        raise UsageError(f"--output must end in one of {', '.join(FORMATS)}, not {path.suffix}.")
+        raise UsageError(f"{option('output')} must end in one of {', '.join(FORMATS)}, not {path.suffix}.")
 
 
 @contextmanager

@@ -1,25 +1,22 @@
-"""One run of dbt, in a subprocess and in a throwaway project that has the package installed.
+"""One run of dbt, in a throwaway copy of project/ that has the package installed.
 
-Each folder of project/ holds the models of one step. A run gets the steps that it needs and the request as a
-macro, and sends its results back through dbt's log.
+A run names its models, gets its request as a variable, and sends results back through dbt's log.
 """
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import re
-import secrets
 import shutil
-import signal
-import subprocess
-import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .errors import SqlbayesError, UsageError
+from . import processes
+from .errors import SqlbayesError, UsageError, option
 from .labels import Labels
 from .names import missing_column
 from .sql import NO_DOWNLOADS
@@ -28,8 +25,9 @@ HERE = Path(__file__).parent
 # A wheel carries the dbt package. An editable install finds it in its checkout.
 PACKAGE = HERE if (HERE / "macros").is_dir() else HERE.parents[1]
 
-# Collecting garbage less often takes a fifth off dbt's start.
-DBT = "import gc; gc.set_threshold(100_000); from dbt.cli.main import cli; cli()"
+SENT = "sqlbayes_sends="
+# The prefix of working tables in a scratch file, which no other run shares.
+SCRATCH_PREFIX = "sqlbayes_work_"
 
 # Settings meant for the user's own project. Other variables pass, since profiles read them.
 FOREIGN_SETTING = re.compile(
@@ -43,6 +41,7 @@ class Profile:
     name: str
     target: str | None = None
     directory: Path | None = None
+    is_scratch: bool = False
 
 
 def find_dbt(name: str | os.PathLike[str] | None) -> str | None:
@@ -52,7 +51,9 @@ def find_dbt(name: str | os.PathLike[str] | None) -> str | None:
         return None
     if found := shutil.which(os.path.expanduser(name)):
         return os.path.abspath(found)
-    raise UsageError(f"there is no executable {name}. Give the path of dbt in --dbt or SQLBAYES_DBT.")
+    raise UsageError(
+        f"there is no executable {name}. Give the path of dbt in {option('dbt')} or SQLBAYES_DBT."
+    )
 
 
 def scratch_profile(folder: Path, database: Path) -> Profile:
@@ -64,7 +65,7 @@ def scratch_profile(folder: Path, database: Path) -> Profile:
     }
     profiles = {"scratch": {"target": "scratch", "outputs": {"scratch": output}}}
     (folder / "profiles.yml").write_text(json.dumps(profiles, ensure_ascii=False), encoding="utf-8")
-    return Profile("scratch", "scratch", folder)
+    return Profile("scratch", "scratch", folder, is_scratch=True)
 
 
 def jinja_string(text: str) -> str:
@@ -73,96 +74,108 @@ def jinja_string(text: str) -> str:
     return "'" + "".join(each if each.isprintable() else f"\\U{ord(each):08x}" for each in escaped) + "'"
 
 
+@dataclass
+class Outcome:
+    """What the models `sent`, and those that were `built`, in order: `alias`, `materialized` and `sql`."""
+
+    sent: dict[str, Any] = field(default_factory=dict)
+    built: list[dict[str, str]] = field(default_factory=list)
+
+
 def run(
     folder: Path,
     profile: Profile,
-    steps: Sequence[str],
+    models: Sequence[str],
     request: Mapping[str, Any],
     on_model: Callable[[str], None],
     *,
-    clean_up: bool,
     directory: Path | None,
-    dbt: str | None,
-) -> dict[str, Any]:
-    """Build the steps' models, and return what they sent, with the `prefix` of their tables.
-
-    A profile's relative paths start from `directory`, by default the current one.
-    """
-    prefix = f"sqlbayes_{secrets.token_hex(4)}_"
-    project = folder / "project"
-    _write_project(project, profile, steps, {"published": {}, **request, "prefix": prefix}, clean_up)
-    command = [dbt] if dbt else [sys.executable, "-P", "-c", DBT]
-    command += ["run", f"--project-dir={project}"]
-    command += ["--log-format=json", "--log-level-file=error", "--no-write-json", "--no-partial-parse"]
-    command += ["--no-send-anonymous-usage-stats", "--no-use-colors"]
-    command += [f"--target={profile.target}"] if profile.target else []
-    command += [f"--profiles-dir={profile.directory.absolute()}"] if profile.directory else []
+    executable: str | None,
+) -> Outcome:
+    """Build the models. A profile's relative paths start from `directory`, by default the current one."""
+    project, directory = folder / "project", (directory or Path()).absolute()
+    common = [f"--project-dir={project}", "--log-format=json", "--log-level-file=none", "--no-write-json"]
+    common += ["--no-partial-parse", "--no-send-anonymous-usage-stats", "--no-use-colors"]
+    common += [f"--target={profile.target}"] if profile.target else []
+    common += [f"--profiles-dir={profile.directory.absolute()}"] if profile.directory else []
     environment = {name: value for name, value in os.environ.items() if not FOREIGN_SETTING.fullmatch(name)}
+    environment |= {"DO_NOT_TRACK": "1", "PYTHONUTF8": "1"}
+    outcome, nodes, errors, other = Outcome(), [], [], []
 
-    sent: dict[str, Any] = {"prefix": prefix}
-    errors: list[str] = []
-    other: list[str] = []
-    with subprocess.Popen(
-        command,
-        cwd=directory,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        env=environment | {"DO_NOT_TRACK": "1", "PYTHONUTF8": "1"},
-        encoding="utf-8",
-        errors="replace",
-    ) as process:
-        try:
-            for line in process.stdout or ():
-                event = _event(line)
-                if event is None:
-                    other += [line.strip()] if line.strip() else []
-                elif event["info"]["msg"].startswith(prefix):
-                    sent |= json.loads(event["info"]["msg"].removeprefix(prefix))
-                elif event["info"]["name"] == "LogStartLine":
-                    on_model(event["data"]["node_info"]["node_name"])
-                elif event["info"]["name"] in ("RunResultError", "MainEncounteredError"):
-                    errors.append(event["info"]["msg"])
-        except BaseException:
-            _stop(process)
-            raise
-    if process.returncode:
-        raise _failure(sent, errors or other[-1:], request["where"], process.returncode)
-    if len(sent) == 1:
-        raise UsageError(f"{command[0]} did not answer as dbt Core does. Check --dbt and SQLBAYES_DBT.")
-    return sent
+    def read(line: str) -> None:
+        event = _event(line)
+        if event is None:
+            other.extend([line.strip()] if line.strip() else [])
+        elif event["info"]["msg"].startswith(SENT):
+            outcome.sent |= json.loads(event["info"]["msg"].removeprefix(SENT))
+        elif event["info"]["name"] == "LogStartLine":
+            nodes.append(event["data"]["node_info"])
+            on_model(nodes[-1]["node_name"])
+        elif event["info"]["name"] in ("RunResultError", "MainEncounteredError"):
+            errors.append(event["info"]["msg"])
+
+    with processes.borrowed(executable) as dbt:
+        prefix = SCRATCH_PREFIX if profile.is_scratch else dbt.prefix
+        request = {"published": {}, **request, "prefix": prefix, "clean_up": not profile.is_scratch}
+        _write_project(project, profile, request)
+        key = repr([code_digest(), request["published"], _target(profile, directory, environment)])
+        status = dbt.run(key, common, ["--select", *models], directory, environment, read)
+    if status:
+        raise _failure(outcome.sent, errors or other[-1:], request["where"], status)
+    if not nodes:
+        raise UsageError(
+            f"{executable} did not answer as dbt Core does. Check {option('dbt')} and SQLBAYES_DBT."
+        )
+    for node in (node for node in nodes if node["resource_type"] == "model"):
+        text = (project / "target/compiled/sqlbayes_command/models" / node["node_path"]).read_bytes().decode()
+        alias = prefix + node["node_name"]
+        outcome.built.append({"alias": alias, "materialized": node["materialized"], "sql": text})
+    return outcome
 
 
-def _write_project(
-    project: Path, profile: Profile, steps: Sequence[str], request: Mapping[str, Any], clean_up: bool
-) -> None:
-    # An earlier run of the same job may have had other steps.
-    shutil.rmtree(project, ignore_errors=True)
-    package = project / "dbt_packages" / "sqlbayes"
-    _copy_sql(PACKAGE / "macros", package / "macros")
-    (package / "dbt_project.yml").write_text("name: sqlbayes\nconfig-version: 2\n")
-    _copy_sql(HERE / "project" / "macros", project / "macros")
-    for step in steps:
-        _copy_sql(HERE / "project" / step, project / "models")
-    (project / "macros" / "request.sql").write_text(
-        "{% macro request() %}{% do return(fromjson("
-        + jinja_string(json.dumps(request))
-        + ")) %}{% endmacro %}"
-    )
+def code_digest() -> str:
+    """Changes with any macro or model, and so with every version that could compile other SQL."""
+    return hashlib.sha256(b"".join(path.read_bytes() for path in _sources().values())).hexdigest()
+
+
+def _sources() -> dict[str, Path]:
+    """The files of the project by their place in it. Few folders are quicker to make than many."""
+    roots = {
+        "dbt_packages/sqlbayes/macros": PACKAGE / "macros",
+        "macros": HERE / "project" / "macros",
+        "models": HERE / "project" / "models",
+    }
+    return {
+        f"{place}/{'__'.join(path.relative_to(root).parts) if place != 'models' else path.name}": path
+        for place, root in roots.items()
+        for path in sorted(root.rglob("*.sql"))
+    }
+
+
+def _target(profile: Profile, directory: Path, environment: Mapping[str, str]) -> list[object]:
+    """All that decides in which database and schema dbt parses the models to be."""
+    if profile.is_scratch:
+        return []
+    named = [environment.get(f"DBT_{engine}PROFILES_DIR") for engine in ("", "ENGINE_")]
+    folders = [profile.directory and profile.directory.absolute(), *named, ".", Path.home() / ".dbt"]
+    files = [directory / folder / "profiles.yml" for folder in folders if folder]
+    return [profile, directory, environment, [file.read_bytes() for file in files if file.is_file()]]
+
+
+def _write_project(project: Path, profile: Profile, request: Mapping[str, Any]) -> None:
+    for place, source in _sources().items():
+        (project / place).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, project / place)
+    (project / "dbt_packages/sqlbayes/dbt_project.yml").write_text("name: sqlbayes\nconfig-version: 2\n")
     settings = {
         "name": "sqlbayes_command",
         "config-version": 2,
         "profile": "{{ " + jinja_string(profile.name) + " }}",
         "models": {"+materialized": "table"},
-        "on-run-end": ["{{ drop_working_tables(results if execute else []) }}"] if clean_up else [],
+        "on-run-end": ["{{ drop_working_tables(results if execute else []) }}"],
+        "vars": {"request": [json.dumps(request)]},
     }
     (project / "dbt_project.yml").write_text(json.dumps(settings, ensure_ascii=False), encoding="utf-8")
-
-
-def _copy_sql(source: Path, target: Path) -> None:
-    target.mkdir(parents=True, exist_ok=True)
-    for path in source.rglob("*.sql"):
-        shutil.copyfile(path, target / "__".join(path.relative_to(source).parts))
 
 
 def _event(line: str) -> dict[str, Any] | None:
@@ -172,15 +185,6 @@ def _event(line: str) -> dict[str, Any] | None:
     except ValueError:
         return None
     return event if isinstance(event, dict) and "info" in event else None
-
-
-def _stop(process: subprocess.Popen[str]) -> None:
-    """dbt cancels its queries when it is interrupted, so that is tried first."""
-    process.send_signal(signal.SIGINT if os.name == "posix" else signal.SIGTERM)
-    try:
-        process.communicate(timeout=5)
-    except subprocess.TimeoutExpired:
-        process.kill()
 
 
 def _failure(sent: Mapping[str, Any], messages: Sequence[str], where: str, status: int) -> SqlbayesError:
@@ -199,9 +203,8 @@ def _failure(sent: Mapping[str, Any], messages: Sequence[str], where: str, statu
     lines = [line.strip() for line in message.split("\n") if not noise.fullmatch(line.strip())]
     reason = " ".join(lines)[:400]
     if "Could not find adapter type" in reason:
-        return UsageError(
-            f"{reason} Install its adapter, such as dbt-postgres, or name a dbt that has it with --dbt."
-        )
+        advice = f"Install its adapter, such as dbt-postgres, or name a dbt that has it with {option('dbt')}."
+        return UsageError(f"{reason} {advice}")
     if re.search("Could not find profile|does not have a target named|--profiles-dir", reason):
         return UsageError(reason)
     return SqlbayesError(f"dbt failed: {reason}")

@@ -38,7 +38,7 @@ def scaffold(
     method = methods.named(method, tune) or methods.DEFAULT
     project = Path(project_dir)
     settings = _settings(project)
-    name = job.checked_name(name or re.sub(r"^(?=\d|$)|\W+", "_", label, flags=re.ASCII)[:40], "--name")
+    name = job.checked_name(name or re.sub(r"^(?=\d|$)|\W+", "_", label, flags=re.ASCII)[:40], "name")
     existing = _resources(project, settings)
     folder = _paths(project, settings, "model")[0] / name
     files = {
@@ -63,7 +63,7 @@ def scaffold(
     with job.start(name, Path(), connection, runner.find_dbt(dbt), lambda note: None, progress) as work:
         request: dict[str, Any] = {"table": parts, "where": table, "unread": {}, "label": label, "time": time}
         request |= arguments.request(arguments.checked(fit_arguments), method)
-        plan = work.run(["plan"], request, directory=project)["plan"]
+        plan = work.run(["plan"], request, directory=project).sent["plan"]
 
     is_ref = parts[-1] in existing
     values = {

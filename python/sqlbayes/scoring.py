@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from . import names, output, sql, staging, store
-from .errors import SqlbayesError, UsageError
+from . import names, output, runner, sql, staging, store
+from .errors import SqlbayesError, UsageError, option
 from .job import Data, Job
 from .labels import Labels
 from .reading import ROW
 from .reading.options import FileOptions
+
+# The data as the model reads it, and the features of which the model knows no value there.
+CHECKED = ["scored_rows", "first_rows", "doubted", "doubted_rows", "unseen_features"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Question:
     @property
     def request(self) -> dict[str, Any]:
         return {
+            "question": self.step,
             "keep": self.keep,
             "added_prefix": self.prefix,
             "probabilities": self.probabilities,
@@ -42,14 +46,14 @@ def evaluate(job: Job, data: Data, options: FileOptions) -> dict[str, Any]:
     return dict(rows[0]) if len(rows) == 1 else {"segments": rows}
 
 
-def run_on_labelled(job: Job, data: Data, options: FileOptions, *steps: str) -> dict[str, Any]:
-    """Evaluate the model, check the labels, and return what that and any further `steps` sent."""
+def run_on_labelled(job: Job, data: Data, options: FileOptions, *models: str) -> dict[str, Any]:
+    """Evaluate the model, check the labels, and return what that and any further `models` sent."""
     source = (
         job.warehouse_table(data)
         if job.profile
         else staging.for_scoring(job, data, options, labelled=True)[1]
     )
-    sent = _score(job, ["evaluate", *steps], source | {"labelled": True})
+    sent = _score(job, ["metrics", *models], source | {"labelled": True})
     rows, labels = sent["metrics"], Labels.compare(sent, source["where"])
     if not rows or not rows[0]["row_count"]:
         raise SqlbayesError(f"{source['where']} has no row with a label.")
@@ -68,18 +72,21 @@ def answer(job: Job, data: Data, question: Question, options: FileOptions, *, nu
     With `numbered`, local results start with the position of their row in the data.
     """
     if job.profile:
-        sent = _score(job, [question.step, "download"], _warehouse_request(job, data, question))
+        sent = _score(job, ["results", "downloaded"], job.warehouse_table(data) | question.request)
         return job.downloaded(sent["downloaded"])
 
     loaded, staged = staging.for_scoring(job, data, options, labelled=False)
     kept = list(loaded.columns if question.keep is None else dict.fromkeys(map(loaded.find, question.keep)))
-    results = _score(job, [question.step], staged | question.request | {"keep": [ROW]})["prefix"] + "results"
+    job.build([*CHECKED, "results"], staged | question.request | {"keep": [ROW]})
+    results = f"{runner.SCRATCH_PREFIX}results"
     with job.connect() as connection:
         added = list(sql.column_types(connection, results))[1:]
+        unseen = connection.execute(f"from {runner.SCRATCH_PREFIX}unseen_features").fetchall()
+    _warn_of_unseen(job, [feature for (feature,) in unseen], loaded.where)
     if clash := next((name for name in kept if name.lower() in map(str.lower, added)), None):
         raise UsageError(
             f"{loaded.where} already has a column {names.shown(clash)}. "
-            "Pass a prefix for the new ones, as in --prefix new_."
+            f"Pass a prefix for the new ones, as in {option('prefix', 'new_')}."
         )
     selected = [ROW] * numbered + [f"raw.{loaded.columns[name]} as {sql.quote(name)}" for name in kept]
     selected += [f"results.{sql.quote(name)}" for name in added]
@@ -104,8 +111,8 @@ def to_file(job: Job, data: Data, question: Question, options: FileOptions, path
 
 def to_table(job: Job, data: Data, question: Question, options: FileOptions, table: str) -> int:
     if job.profile:
-        request = _warehouse_request(job, data, question) | {"published": {"published_results": table}}
-        return int(_score(job, [question.step, "into"], request)["row_count"])
+        request = job.warehouse_table(data) | question.request | {"published": {"published_results": table}}
+        return int(_score(job, ["results", "published_results"], request)["row_count"])
     marks = {table: question.prefix + "predicted_class"}
     store.check_writable(job.database, job.scratch, marks)
     query = answer(job, data, question, options)
@@ -114,16 +121,15 @@ def to_table(job: Job, data: Data, question: Question, options: FileOptions, tab
         return int(sql.one_row(connection, "select count(*) from staged.raw")[0])
 
 
-def _score(job: Job, steps: Sequence[str], request: Mapping[str, Any]) -> dict[str, Any]:
-    """Run steps on the scored rows, and warn of the features that told the model nothing."""
-    sent = job.run(["score", "unseen", *steps], request)
-    for feature in sent["unseen"]:
-        job.notify(
-            f"No value of {names.shown(feature)} in {request['where']} was seen in training. "
-            "Check that it is the same column, spelled in the same way."
-        )
+def _score(job: Job, models: Sequence[str], request: Mapping[str, Any]) -> dict[str, Any]:
+    sent = job.run([*CHECKED, "unseen_sent", *models], request).sent
+    _warn_of_unseen(job, sent["unseen"], request["where"])
     return sent
 
 
-def _warehouse_request(job: Job, data: Data, question: Question) -> dict[str, Any]:
-    return job.warehouse_table(data) | question.request | {"numbers_rows": question.reasons > 0}
+def _warn_of_unseen(job: Job, features: Iterable[str], where: str) -> None:
+    for feature in sorted(features):
+        job.notify(
+            f"No value of {names.shown(feature)} in {where} was seen in training. "
+            "Check that it is the same column, spelled in the same way."
+        )

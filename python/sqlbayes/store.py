@@ -11,7 +11,7 @@ from pathlib import Path
 import duckdb
 
 from . import sql
-from .errors import SqlbayesError, UsageError
+from .errors import SqlbayesError, UsageError, option
 
 # A column that only a registry has.
 REGISTRY_MARK = "counts_digest"
@@ -21,16 +21,29 @@ LOCK_WAIT_SECONDS = 3
 _ONE_AT_A_TIME = threading.Lock()
 
 
-def copy_out(database: Path, scratch: Path, tables: Mapping[str, Sequence[str]]) -> set[str]:
-    """Copy {name in scratch: [[database,] schema,] table}, and return the names of those that exist."""
+def copy_out(
+    database: Path, scratch: Path, tables: Mapping[str, Sequence[str]], *, as_data: bool = False
+) -> set[str]:
+    """Copy {name in scratch: [[database,] schema,] table}, and return the names of those that exist.
+
+    `as_data` refuses a view or a generated column, since reading one would run SQL that the file holds.
+    """
     if not database.exists():
         return set()
     copied = set()
-    with _opened(database, scratch, read_only=True) as connection:
+    with _opened(database, scratch, read_only=True) as (connection, home):
         for name, parts in tables.items():
-            source = ".".join(map(sql.quote, parts))
-            if _columns(connection, parts):
-                connection.execute(f"create table sqlbayes_scratch.{sql.quote(name)} as from {source}")
+            place = [home, "main"][: 3 - len(parts)] + list(parts)
+            columns = _columns(connection, place)
+            if as_data and any(columns.values()):
+                raise UsageError(
+                    f"'{name}' of {database} is a view or has computed columns, and a model must be "
+                    "plain data. Build it as a table."
+                )
+            if columns:
+                connection.execute(
+                    f"create table {sql.quote(name)} as from {'.'.join(map(sql.quote, place))}"
+                )
                 copied.add(name)
     return copied
 
@@ -38,28 +51,27 @@ def copy_out(database: Path, scratch: Path, tables: Mapping[str, Sequence[str]])
 def check_writable(database: Path, scratch: Path, marks: Mapping[str, str]) -> None:
     """Fail early if `copy_in` would. A table may be replaced only if it has its mark, a column."""
     if not database.parent.is_dir():
-        raise UsageError(f"the folder {database.parent} for --db does not exist.")
+        raise UsageError(f"the folder {database.parent} for {option('db')} does not exist.")
     if database.exists():
-        with _opened(database, scratch, read_only=False) as connection:
-            _check_marks(connection, database, marks)
+        with _opened(database, scratch, read_only=False) as (connection, home):
+            _check_marks(connection, database, home, marks)
 
 
 def copy_in(database: Path, scratch: Path, queries: Mapping[str, str], marks: Mapping[str, str]) -> None:
     """Replace {table: query on the scratch file}, all or none."""
-    with _opened(database, scratch, read_only=False) as connection:
-        _check_marks(connection, database, marks)
-        home = sql.quote(sql.one_row(connection, "select current_database()")[0])
+    with _opened(database, scratch, read_only=False) as (connection, home):
+        _check_marks(connection, database, home, marks)
         # Closing the cursor rolls back whatever is not committed.
         with sql.closing(connection.cursor()) as writer:
             writer.execute("use sqlbayes_scratch; begin")
             for name, query in queries.items():
-                writer.execute(f"create or replace table {home}.main.{sql.quote(name)} as {query}")
+                writer.execute(f"create or replace table {sql.quote(home)}.main.{sql.quote(name)} as {query}")
             writer.execute("commit")
 
 
-def _check_marks(connection: sql.Connection, database: Path, marks: Mapping[str, str]) -> None:
+def _check_marks(connection: sql.Connection, database: Path, home: str, marks: Mapping[str, str]) -> None:
     for name, mark in marks.items():
-        if (columns := _columns(connection, [name])) and mark not in columns:
+        if (columns := _columns(connection, [home, "main", name])) and mark not in columns:
             raise UsageError(
                 f"the table '{name}' of {database} was not written by sqlbayes. Choose another name."
             )
@@ -69,28 +81,35 @@ def _check_marks(connection: sql.Connection, database: Path, marks: Mapping[str,
             )
 
 
-def _columns(connection: sql.Connection, parts: Sequence[str]) -> list[str]:
-    place = ["current_database()", "current_schema()"][: 3 - len(parts)] + list(map(sql.literal, parts))
+def _columns(connection: sql.Connection, place: Sequence[str]) -> dict[str, bool]:
+    """Each column of a table or a view, and whether SQL computes it."""
     rows = connection.execute(f"""
-        select column_name from duckdb_columns()
+        select
+            column_name,
+            column_default is not null or table_oid not in (select table_oid from duckdb_tables())
+        from duckdb_columns()
         where [lower(database_name), lower(schema_name), lower(table_name)]
-            = [{", ".join(f"lower({part})" for part in place)}]
+            = [{", ".join(f"lower({sql.literal(part)})" for part in place)}]
     """)
-    return [name for (name,) in rows.fetchall()]
+    return dict(rows.fetchall())
 
 
 @contextmanager
-def _opened(database: Path, scratch: Path, *, read_only: bool) -> Iterator[sql.Connection]:
+def _opened(database: Path, scratch: Path, *, read_only: bool) -> Iterator[tuple[sql.Connection, str]]:
+    """A connection, and the name of `database` in it."""
     try:
         with _ONE_AT_A_TIME, closing(_connect(database, read_only)) as connection:
             connection.execute("set enable_progress_bar = false")
             connection.execute(f"attach {sql.literal(scratch)} as sqlbayes_scratch (read_write)")
+            home = sql.one_row(connection, "select system.main.current_database()")[0]
             try:
-                yield connection
+                # Macros in the file could otherwise stand in for DuckDB's functions.
+                connection.execute("use sqlbayes_scratch")
+                yield connection, home
             finally:
                 # As in sql.closing: detaching would wait for a statement that a signal cut short.
                 connection.interrupt()
-                connection.execute("detach sqlbayes_scratch")
+                connection.execute(f"use {sql.quote(home)}.main; detach sqlbayes_scratch")
     except duckdb.Error as error:
         raise SqlbayesError(f"{database} cannot be used. {sql.first_line(error)}") from error
 
@@ -98,7 +117,7 @@ def _opened(database: Path, scratch: Path, *, read_only: bool) -> Iterator[sql.C
 def _connect(database: Path, read_only: bool) -> sql.Connection:
     # DuckDB would open these as views in memory, and whatever was written would be lost.
     if database.suffix.lower() in (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx"):
-        raise UsageError(f"{database} is not a DuckDB database. Check --db.")
+        raise UsageError(f"{database} is not a DuckDB database. Check {option('db')}.")
     deadline = time.monotonic() + LOCK_WAIT_SECONDS
     while True:
         try:
@@ -111,6 +130,6 @@ def _connect(database: Path, read_only: bool) -> sql.Connection:
                 raise
             if time.monotonic() > deadline:
                 raise SqlbayesError(
-                    f"{database} is locked by another program. Close that, or use another --db."
+                    f"{database} is locked by another program. Close that, or use another {option('db')}."
                 ) from error
             time.sleep(0.1)

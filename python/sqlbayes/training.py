@@ -6,8 +6,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from . import arguments, methods, staging, store
-from .errors import SqlbayesError
+from . import arguments, methods, runner, staging, store
+from .errors import SqlbayesError, option
 from .job import Data, Job, summary_table
 from .names import shown
 from .reading.options import FileOptions
@@ -25,9 +25,11 @@ def train(
     given: Mapping[str, Any],
     method: str | None,
     options: FileOptions,
+    *,
+    holds_out: bool = True,
 ) -> dict[str, Any]:
     """`given` are checked arguments of `fit`, and `method` is None if the caller named none."""
-    request = {"label": label, "reading": {}}
+    request = {"label": label, "reading": {}, "holds_out": holds_out}
     summary = summary_table(job.name)
     if job.profile:
         published = {"published_model": job.name, "published_summary": summary}
@@ -38,7 +40,7 @@ def train(
         staged = staging.for_training(job, data, label, given, options)
         used, sent = _learn(job, method, given, request | staged)
         tables = {job.name: f"final_{STAGES[used]}", summary: "summary"}
-        queries = {name: f"from {sent['prefix']}{table}" for name, table in tables.items()}
+        queries = {name: f"from {runner.SCRATCH_PREFIX}{table}" for name, table in tables.items()}
         store.copy_in(job.database, job.scratch, queries, marks)
     return _outcome(job.name, sent["summary"], method or methods.DEFAULT)
 
@@ -54,13 +56,17 @@ def _learn(
         if not (limit := BOOST_LIMIT.match(str(error))):
             raise
         if named:
-            raise SqlbayesError(f"{limit[0]}, and this data needs more. Use --method tune.") from error
+            advice = f"Use {option('method', 'tune')}."
+            raise SqlbayesError(f"{limit[0]}, and this data needs more. {advice}") from error
     return "tune", _run(job, "tune", request | arguments.request(given, "tune"), boost_limit=limit[0])
 
 
 def _run(job: Job, method: str, request: Mapping[str, Any], boost_limit: str | None) -> dict[str, Any]:
-    steps = ["plan", "train", *([] if method == "plain" else [method]), *(["publish"] if job.profile else [])]
-    return job.run(steps, {**request, "stage": STAGES[method], "boost_limit": boost_limit})
+    stage = STAGES[method]
+    models = ["plan", "examples", "final_fit", f"final_{stage}", "summary"]
+    models += ["training_rows", "held_out_rows", "trial_fit", f"trial_{stage}"] * request["holds_out"]
+    models += list(request.get("published", ()))
+    return job.run(models, {**request, "stage": stage, "boost_limit": boost_limit}).sent
 
 
 def _outcome(name: str, summary: Mapping[str, Any], method: str) -> dict[str, Any]:
@@ -90,7 +96,7 @@ def _outcome(name: str, summary: Mapping[str, Any], method: str) -> dict[str, An
 def column_warnings(columns: Sequence[Mapping[str, Any]]) -> list[str]:
     return [
         f"{shown(column['name'])} alone all but gives the label away. "
-        "If it is not known before the label is, leave it out with --ignore."
+        f"If it is not known before the label is, leave it out with {option('ignore')}."
         for column in columns
         if column.get("warning")
     ]

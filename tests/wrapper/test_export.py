@@ -105,9 +105,9 @@ def run(tmp_path_factory: pytest.TempPathFactory) -> Run:
     for name, model in models.items():
         project.model(f"{name}_scores", macro("predict", model, new, keep=["id"], probabilities=True))
         for dialect in DIALECTS.get(name, ["sqlite"]):
-            exported = f"sqlbayes._export({model}, {literal(dialect)}, ['id'])"
+            exported = f"sqlbayes.export({model}, {literal(dialect)}, ['id'])"
             project.model(
-                f"{name}_{dialect}", f"select {{{{ sqlbayes._literal(tojson({exported})) }}}} as json"
+                f"{name}_{dialect}", f"select {{{{ sqlbayes.literal(tojson({exported})) }}}} as json"
             )
     return project.dbt("run").check()
 

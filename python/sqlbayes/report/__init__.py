@@ -1,4 +1,4 @@
-"""One self-contained HTML page about a model. Its numbers come from the run of project/report."""
+"""One self-contained HTML page about a model. Its numbers come from the macro `model_figures`."""
 
 from __future__ import annotations
 
@@ -15,9 +15,7 @@ from . import canvas, charts, history, judging, scorecard
 FEATURES = 15
 
 
-def render(
-    name: str, outline: Mapping[str, Any], figures: Mapping[str, Any], versions: canvas.Rows = ()
-) -> str:
+def render(name: str, outline: Mapping[str, Any]) -> str:
     classes = [each["class_label"] for each in outline["classes"]]
     colors = canvas.palette(classes)
     held_out = outline.get("held_out")
@@ -38,14 +36,14 @@ def render(
             metric_names=METRICS,
             held_out=held_out,
             judged=judging.section(held_out, classes, colors) if held_out else None,
-            history=history.section(versions) if versions else None,
+            history=history.section(outline["versions"]) if outline["versions"] else None,
             impacts=(held_out or {}).get("impacts", {}),
             features=outline["ranked"][:FEATURES],
             pairs=outline["pairs"][:FEATURES],
             tags=[each["feature"] for each in outline["ranked"] if each["kind"] == "tags"],
-            regions=charts.regions(figures["regions"], outline["axes"], colors)
-            if figures["regions"]
+            regions=charts.regions(outline["regions"], outline["axes"], colors)
+            if outline["regions"]
             else None,
-            segment_count=figures["segment_count"],
-            scorecards=[scorecard.section(outline, segment, colors) for segment in figures["segments"]],
+            segment_count=outline["segment_count"],
+            scorecards=[scorecard.section(outline, segment, colors) for segment in outline["segments"]],
         )

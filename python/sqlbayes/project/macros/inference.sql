@@ -2,26 +2,26 @@
 
 {% macro plan_columns() %}
     {% set asked, table = request(), data_table() %}
-    {% set families = sqlbayes._columns_of(table) %}
-    {% set numbering = ['sqlbayes_row'] if families.pop('sqlbayes_row', none) else [] %}
-    {% if families | length > asked.max_columns %}
-        {% do sqlbayes._error(asked.where ~ ' has ' ~ families | length ~ ' columns, and the limit is ' ~ asked.max_columns ~ '.') %}
+    {% set present = sqlbayes.describe_table(table) %}
+    {% set numbering = ['sqlbayes_row'] if present.pop('sqlbayes_row', none) else [] %}
+    {% if present | length > asked.max_columns %}
+        {% do fail(asked.where ~ ' has ' ~ present | length ~ ' columns, and the limit is ' ~ asked.max_columns ~ '.') %}
     {% endif %}
-    {% set label = find_column(asked.label, families) %}
-    {% set roles = given_roles(label, families) %}
-    {% set counts = count_labels(table, label, sqlbayes._text_of(sqlbayes._quote(label), families[label])) %}
+    {% set label = find_column(asked.label, present) %}
+    {% set roles = given_roles(label, present) %}
+    {% set counts = count_labels(table, label, present[label].text) %}
 
     {# Columns that are named under a kind are looked at too, since they may give the label away. #}
-    {% set excluded = numbering + respelled(asked.roles.get('exclude', {}), families) | list %}
+    {% set excluded = numbering + respelled(asked.roles.get('exclude', {}), present) | list %}
     {% set suggested, columns = {}, [] %}
-    {% for row in fetch(sqlbayes.suggest_features(table, label, exclude=excluded)) %}
+    {% for row in sqlbayes.fetch(sqlbayes.suggest_features(table, label, exclude=excluded)) %}
         {% do suggested.update({row.column_name: row}) %}
     {% endfor %}
-    {% for name, family in families.items() if name != label %}
+    {% for name, column in present.items() if name != label %}
         {% set kind, reason = (roles[name], 'as you asked') if name in roles
             else (none, asked.unread[name]) if name in asked.unread else (suggested[name].kind, suggested[name].reason) %}
         {% do columns.append({
-            'name': name, 'kind': none if kind == 'exclude' else kind, 'reason': reason, 'numeric': sqlbayes._is_numeric(family),
+            'name': name, 'kind': none if kind == 'exclude' else kind, 'reason': reason, 'numeric': column.is_numeric,
             'warning': suggested[name].warning if kind in asked.kinds and kind != 'text' else none,
         }) %}
     {% endfor %}
@@ -32,26 +32,26 @@
         {% endfor %}
         {% do refuse(
             asked.where ~ ' has no column to learn from' ~ (' (' ~ reasons | join('; ') ~ ')' if reasons else '')
-            ~ '. Name one with --categorical, --binned or --text.'
+            ~ '. Name one with ' ~ asked.flags.categorical ~ ', ' ~ asked.flags.binned ~ ' or ' ~ asked.flags.text ~ '.'
         ) %}
     {% endif %}
     {% do return(dict(
-        counts, label=label, columns=columns, arguments=fit_arguments(columns, suggested, families),
-        time=time_column(table, families) if asked.time else none,
+        counts, label=label, columns=columns, arguments=fit_arguments(columns, suggested, present),
+        time=time_column(table, present) if asked.time else none,
         table={'database': table.database, 'schema': table.schema, 'identifier': table.identifier},
     )) %}
 {% endmacro %}
 
 
 {% macro count_labels(table, label, label_text) %}
-    {% set counts = fetch(
+    {% set counts = sqlbayes.fetch(
         'select count(*) as total, count(label) as labelled, count(distinct label) as classes'
         ~ ' from (select ' ~ label_text ~ ' as label from ' ~ table ~ ') as labels'
     )[0] %}
     {% set subject = "the label '" ~ label ~ "' of " ~ request().where %}
     {% if counts.classes < 2 %}
-        {% do sqlbayes._error(subject ~ ' has ' ~ ('one value' if counts.classes else 'no value') ~ '. Training needs rows of two classes or more.') %}
-    {% elif counts.classes > sqlbayes._format().max_classes or (counts.labelled >= 50 and counts.classes > counts.labelled / 2) %}
+        {% do fail(subject ~ ' has ' ~ ('one value' if counts.classes else 'no value') ~ '. Training needs rows of two classes or more.') %}
+    {% elif counts.classes > 1000 or (counts.labelled >= 50 and counts.classes > counts.labelled / 2) %}
         {% do refuse(
             subject ~ ' has ' ~ counts.classes ~ ' different values in ' ~ counts.labelled ~ ' rows, as an id or an amount would. '
             ~ 'Choose a column of up to 1,000 classes.'
@@ -87,19 +87,19 @@
 
 
 {# The arguments of `fit` in full: the `planned` columns under their kinds, the other roles, and the options. #}
-{% macro fit_arguments(planned, suggested, families) %}
+{% macro fit_arguments(planned, suggested, present) %}
     {% set asked, arguments = request(), {} %}
     {% for kind in asked.kinds %}
-        {% set given, own = respelled(asked.roles.get(kind, {}), families), {} %}
+        {% set given, own = respelled(asked.roles.get(kind, {}), present), {} %}
         {% for name in planned | selectattr('kind', 'eq', kind) | map(attribute='name') %}
             {% set found = modules.re.fullmatch("tags separated by '(.)'", suggested[name].reason) %}
-            {% set delimiter = (found[1] if found else ',') if kind == 'tags' and families[name] == 'text' else none %}
+            {% set delimiter = (found[1] if found else ',') if kind == 'tags' and present[name].family == 'text' else none %}
             {% do own.update({name: delimiter if given.get(name) is none else given[name]}) %}
         {% endfor %}
         {% do arguments.update({kind: own if own.values() | reject('none') | list else own | list} if own else {}) %}
     {% endfor %}
     {% for role in ['sample_weight', 'group_by', 'batch'] if asked.roles.get(role) %}
-        {% set names = respelled(asked.roles[role], families) | list %}
+        {% set names = respelled(asked.roles[role], present) | list %}
         {% do arguments.update({role: names[0] if role != 'group_by' and names | length == 1 else names}) %}
     {% endfor %}
 
@@ -107,14 +107,14 @@
     {% do arguments.update(options) %}
     {% if options.missing not in ['skip', 'category'] %}
         {% set names = [options.missing] if options.missing is string else options.missing %}
-        {% do arguments.update(missing=respelled({}.fromkeys(names), families) | list) %}
+        {% do arguments.update(missing=respelled({}.fromkeys(names), present) | list) %}
     {% endif %}
     {% if options.bin_edges is mapping %}
-        {% do arguments.update(bin_edges=respelled(options.bin_edges, families)) %}
+        {% do arguments.update(bin_edges=respelled(options.bin_edges, present)) %}
     {% endif %}
     {% if asked.own_bins %}
         {% set bins = {}.fromkeys(arguments.get('binned', []), options.bins) %}
-        {% do bins.update(respelled(asked.own_bins, families)) %}
+        {% do bins.update(respelled(asked.own_bins, present)) %}
         {% do arguments.update(bins=bins) %}
     {% endif %}
     {% if 'text' in arguments and options.get('text_options', {}) is mapping %}
@@ -127,8 +127,16 @@
 {# The column by which `init` holds out the latest rows. #}
 {% macro time_column(table, columns) %}
     {% set name = find_column(request().time, columns) %}
-    {% if fetch('select count(distinct ' ~ adapter.quote(name) ~ ') as n from ' ~ table)[0].n < 2 %}
+    {% if sqlbayes.fetch('select count(distinct ' ~ sqlbayes.quote(name) ~ ') as n from ' ~ table)[0].n < 2 %}
         {% do refuse("the column '" ~ name ~ "' has fewer than two times, so no row is later than another. Check --time.") %}
     {% endif %}
     {% do return(name) %}
+{% endmacro %}
+
+
+{% macro fit_plan(plan, rows) %}
+    {% if execute %}
+        {% set plan = read_document(plan) %}
+        {% do return(sqlbayes.fit(rows, plan.label, **plan.arguments)) %}
+    {% endif %}
 {% endmacro %}

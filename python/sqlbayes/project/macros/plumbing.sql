@@ -1,4 +1,13 @@
-{# What every command shares. `request()` is written beside this file for each run. #}
+{# What every command shares. #}
+
+{#
+    What Python asks for. dbt would render a variable that is text, so the JSON comes in a list. One parse serves many
+    requests: only `prefix` and `published` may decide anything before `execute`.
+#}
+{% macro request() %}
+    {% do return(fromjson(var('request')[0])) %}
+{% endmacro %}
+
 
 {# Working tables get a prefix of this run's own, so that two runs can share a schema. #}
 {% macro generate_alias_name(custom_alias_name=none, node=none) %}
@@ -8,6 +17,9 @@
 
 
 {% macro drop_working_tables(results) %}
+    {% if not results or not request().clean_up %}
+        {% do return('') %}
+    {% endif %}
     {% for result in results | reverse if result.status == 'success' and result.node.alias.startswith(request().prefix) %}
         {% set node = result.node %}
         {% do adapter.drop_relation(api.Relation.create(
@@ -21,37 +33,25 @@
 
 {# Hands a value to the Python process, which reads dbt's log. #}
 {% macro send(name, value) %}
-    {% do log(request().prefix ~ tojson({name: value}), info=true) %}
+    {% do log('sqlbayes_sends=' ~ tojson({name: value}), info=true) %}
+{% endmacro %}
+
+
+{% macro fail(message) %}
+    {% do exceptions.raise_compiler_error('sqlbayes: ' ~ message) %}
 {% endmacro %}
 
 
 {% macro refuse(message) %}
     {% do send('usage_error', message) %}
-    {% do sqlbayes._error(message) %}
-{% endmacro %}
-
-
-{# A query's rows as a list of mappings that JSON can hold. #}
-{% macro fetch(query) %}
-    {% set table = run_query(sqlbayes._show_newlines(query)) %}
-    {% set names = table.column_names | map('lower') | list %}
-    {% set records = [] %}
-    {% for row in table.rows %}
-        {% set record = {} %}
-        {% for cell in row.values() %}
-            {% set exact = cell is none or cell is string or cell is boolean or cell is integer %}
-            {% do record.update({names[loop.index0]: cell if exact else cell | float if cell is number else cell | string}) %}
-        {% endfor %}
-        {% do records.append(record) %}
-    {% endfor %}
-    {% do return(records) %}
+    {% do fail(message) %}
 {% endmacro %}
 
 
 {# The SQL of a model that keeps one JSON document, and the way to read it back. #}
 {% macro keep_document(name, document) %}
     {% do send(name, document) %}
-    {% do return('select ' ~ sqlbayes._cast(sqlbayes._literal(tojson(document)), 'text') ~ ' as sqlbayes_document') %}
+    {% do return('select ' ~ sqlbayes.literal(tojson(document)) ~ ' as sqlbayes_document') %}
 {% endmacro %}
 
 {% macro read_document(relation) %}
@@ -81,24 +81,8 @@
 
 {% macro model_table() %}
     {% do return(find_table([request().name]) or refuse(
-        "there is no model '" ~ request().name ~ "' in the schema " ~ target.schema ~ '. Train it first, or check --name.'
+        "there is no model '" ~ request().name ~ "' in the schema " ~ target.schema ~ '. Train it first, or check ' ~ request().flags.name ~ '.'
     )) %}
-{% endmacro %}
-
-
-{% macro is_registry(relation) %}
-    {% do return('counts_digest' in adapter.get_columns_in_relation(relation) | map(attribute='name') | map('lower') | list) %}
-{% endmacro %}
-
-
-{# The settings of a model table's latest run, or of a registry's serving version. #}
-{% macro stored_settings(relation) %}
-    {% set query = 'select settings from ' ~ relation ~ " where kind = 'settings'" %}
-    {% if is_registry(relation) %}
-        {% set query = query ~ ' and version in (select version from (' ~ sqlbayes.versions(relation) ~ ") as versions where status = 'serving')" %}
-    {% endif %}
-    {% set rows = run_query(query ~ ' order by coalesce(value, 0) desc limit 1').rows %}
-    {% do return(fromjson(rows[0][0]) if rows else refuse("'" ~ relation.identifier ~ "' holds no model that serves.")) %}
 {% endmacro %}
 
 
@@ -113,7 +97,7 @@
     {% endfor %}
     {% if matches | length != 1 %}
         {% do send('missing_column', {'name': name, 'columns': columns | list}) %}
-        {% do sqlbayes._error('a column is missing.') %}
+        {% do fail('a column is missing.') %}
     {% endif %}
     {% do return(matches[0]) %}
 {% endmacro %}
@@ -122,16 +106,24 @@
 {# Stops the run if the table exists and is not one that this command wrote, as `mark`, a column, tells. #}
 {% macro refuse_to_replace(name, mark) %}
     {% set existing = find_table([name]) %}
-    {% if existing and not (sqlbayes._columns_of(existing) | map('lower') | select('in', mark) | list) %}
+    {% set columns = sqlbayes.describe_table(existing) | map('lower') | list if existing else [] %}
+    {% if columns and mark not in columns %}
         {% do refuse("the table '" ~ name ~ "' exists and was not written by sqlbayes. Choose another name.") %}
-    {% elif existing and is_registry(existing) %}
+    {% elif 'counts_digest' in columns %}
         {% do refuse("the table '" ~ name ~ "' is a registry, whose versions would be lost. Choose another name.") %}
     {% endif %}
 {% endmacro %}
 
 
+{# The 'final' or 'trial' model of the method that was asked for. dbt must see the refs of every method. #}
+{% macro stage(rows) %}
+    {% set models = {'fit': ref(rows ~ '_fit'), 'tuned': ref(rows ~ '_tuned'), 'boosted': ref(rows ~ '_boosted')} %}
+    {% do return(models[request().stage if execute else 'fit']) %}
+{% endmacro %}
+
+
 {# Tells a model from another that was later stored under its name. #}
 {% macro model_stamp(relation) %}
-    {% set totals = fetch('select count(*) as size, sum(n) as n, sum(abs(value)) as value from ' ~ relation)[0] %}
+    {% set totals = sqlbayes.fetch('select count(*) as size, sum(n) as n, sum(abs(value)) as value from ' ~ relation)[0] %}
     {% do return([totals.size | int, totals.n | round(2), (totals.value or 0) | round(2)] | map('float') | list) %}
 {% endmacro %}

@@ -1,6 +1,6 @@
 {# {alias in scored_rows: name in the data}. A file keeps only its row number, by which Python rejoins its cells. #}
 {% macro kept_columns() %}
-    {% set columns, kept = sqlbayes._columns_of(data_table()), {} %}
+    {% set columns, kept = sqlbayes.describe_table(data_table()), {} %}
     {% for name in columns if request().keep is none %}
         {% do kept.update({'sqlbayes_kept_' ~ loop.index: name}) %}
     {% endfor %}
@@ -14,15 +14,15 @@
 {# Select items for the label, as it stands and in the type that it had in training, and for the weights if the data has them. #}
 {% macro label_columns(trained, columns) %}
     {% set name = find_column(trained.label, columns) %}
-    {% set label = sqlbayes._quote(name) %}
+    {% set label = sqlbayes.quote(name) %}
     {% set as_it_stands = label ~ ' as sqlbayes_label' %}
     {% if trained.label_family == 'text' %}
-        {% set label = sqlbayes._text_of(label, columns[name]) %}
-    {% elif columns[name] == 'text' and trained.label_family != 'other' %}
-        {% set label = 'cast(' ~ label ~ ' as boolean)' if trained.label_family == 'boolean' else sqlbayes._cast(label, 'double') %}
+        {% set label = columns[name].text %}
+    {% elif columns[name].family == 'text' and trained.label_family != 'other' %}
+        {% set label = 'cast(' ~ label ~ ' as boolean)' if trained.label_family == 'boolean' else columns[name].number %}
     {% endif %}
-    {% set weights = [sqlbayes._quote(trained.sample_weight)] if trained.sample_weight in columns else [] %}
-    {% do return([as_it_stands, label ~ ' as ' ~ sqlbayes._quote(trained.label)] + weights) %}
+    {% set weights = [sqlbayes.quote(trained.sample_weight)] if trained.sample_weight in columns else [] %}
+    {% do return([as_it_stands, label ~ ' as ' ~ sqlbayes.quote(trained.label)] + weights) %}
 {% endmacro %}
 
 
@@ -30,17 +30,17 @@
 {% macro result_columns(added) %}
     {% set selected, taken = [], [] %}
     {% for alias, name in kept_columns().items() %}
-        {% do selected.append('results.' ~ alias ~ ' as ' ~ sqlbayes._quote(name)) %}
+        {% do selected.append('results.' ~ alias ~ ' as ' ~ sqlbayes.quote(name)) %}
         {% do taken.append(name | lower) %}
     {% endfor %}
     {% for stem, expression in added.items() %}
         {% set name = request().added_prefix ~ stem %}
         {% if name | lower in taken %}
-            {% do refuse(request().where ~ " already has a column '" ~ name ~ "'. Pass a prefix for the new ones, as in --prefix new_.") %}
+            {% do refuse(request().where ~ " already has a column '" ~ name ~ "'. Pass a prefix for the new ones, as in " ~ request().flags.prefix ~ '.') %}
         {% endif %}
-        {% do selected.append(expression ~ ' as ' ~ sqlbayes._output_name(name)) %}
+        {% do selected.append(expression ~ ' as ' ~ (name if modules.re.fullmatch('[a-z_][a-z0-9_]*', name) else sqlbayes.quote(name))) %}
     {% endfor %}
-    {% do return(sqlbayes._show_newlines(selected | join(', '))) %}
+    {% do return(selected | join(', ')) %}
 {% endmacro %}
 
 
@@ -48,27 +48,29 @@
 {% macro download(relation) %}
     {% set rows = run_query('select * from ' ~ relation ~ ' limit ' ~ (request().max_download + 1)) %}
     {% if rows | length > request().max_download %}
-        {% do refuse('the result has more than {:,} rows. Leave it in the warehouse with --into TABLE.'.format(request().max_download)) %}
+        {% do refuse('the result has more than {:,} rows. Leave it in the warehouse with {}.'.format(request().max_download, request().flags.into)) %}
     {% endif %}
     {% do rows.to_csv(request().download) %}
-    {% do send('downloaded', sqlbayes._columns_of(relation).items() | list) %}
+    {% do send('downloaded', sqlbayes.describe_table(relation)) %}
 {% endmacro %}
 
 
-{# Those of `features` of which the model knows no value in `rows`, each with whether it `has_values` there. #}
-{% macro unrecognised(trained, rows, features) %}
-    {% if not features %}
-        {% do return([]) %}
+{# A query of the features of which the model knows no value in `rows`, each with whether it `has_values` there. #}
+{% macro unrecognised(rows) %}
+    {% set trained, names = model_table(), [] %}
+    {# A new month is no sign of a misread column, so the parts of columns are not checked. #}
+    {% for feature in sqlbayes.describe(trained).features if feature.kind in ['categorical', 'text', 'tags'] and not feature.part %}
+        {% do names.append(sqlbayes.literal(feature.name)) %}
+    {% endfor %}
+    {% if not names %}
+        {% do return("select 'none' as feature, 0 as has_values from " ~ rows ~ ' where false') %}
     {% endif %}
-    {% set query %}
-        select feature, count(unseen_share) as has_values
-        from (
-            select feature, case when missing_share < 1 then unseen_share end as unseen_share
-            from ({{ sqlbayes.drift(trained, rows, weighted=false) }}) as drifted
-        ) as shares
-        group by feature
-        having coalesce(min(unseen_share), 1) > 1 - 1e-12
-        order by feature
-    {% endset %}
-    {% do return(fetch(query) | selectattr('feature', 'in', features) | list) %}
+select feature, count(unseen_share) as has_values
+from (
+    select feature, case when missing_share < 1 then unseen_share end as unseen_share
+    from ({{ sqlbayes.drift(trained, rows, weighted=false) }}) as drifted
+    where feature in ({{ names | join(', ') }})
+) as shares
+group by feature
+having coalesce(min(unseen_share), 1) > 1 - 1e-12
 {% endmacro %}

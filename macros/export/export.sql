@@ -1,0 +1,45 @@
+{#
+    A model frozen into one query on a table `sqlbayes_input`, as the command `sqlbayes export` needs it. It is
+    `predict(..., probabilities=true)` in the wide layout, with the scorecard written in as literals.
+
+    Returns {sql, verbatim}. `sql` is in this warehouse's dialect and uses only what sqlglot can translate.
+    `verbatim` maps placeholders in it to the expressions for tokens and dates, which are already in `dialect`.
+#}
+{% macro export(model, dialect, keep=none) %}
+    {% set model = sqlbayes._begin('export', model, kwargs, ['keep']) %}
+    {% if model is none %}
+        {% do return(none) %}
+    {% endif %}
+    {% set texts = model.features | selectattr('cell', 'eq', 'tokens') | list %}
+    {% set dates = model.features | selectattr('part', 'eq', 'weekday') | list %}
+    {% if texts and dialect not in ['duckdb', 'postgres'] %}
+        {% do sqlbayes._error(
+            'an export to ' ~ dialect ~ " cannot split the text column '" ~ texts[0].name ~ "' into tokens. "
+            ~ 'Export to duckdb or postgres, or train a model without that column.'
+        ) %}
+    {% elif texts and not sqlbayes._spells_standard_literals() %}
+        {# The helpers spell their patterns as this warehouse's string literals. #}
+        {% do sqlbayes._error("a model with the text column '" ~ texts[0].name ~ "' can be exported only from DuckDB or PostgreSQL.") %}
+    {% elif dates and not sqlbayes[dialect ~ '__sqlbayes_date_part'] %}
+        {% do sqlbayes._error(
+            'an export to ' ~ dialect ~ " cannot read the date column '" ~ dates[0].column ~ "'. Export to duckdb, postgres or sqlite, or train without it."
+        ) %}
+    {% elif model.classes | length > 100 %}
+        {% do sqlbayes._error('export takes up to 100 classes, and ' ~ model.name ~ ' has ' ~ model.classes | length ~ '. Score it with predict.') %}
+    {% endif %}
+
+    {% set kept = (sqlbayes._columns_read(model) + model.group_by if keep is none else keep) | unique(case_sensitive=true) | list %}
+    {% set plan = dict(
+        sqlbayes._keeping({'group_by': []}, {'columns': {}}, kept),
+        model=model, source={'name': 'the table'}, classes=sqlbayes._classes_of(model), wide=true, can_vanish=true, rejoin='',
+    ) %}
+    {% do plan.update({'kept': plan.selected, 'kept_names': kept}) %}
+    {% set card = sqlbayes._frozen_card(plan, dialect) %}
+    {% set asked = {'positive': none, 'named': sqlbayes._named_probabilities(model, true, ''), 'reasons': 0, 'top': 1} %}
+    {% set cutoffs = {} %}
+    {% for name, value in run_query('select category, value from ' ~ model.table ~ " as stored where kind = 'cutoff'").rows %}
+        {% do cutoffs.update({name: sqlbayes._doubles([value])[0]}) %}
+    {% endfor %}
+    {% set lines = sqlbayes._predictions(dict(plan, frozen=dict(card, cutoffs=cutoffs)), sqlbayes._decision(model, none, none, none), asked).split('\n') %}
+    {% do return({'sql': lines[1:-1] | join('\n'), 'verbatim': card.verbatim}) %}
+{% endmacro %}

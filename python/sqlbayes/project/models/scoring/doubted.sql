@@ -1,0 +1,2 @@
+{% set rows = ref('first_rows') %}
+{{ unrecognised(rows) if execute }}

@@ -1,0 +1,2 @@
+{% do send('unseen', sqlbayes.fetch('select feature from ' ~ ref('unseen_features')) | map(attribute='feature') | list) if execute %}
+select 1 as done

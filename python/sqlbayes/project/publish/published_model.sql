@@ -1,3 +1,0 @@
--- The stored model is replaced only when everything else has succeeded.
--- depends_on: {{ ref('summary') }}
-select * from {{ ref('final_' ~ request().stage) }}

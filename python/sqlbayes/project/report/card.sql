@@ -1,2 +1,0 @@
-{# The scorecard, which several charts read. #}
-{{ sqlbayes.scorecard(ref('described')) }}
