@@ -14,7 +14,7 @@ export DO_NOT_TRACK := 1
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 
 .PHONY: demo test lint test-postgres test-spark test-trino test-standins test-dbt2 test-minimum test-install
-.PHONY: environment benchmark quality
+.PHONY: test-sklearn environment benchmark quality
 .DELETE_ON_ERROR:
 
 demo: $(UV)
@@ -52,6 +52,10 @@ test-dbt2: .engines/dbt2/requirements.txt .engines/libduckdb
 test-minimum: .engines/minimum/requirements.txt
 	$(SYNC)
 	$(BIN)/pytest tests/versions --other-dbt=.engines/minimum/bin/dbt $(ARGS)
+
+test-sklearn: $(UV)
+	$(SYNC)
+	$(BIN)/pytest tests/sklearn_checks $(ARGS)
 
 test-install: $(UV)
 	$(SYNC)

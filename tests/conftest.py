@@ -14,8 +14,8 @@ from support.project import DBT, Project
 SERVERS = ("postgres", "spark", "trino", "snowflake", "bigquery")
 CONFORMANCE = Path(__file__).with_name("conformance")
 
-# These need environments of their own, and each has its target in the Makefile.
-collect_ignore = ["installation", "standins", "versions"]
+# These need environments or minutes of their own, and each has its target in the Makefile.
+collect_ignore = ["installation", "sklearn_checks", "standins", "versions"]
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -43,6 +43,14 @@ def pytest_configure(config: pytest.Config) -> None:
     for server in SERVERS:
         config.addinivalue_line("markers", f"{server}: runs only with --engine={server}")
     config.addinivalue_line("markers", "not_duckdb: runs with every other --engine")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
+    """The SQL that the command keeps stays out of the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SQLBAYES_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
 
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:

@@ -61,6 +61,22 @@ FAR_AWAY = """{% if target.type not in ['snowflake', 'bigquery'] %}
 {% endif %}
 """
 
+# The macros that return values, whose numbers are written out to six decimals.
+FIGURES = """{% set model, rows, lines = ref('smoothed'), source('raw', 'prospects'), [] %}
+{% if execute %}
+    {% set own, held_out = sqlbayes.model_figures(model), sqlbayes.holdout_figures(model, rows) %}
+    {% for number in [
+        own.features[0].importance, own.segment_count, held_out.metrics.log_loss, held_out.impacts.tenure,
+        own.segments[0].points.cells | map(attribute='points') | max, held_out.roc[0].points | length,
+    ] %}
+        {% do lines.append('%.6f' | format(number | float)) %}
+    {% endfor %}
+    {% do lines.extend(sqlbayes.describe(model).classes + ["it's \\ \n"]) %}
+    {% do lines.extend(sqlbayes.describe_table(rows).values() | map(attribute='is_numeric')) %}
+{% endif %}
+select {{ sqlbayes.literal(lines | join(' ')) }} as {{ sqlbayes.quote('The figures') }}
+"""
+
 MODELS = {
     # Every likelihood in one model.
     "mixed": macro("fit", CUSTOMERS, "outcome", **EVERY_LIKELIHOOD, bins=6, alpha=0.5),
@@ -95,6 +111,7 @@ MODELS = {
         half_life=2,
     ),
     "smoothed_predictions": macro("predict", ref("smoothed"), PROSPECTS, keep="id", probabilities=True),
+    "smoothed_figures": FIGURES,
     "worded": macro("fit", CUSTOMERS, "outcome", categorical="plan", text="note"),
     "worded_tuned": macro("tune", ref("worded"), CUSTOMERS, folds=3),
     "worded_tuned_predictions": macro(

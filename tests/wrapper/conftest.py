@@ -36,9 +36,14 @@ def trained(tmp_path_factory: pytest.TempPathFactory) -> Trained:
 
 @pytest.fixture(scope="module", autouse=True)
 def quick_dbt(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
-    """Spares the command dbt's start-up, but for the tests of how it starts and stops dbt."""
+    """Spares the command dbt's start-up, but for the tests of how it starts, keeps and stops dbt."""
     path = tmp_path_factory.mktemp("bin") / "dbt"
     with forked_dbt.executable(DBT, path) as dbt, pytest.MonkeyPatch.context() as patch:
-        if request.path.name not in ("test_signals.py", "test_own_dbt.py"):
+        if request.path.name not in (
+            "test_signals.py",
+            "test_own_dbt.py",
+            "test_reuse.py",
+            "test_estimator.py",
+        ):
             patch.setenv("SQLBAYES_DBT", str(dbt))
         yield

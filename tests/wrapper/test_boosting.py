@@ -166,6 +166,6 @@ def test_past_the_limits_the_default_tunes_and_warns(cramped: NaiveBayes) -> Non
 
 
 def test_past_the_limits_a_named_boost_fails(cramped: NaiveBayes) -> None:
-    with pytest.raises(SqlbayesError, match=r"^boost fits at most .* Use --method tune\.$"):
+    with pytest.raises(SqlbayesError, match=r"^boost fits at most .* Use method='tune'\.$"):
         cramped.fit(TRAINING[["spend", "way"]], "way", method="boost")
     assert not cramped.db.exists()

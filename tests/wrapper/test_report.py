@@ -123,9 +123,8 @@ def drawn(versions: Any = (), cells: Any = (), **outline: Any) -> str:
     }
     points = {"cells": list(cells), "curves": [], "words": [], "pairs": []}
     segment = {"segment": [], "row_count": 50, "shares": [], "densities": [], "points": points}
-    return render(
-        "model", model | outline, {"segments": [segment], "segment_count": 1, "regions": []}, versions
-    )
+    figures = {"segments": [segment], "segment_count": 1, "regions": [], "versions": versions}
+    return render("model", model | outline | figures)
 
 
 @pytest.mark.parametrize("curves", [{}, {"confusion": [], "roc": [], "calibration": []}])

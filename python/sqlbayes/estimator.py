@@ -1,0 +1,159 @@
+"""The scikit-learn interface."""
+
+from __future__ import annotations
+
+import logging
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, check_array, check_consistent_length, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from . import arguments, job, methods, runner, training
+from .classifier import AS_FOUND, NaiveBayes
+from .errors import SqlbayesError
+
+LABEL, WEIGHT = "sqlbayes_class", "sqlbayes_weight"
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """`NaiveBayes` as an estimator. The parameters are `method` and the options of the macro `fit`.
+
+    Columns are given by name or by position, and those of an array are called x0, x1 and so on. A fitted
+    estimator holds its DuckDB file in `database_`, and the kind of each column in `kinds_`.
+    """
+
+    method: str | None = None
+    categorical: Any = None
+    binned: Any = None
+    gaussian: Any = None
+    kernel: Any = None
+    counts: Any = None
+    poisson: Any = None
+    text: Any = None
+    dates: Any = None
+    tags: Any = None
+    exclude: Any = None
+    group_by: Any = None
+    batch: str | int | None = None
+    half_life: float | None = None
+    missing: Any = None
+    bins: Any = None
+    bin_edges: Any = None
+    text_options: Any = None
+    alpha: float | None = None
+    priors: Any = None
+    unseen: str | None = None
+    variance: str | None = None
+    var_smoothing: float | None = None
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        frame = self._frame(X, is_training=True)
+        y = column_or_1d(y, warn=True)
+        check_consistent_length(frame, y, sample_weight)
+        if pd.isna(y).any():
+            raise ValueError("y contains NaN or another missing value. Leave those rows out.")
+        check_classification_targets(y)
+        # The model sees each class as its position, so that labels of any type come back as they were.
+        classes, frame[LABEL] = np.unique(y, return_inverse=True)
+        if len(classes) < 2:
+            raise ValueError("y has one class, and training needs two or more.")
+        if sample_weight is not None:
+            frame[WEIGHT] = column_or_1d(
+                check_array(sample_weight, ensure_2d=False, input_name="sample_weight")
+            )
+            if not frame[WEIGHT].any():
+                raise ValueError("Every sample_weight is zero.")
+
+        with _database() as path:
+            given = self._arguments(list(frame), classes.tolist())
+            notify = logging.getLogger("sqlbayes").warning
+            with job.start("model", path, None, runner.find_dbt(None), notify, lambda step: None) as work:
+                method = methods.named(self.method, None)
+                summary = training.train(work, frame, LABEL, given, method, AS_FOUND, holds_out=False)
+            self.database_ = path.read_bytes()
+        self.classes_ = classes
+        self.kinds_ = {each["name"]: each["kind"] for each in summary["columns"] if each["name"] != WEIGHT}
+        return self
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        check_is_fitted(self, "database_")
+        frame = self._frame(X, is_training=False)
+        with _database() as path:
+            path.write_bytes(self.database_)
+            scored = NaiveBayes(path).predict(frame, probabilities=True, keep=[])
+        # A class whose rows all weigh nothing is not in the model.
+        columns = [f"p_{position}" for position in range(len(self.classes_))]
+        return np.array(scored.reindex(columns=columns, fill_value=0), dtype=np.float64)
+
+    def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
+        with np.errstate(divide="ignore"):
+            return np.log(self.predict_proba(X))
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        best = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[best])
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _frame(self, X: Any, *, is_training: bool) -> pd.DataFrame:
+        """A pandas frame of our own, with the columns of training."""
+        if not isinstance(X, pd.DataFrame) and hasattr(X, "__arrow_c_stream__") and hasattr(X, "columns"):
+            X = X.to_pandas(date_as_object=True)
+        elif not isinstance(X, pd.DataFrame):
+            # NumPy would turn a list's numbers and None into text if it holds any.
+            cells = np.array(X, dtype=object) if isinstance(X, list | tuple) else X
+            cells = check_array(cells, dtype=None, ensure_all_finite=False, estimator=self)
+            X = pd.DataFrame(cells).infer_objects()
+        validate_data(self, X, reset=is_training, skip_check_array=True)
+        names = getattr(self, "feature_names_in_", [f"x{position}" for position in range(X.shape[1])])
+        return X.set_axis(list(names), axis="columns").reset_index(drop=True)
+
+    def _arguments(self, columns: list[str], classes: list[Any]) -> dict[str, Any]:
+        """The parameters for `fit`, with names for the positions of columns, and positions for classes."""
+
+        def named(value: Any) -> Any:
+            if isinstance(value, Mapping):
+                return {named(column): own for column, own in value.items()}
+            if isinstance(value, int | np.integer):
+                if not -self.n_features_in_ <= value < self.n_features_in_:
+                    raise ValueError(f"X has {self.n_features_in_} columns, and none at position {value}.")
+                return columns[: self.n_features_in_][value]
+            return value if value is None or isinstance(value, str) else list(map(named, value))
+
+        given = self.get_params() | {"sample_weight": WEIGHT if WEIGHT in columns else None}
+        del given["method"]
+        for name, value in given.items():
+            by_column = name in ("bins", "bin_edges") and isinstance(value, Mapping)
+            if arguments.ARGUMENTS[name].reading or name == "missing" or by_column:
+                given[name] = named(value)
+        if isinstance(self.priors, Mapping):
+            if set(self.priors) != set(classes):
+                raise ValueError(
+                    f"`priors` must have a share for each of the classes {classes}, and no other."
+                )
+            given["priors"] = {str(classes.index(label)): share for label, share in self.priors.items()}
+        return arguments.checked(given)
+
+
+@contextmanager
+def _database() -> Iterator[Path]:
+    """A path for the model's file. Bad input raises ValueError, as scikit-learn expects."""
+    try:
+        with tempfile.TemporaryDirectory(prefix="sqlbayes-") as folder:
+            yield Path(folder) / "model.duckdb"
+    except SqlbayesError as error:
+        raise ValueError(str(error)) from error
