@@ -1,11 +1,13 @@
-"""Whole commands on small real tables, where dbt's start-up matters more than the SQL."""
+"""Whole commands on a small real table, where dbt's start-up matters more than the SQL."""
 
+import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from support import data
-from support.project import macro
+from support.project import ROOT
 
 from benchmarks.markdown import print_table, ratio, seconds
 from benchmarks.speed.timing import stopwatch
@@ -17,35 +19,32 @@ def commands(options: Options) -> None:
         print("The section `commands` is left out: it needs --data FOLDER.\n", file=sys.stderr)
         return
     data.FOLDER = options.public_data
-
-    project = options.project("commands")
-    adult, _ = data.split(data.adult())
-    numbers, categories = data.numbers_and_categories(adult, "income")
-    source = project.load("adult", adult)
-    model = project.model("model", macro("fit", source, "income", binned=numbers, categorical=categories))
-    project.model("tuned", macro("tune", model, source))
-    project.model("trivial", "select 1 as id")
-    project.dbt("run", "--select", "model").check()  # Later runs reuse this one's parse.
-
-    def dbt_run(name: str) -> float:
-        return stopwatch(lambda: project.dbt("run", "--select", name).check(), options.repeats)
-
     telco = data.path("Telco-Customer-Churn.csv").resolve()
-    train = [str(Path(sys.executable).with_name("sqlbayes")), "train", str(telco), "--label", "Churn"]
-
-    def train_on_telco() -> None:
-        result = subprocess.run(train, cwd=project.path, capture_output=True, text=True)
-        if result.returncode:
-            raise SystemExit(result.stderr)
-
-    bare = dbt_run("trivial")
-    times = {
-        "`dbt run` of `select 1`": bare,
-        "`dbt run` of `tune` on Adult": dbt_run("tuned"),
-        "`sqlbayes train` on Telco": stopwatch(train_on_telco, options.repeats),
-    }
+    ours = _measure(ROOT, telco, options.repeats)
+    before = _measure(options.first_release(), telco, options.repeats) if options.peers else {}
     print_table(
-        "Whole commands",
-        ["Command", "Time", "÷ the first"],
-        [[name, seconds(time), ratio(time, bare)] for name, time in times.items()],
+        "Whole commands on Telco, with each version's default model",
+        ["Command", "Time", "First release", "Speed-up"],
+        [
+            [name, seconds(time), seconds(before.get(name)), ratio(before.get(name), time)]
+            for name, time in ours.items()
+        ],
     )
+
+
+def _measure(package: Path, table: Path, repeats: int) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "one.csv").write_bytes(b"".join(table.read_bytes().splitlines(keepends=True)[:2]))
+        environment = os.environ | {"PYTHONPATH": str(package / "python"), "SQLBAYES_CACHE": folder}
+
+        def run(*arguments: str) -> None:
+            command = [sys.executable, "-m", "sqlbayes", *arguments]
+            result = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+            if result.returncode:
+                raise SystemExit(result.stderr)
+
+        return {
+            "`train`": stopwatch(lambda: run("train", str(table), "--label", "Churn")),
+            "`predict` on one row, the first time": stopwatch(lambda: run("predict", "one.csv")),
+            "`predict` on one row, again": stopwatch(lambda: run("predict", "one.csv"), repeats),
+        }

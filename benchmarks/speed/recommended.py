@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import subprocess
 from pathlib import Path
 
 from support.project import ROOT, macro
@@ -13,13 +12,11 @@ from benchmarks.speed.data import Table
 from benchmarks.speed.timing import Timings, add_copies, build, stopwatch
 from benchmarks.speed.workbench import EXAMPLES, AttachedDuckDB, Options, agreement, fit, predict
 
-RELEASE = "e48a123"
-
 
 def tuned(options: Options) -> None:
     table = Table(options.rows(10_000_000))
     ours, warehouse = _measure(options, "tuned", table)
-    before = _measure(options, "tuned_release", table, _release(options.work))[0] if options.peers else None
+    before = _measure(options, "tuned_release", table, options.first_release())[0] if options.peers else None
 
     peer_times: dict[str, float] = {}
     check = ""
@@ -55,12 +52,3 @@ def _measure(
     snapshot = project.model("tuned", macro("tune", model, EXAMPLES))
     add_copies(project, "scores", predict(snapshot), options.repeats)
     return build(project), warehouse
-
-
-def _release(work: Path) -> Path:
-    """The first release's package, from this clone's history."""
-    folder = work / RELEASE
-    folder.mkdir(exist_ok=True)
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True).stdout
-    subprocess.run(["tar", "-x"], cwd=folder, input=archive, check=True)
-    return folder

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import shutil
+import subprocess
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import duckdb
-from support.project import NO_DOWNLOADS, DuckDB, Jinja, Project, Warehouse, macro
+from support.project import NO_DOWNLOADS, ROOT, DuckDB, Jinja, Project, Warehouse, macro
 
 from benchmarks.speed.data import Dataset, database
 
+RELEASE = "e48a123"
 EXAMPLES = Jinja("source('data', 'examples')")
 # The rows that are compared where comparing all would be slow.
 CHECKED = "id < 10000"
@@ -33,6 +35,16 @@ class Options:
         """An empty project. It outlives the run, so that its compiled SQL can be profiled."""
         shutil.rmtree(self.work / name, ignore_errors=True)
         return Project(self.work / name, warehouse)
+
+    def first_release(self) -> Path:
+        """Its files, from this clone's history."""
+        folder = self.work / RELEASE
+        folder.mkdir(exist_ok=True)
+        archive = subprocess.run(
+            ["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True
+        ).stdout
+        subprocess.run(["tar", "-x"], cwd=folder, input=archive, check=True)
+        return folder
 
     def duckdb_project(self, name: str, dataset: Dataset, **settings: str) -> tuple[Project, AttachedDuckDB]:
         """A project whose source `EXAMPLES` is the data set."""
