@@ -33,7 +33,7 @@
 
 {# Hands a value to the Python process, which reads dbt's log. #}
 {% macro send(name, value) %}
-    {% do log('sqlbayes_sends=' ~ tojson({name: value}), info=true) %}
+    {% do log('sqlbayes_sends=' ~ tojson({name: value}), info=true) if execute %}
 {% endmacro %}
 
 

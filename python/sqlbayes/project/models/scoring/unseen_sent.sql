@@ -1,2 +1,2 @@
-{% do send('unseen', sqlbayes.fetch('select feature from ' ~ ref('unseen_features')) | map(attribute='feature') | list) if execute %}
+{% do send('unseen', sqlbayes.fetch('select feature from ' ~ ref('unseen_features')) | map(attribute='feature') | list) %}
 select 1 as done
