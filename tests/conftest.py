@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from support import forked_dbt
 from support.engines.server import EngineUnavailable
 from support.project import DBT, Project
 
@@ -50,6 +51,15 @@ def own_cache(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
     """The SQL that the command keeps stays out of the user's cache."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SQLBAYES_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_dbt(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
+    """A dbt without start-up, which `wrapper.helpers.sqlbayes` gives to the command."""
+    path = tmp_path_factory.mktemp("bin") / "dbt"
+    with forked_dbt.executable(DBT, path) as dbt, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("QUICK_DBT", str(dbt))
         yield
 
 

@@ -1,12 +1,9 @@
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from support import forked_dbt
-from support.project import DBT
 
 from .helpers import customers, sqlbayes, succeeded, write_csv
 
@@ -32,18 +29,3 @@ def trained(tmp_path_factory: pytest.TempPathFactory) -> Trained:
         sqlbayes(folder, "train", "customers.csv", "--label", "Churned", "--gaussian", "visits", "--tune")
     )
     return Trained(folder, result.stdout, result.stderr)
-
-
-@pytest.fixture(scope="module", autouse=True)
-def quick_dbt(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
-    """Spares the command dbt's start-up, but for the tests of how it starts, keeps and stops dbt."""
-    path = tmp_path_factory.mktemp("bin") / "dbt"
-    with forked_dbt.executable(DBT, path) as dbt, pytest.MonkeyPatch.context() as patch:
-        if request.path.name not in (
-            "test_signals.py",
-            "test_own_dbt.py",
-            "test_reuse.py",
-            "test_estimator.py",
-        ):
-            patch.setenv("SQLBAYES_DBT", str(dbt))
-        yield

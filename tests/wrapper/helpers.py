@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import csv
 import io
+import os
 import random
 import re
 import subprocess
@@ -24,6 +25,7 @@ ODD_VALUE = "<script>'--{{ x }}\\ #}"
 
 def sqlbayes(folder: Path, *arguments: object, **options: Any) -> subprocess.CompletedProcess[str]:
     command = [*COMMAND, *map(str, arguments)]
+    options.setdefault("env", {"SQLBAYES_DBT": os.environ.get("QUICK_DBT", "")} | dict(os.environ))
     return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", **options)
 
 
