@@ -10,7 +10,7 @@ import pytest
 from sqlbayes import NaiveBayes, UsageError
 from support.project import Project, macro
 
-from .helpers import customers
+from .helpers import chart_texts, customers
 
 ROWS = pd.DataFrame(customers())[["id", "churned", "spend", "visits"]]
 
@@ -58,3 +58,11 @@ def test_the_export_has_its_cut_offs(project, model):
 def test_training_does_not_replace_it(model):
     with pytest.raises(UsageError, match="is a registry"):
         model.fit(ROWS, "churned")
+
+
+def test_the_report_shows_the_serving_version_on_given_rows(project, model, tmp_path):
+    model.report(tmp_path / "page.html", ROWS)
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert "<h2>Versions" in page
+    assert "The points of spend" in chart_texts(page)
+    assert "visits" not in page
