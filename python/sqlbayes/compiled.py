@@ -40,8 +40,10 @@ def replay(connection: sql.Connection, path: Path) -> bool:
     try:
         statements = json.loads(path.read_bytes())
         connection.execute(f"begin; {'; '.join(statements)}; commit")
-    except (OSError, ValueError):
+    except (OSError, TypeError, ValueError):
         return False
+    except duckdb.InterruptException:
+        raise
     except duckdb.Error:
         with suppress(duckdb.TransactionException):
             connection.rollback()

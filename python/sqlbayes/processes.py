@@ -38,10 +38,8 @@ class Dbt:
             self._start([self.executable, "run", *common, *selection], directory, environment)
         elif not self.process or self.process.poll() is not None:
             self._start([sys.executable, "-P", worker.__file__], directory, environment)
-        assert self.process and self.process.stdin and self.process.stdout
-        if self.executable:
-            self.process.stdin.close()
-        else:
+        assert self.process and self.process.stdout
+        if self.process.stdin:
             command = [key, common, selection, str(directory), dict(environment)]
             print(json.dumps(command), file=self.process.stdin, flush=True)
         for line in self.process.stdout:
@@ -57,8 +55,7 @@ class Dbt:
         with self.process as process:
             if is_busy:
                 process.send_signal(signal.SIGINT if os.name == "posix" else signal.SIGTERM)
-                # A ValueError means that its input is closed already.
-                with suppress(subprocess.TimeoutExpired, ValueError):
+                with suppress(subprocess.TimeoutExpired):
                     process.communicate(timeout=5)
             process.kill()
         self.process = None
@@ -69,7 +66,7 @@ class Dbt:
             command,
             cwd=directory,
             env=environment,
-            stdin=subprocess.PIPE,
+            stdin=subprocess.DEVNULL if self.executable else subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",

@@ -1,7 +1,7 @@
 #!/usr/bin/env python
 """The `dbt` command, with dbt-bigquery's client replaced by one that never uses the network.
 
-It runs SELECT, CREATE TABLE and DROP TABLE, and keeps tables in the DuckDB file that `api_endpoint` names.
+It runs SELECT, CREATE TABLE, INSERT and DROP TABLE, on the DuckDB file that `api_endpoint` names.
 """
 
 from __future__ import annotations
@@ -23,6 +23,7 @@ from zetasql.core.exceptions import ServerError
 
 RELATION = re.compile(r"`standin`\.`main`\.`(\w+)`")
 CREATE_TABLE = re.compile(rf"create (?:or replace )?table {RELATION.pattern}.*?\sas\s(.*)", re.DOTALL)
+INSERT = re.compile(rf"insert into {RELATION.pattern}\s(.*)", re.DOTALL)
 DROP_TABLE = re.compile(rf"drop table if exists {RELATION.pattern}")
 
 
@@ -69,13 +70,13 @@ class Client:
             self.storage.execute(f"drop table if exists {dropped[1]}")
             return pa.table({})
         created = CREATE_TABLE.search(sql)
-        query = created[2].rstrip().removesuffix(";") if created else sql
+        written = created or INSERT.search(sql)
+        query = written[2].rstrip().removesuffix(";") if written else sql
         tables = {f"stored_{name}": self.read(name) for name in RELATION.findall(query)}
         result = googlesql.evaluate(RELATION.sub(r"stored_\1", query), tables)
-        if created:
-            self.storage.from_arrow(result).query(
-                "result", f"create or replace table {created[1]} as from result"
-            )
+        if written:
+            statement = "create or replace table {} as" if created else "insert into {}"
+            self.storage.from_arrow(result).query("result", f"{statement.format(written[1])} from result")
         return result
 
 
