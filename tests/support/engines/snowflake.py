@@ -63,12 +63,22 @@ class Snowflake:
 
 @contextmanager
 def start() -> Iterator[Snowflake]:
-    translate = FakeSnowflakeCursor._transform
+    translate, execute = FakeSnowflakeCursor._transform, FakeSnowflakeCursor.execute
 
     def translate_with_gaps_filled(cursor: FakeSnowflakeCursor, query: Any, parameters: Any) -> Any:
         return translate(cursor, query.transform(fakesnow_gaps.fill), parameters)
 
+    def execute_or_refuse(cursor: FakeSnowflakeCursor, *arguments: Any, **options: Any) -> Any:
+        """fakesnow answers an unknown error with status 500, which the client retries for ever."""
+        try:
+            return execute(cursor, *arguments, **options)
+        except snowflake.connector.Error:
+            raise
+        except Exception as error:
+            raise snowflake.connector.ProgrammingError(msg=repr(error), errno=1, sqlstate="42000") from error
+
     with (
+        patch.object(FakeSnowflakeCursor, "execute", execute_or_refuse),
         patch.object(FakeSnowflakeCursor, "_transform", translate_with_gaps_filled),
         fakesnow.server(host=HOST) as login,
     ):
