@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import fields
 from typing import Any
 
 import click
 
 from . import methods
 from .arguments import ARGUMENTS, flags, split_names
-from .reading.options import FileOptions
+from .reading.options import DATE_ORDERS, FileOptions
 
 Command = Callable[..., None]
 Arguments = dict[str, Any]
@@ -78,6 +79,7 @@ file_options = _together(
     click.option("--delimiter", metavar="CHARACTER", help="What separates cells: a character, or 'tab'."),
     click.option("--quotes/--no-quotes", default=None, help='Whether " encloses cells or is ordinary text.'),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--date-order", type=click.Choice(DATE_ORDERS), help="Of dates such as 01/02/24."),
     click.option("--encoding", metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252."),
     click.option("--sheet", metavar="NAME", help="The sheet of a spreadsheet."),
     click.option(
@@ -85,13 +87,14 @@ file_options = _together(
     ),
     click.option("--keep-na", is_flag=True, help="NA, ?, NULL and the like are values, not missing ones."),
     click.option("--pad-rows", is_flag=True, help="Read the cells that a short row lacks as missing."),
+    click.option("--keep-rows", is_flag=True, help="Rows that look like units, totals or notes are data."),
 )
 
 
 def take_file_options(arguments: Arguments) -> FileOptions:
     """Take the options of `file_options` out of a command's arguments."""
     delimiter = arguments.pop("delimiter")
-    same = ("names", "quotes", "decimal", "encoding", "sheet", "missing", "keep_na", "pad_rows")
+    same = [each.name for each in fields(FileOptions) if each.name not in ("header", "delimiter")]
     return FileOptions(
         header=not arguments.pop("no_header"),
         delimiter="\t" if delimiter in ("tab", "\\t") else delimiter,

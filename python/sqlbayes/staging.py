@@ -11,7 +11,7 @@ from typing import Any
 from . import arguments, names, reading, spelling, store
 from .errors import UsageError, option
 from .job import Data, Job, locate
-from .reading import Loaded, Reading
+from .reading import Decisions, Loaded, Reading
 from .reading.options import FileOptions
 
 
@@ -19,16 +19,18 @@ def for_training(
     job: Job, data: Data, label: str, given: Mapping[str, Any], options: FileOptions
 ) -> dict[str, Any]:
     """The part of a request that names the data. Its `reading` is stored with the model."""
-    loaded, staged = _stage(job, data, options, [label], lambda loaded: _readings(loaded, label, given))
+    loaded, decided, staged = _stage(
+        job, data, options, Decisions(), [label], lambda loaded: _readings(loaded, label, given)
+    )
     with job.connect() as connection:
         spelling.merge_labels(connection, loaded.find(label), options.decimal, job.notify)
-    return staged | {"reading": {"missing": list(options.missing), "keep_na": options.keep_na}}
+    return staged | {"reading": replace(decided, label=loaded.find(label)).stored()}
 
 
 def for_scoring(
     job: Job, data: Data, options: FileOptions, *, labelled: bool
 ) -> tuple[Loaded, dict[str, Any]]:
-    """Read local data as the model's features need it, with the missing values that training knew."""
+    """Read local data as the model's features need it, and as the training data was read."""
     model = job.fetch_model()
     readings: dict[str, Reading] = {
         feature.get("column", feature["name"]): reading
@@ -43,18 +45,14 @@ def for_scoring(
     readings |= dict.fromkeys(model["group_by"], "category")
     if labelled:
         readings[model["label"]] = "text"
-    options = replace(
-        options,
-        missing=[*options.missing, *model.get("missing", [])],
-        keep_na=options.keep_na or model.get("keep_na", False),
-    )
+    trained = replace(Decisions.of(model), label=model["label"])
 
     def choose(loaded: Loaded) -> Mapping[str, Reading]:
         weight = model["sample_weight"]
         has_weights = labelled and weight and names.find(weight, list(loaded.columns))
         return {**readings, weight: "number"} if has_weights else readings
 
-    staged = _stage(job, data, options, list(readings), choose)
+    loaded, decided, staged = _stage(job, data, options, trained, list(readings), choose)
     stored = {
         each["name"]: "category"
         for each in model["features"]
@@ -63,18 +61,19 @@ def for_scoring(
     stored |= {name: f"segment_{number}" for number, name in enumerate(model["group_by"], 1)}
     stored |= {model["label"]: "class_label"} if labelled else {}
     with job.connect() as connection:
-        spelling.follow_model(connection, job.name, stored, options.decimal)
-    return staged
+        spelling.follow_model(connection, job.name, stored, decided.file.decimal)
+    return loaded, staged
 
 
 def _stage(
     job: Job,
     data: Data,
     options: FileOptions,
+    trained: Decisions,
     required: Sequence[str],
     choose: Callable[[Loaded], Mapping[str, Reading]],
-) -> tuple[Loaded, dict[str, Any]]:
-    """Load local data as `choose` says. Returns it, and the part of a request that names it."""
+) -> tuple[Loaded, Decisions, dict[str, Any]]:
+    """Load local data as `choose` says. Returns it, how it was read, and how a request names it."""
     job.progress("read")
     source = locate(data)
     if isinstance(source, list):
@@ -89,9 +88,9 @@ def _stage(
     with job.connect() as connection:
         # A schema of their own keeps these tables' names free for models.
         connection.execute("create schema staged; use staged")
-        loaded = reading.load(connection, source, required, options, job.folder, job.notify)
-        unread = reading.interpret(connection, loaded, choose(loaded), options, job.notify)
-    return loaded, {"table": ["staged", "input"], "where": loaded.where, "unread": unread}
+        loaded = reading.load(connection, source, required, options, job.folder, job.notify, trained)
+        decided, unread = reading.interpret(connection, loaded, choose(loaded))
+    return loaded, decided, {"table": ["staged", "input"], "where": loaded.where, "unread": unread}
 
 
 def _readings(loaded: Loaded, label: str, given: Mapping[str, Any]) -> dict[str, Reading]:

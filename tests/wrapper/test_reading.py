@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gzip
 import json
-import tempfile
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any
@@ -12,32 +11,16 @@ from typing import Any
 import openpyxl
 import pandas as pd
 import pytest
-from sqlbayes import FileOptions, SqlbayesError, UsageError, reading, sql
-from sqlbayes.reading import delimited
+from sqlbayes import FileOptions, SqlbayesError, UsageError
+from sqlbayes.reading import text as decoding
 from support import data
+
+from .files import read
 
 CLEAN = "id,city,spend,label\n007,Zürich,1234.5,Yes\n012,Köln,,No\n113,,-0.25,No\n"
 ROWS = [("007", "Zürich", 1234.5, "Yes"), ("012", "Köln", None, "No"), ("113", None, -0.25, "No")]
 HEADER = ["id", "city", "spend", "label"]
 LINES = CLEAN.splitlines()
-
-
-def read(
-    source: Any, columns: Any = None, label: str = "label", notes: list[str] | None = None, **options: Any
-) -> list[tuple[Any, ...]]:
-    """The rows that a model would see. `columns` maps names to readings; by default all are inferred."""
-    with tempfile.TemporaryDirectory() as name, sql.connect(Path(name, "scratch.duckdb")) as connection:
-        if isinstance(source, str | bytes):
-            Path(name, "file.csv").write_bytes(source.encode() if isinstance(source, str) else source)
-            source = Path(name, "file.csv")
-        given = FileOptions(**options)
-        notify = (notes if notes is not None else []).append
-        loaded = reading.load(connection, source, list(columns or [label]), given, Path(name), notify)
-        readings = columns or dict.fromkeys(loaded.columns, "infer") | {loaded.find(label): "text"}
-        reading.interpret(connection, loaded, readings, given, notify)
-        return connection.execute(
-            f"select * exclude {reading.ROW} from input order by {reading.ROW}"
-        ).fetchall()
 
 
 SAME_AS_CLEAN = {
@@ -67,6 +50,19 @@ SAME_AS_CLEAN = {
     "header in capitals": CLEAN.replace("label", "LABEL"),
     "repeated header": "\n".join([*LINES[:2], LINES[0], *LINES[2:]]),
     "trailing delimiter": CLEAN.replace("\n", ",\n"),
+    "utf-16 without a mark": CLEAN.encode("utf-16-be"),
+    "old mac line ends": CLEAN.replace("\n", "\r"),
+    "dos end mark": CLEAN + "\x1a",
+    "a title that is the label's name": "Label\n" + CLEAN,
+    "units": CLEAN.replace("label\n", "label\n,,EUR,\n"),
+    "units in brackets": CLEAN.replace("label\n", "label\n-,(name),(EUR),(yes/no)\n"),
+    "totals": CLEAN + "Total,,1234.25,\n",
+    "totals and an average": CLEAN + ",Grand total:,1234.25,\n,Average,617,\n",
+    "footnotes": CLEAN + "\nSource: Office for Statistics, 2024\n1) Provisional; see a, b, c, d, e\n",
+    "footnotes straight after": CLEAN + "* provisional\nAll amounts in euros\n",
+    "footnotes padded with cells": CLEAN + "Total,,1234.25,\n,,,\nLast updated 3 March,,,\n(1),Estimate,,\n",
+    "footnotes under semicolons": "A, B\n" + CLEAN.replace(",", ";") + "_____\n© Office, 2024, 2025\n",
+    "a code fence": f"```csv\n{CLEAN}```\n",
     "decomposed accents": CLEAN.replace("ü", "u\u0308"),
 }
 
@@ -76,11 +72,12 @@ def test_a_saved_file_reads_like_the_clean_one(variant: str) -> None:
     assert read(SAME_AS_CLEAN[variant]) == ROWS
 
 
-@pytest.mark.parametrize("variant", SAME_AS_CLEAN)
-def test_so_does_a_file_longer_than_the_sample(variant: str, monkeypatch: pytest.MonkeyPatch) -> None:
-    saved = SAME_AS_CLEAN[variant]
-    monkeypatch.setattr(delimited, "SAMPLE_BYTES", len(saved.encode() if isinstance(saved, str) else saved))
-    assert read(saved) == ROWS
+def test_a_line_has_the_same_cells_in_a_file_of_any_size() -> None:
+    line, columns = '1,  "dark red",a\n', {"colour": "category"}
+    padding = f"2,{'x' * 50_000},b\n" * (decoding.SAMPLE_BYTES // 50_000 + 1)
+    large = read(f"n,colour,label\n{line}{padding}{line}3,Köln,b\n", columns)
+    assert read(f"n,colour,label\n{line}", columns) == large[:1] == large[-2:-1] == [("dark red",)]
+    assert large[-1] == ("Köln",)
 
 
 def test_other_formats_read_like_the_clean_file(tmp_path: Path) -> None:
@@ -180,7 +177,7 @@ NUMBERS = "x,label\n" + "".join(f"{number},a\n" for number in range(30))
         ("x;label\n1.234;a\n", "'1.234' in 'x'.*--decimal", {"decimal": ","}, (1234, "a")),
         (
             NUMBERS + "lots,b\n",
-            "row 31 .*'lots' in 'x'.*--missing 'lots'",
+            "row 31 .*'lots' in 'x'.*--missing lots",
             {"missing": ["lots"]},
             (None, "b"),
         ),
@@ -191,7 +188,7 @@ NUMBERS = "x,label\n" + "".join(f"{number},a\n" for number in range(30))
             ("c", None),
         ),
         ('label,x\na,p\nb,"q\nc,r\n', "line 3 .*quote.*--no-quotes", {"quotes": False}, ("c", "r")),
-        ("label,x\na,あ、\n".encode("shift_jis"), "--encoding", {"encoding": "shift_jis"}, ("a", "あ、")),
+        (b"label,x\na,\x81\n", "--encoding", {"encoding": "cp850"}, ("a", "ü")),
     ],
     ids=["comma", "point", "word among numbers", "short row", "open quote", "encoding"],
 )
@@ -205,6 +202,132 @@ def test_an_ambiguous_file_names_the_flag_that_settles_it(
 
 def test_one_column_proves_the_decimal_mark_of_another() -> None:
     assert read("x;y;label\n1.234;0,5;a\n") == [(1234, 0.5, "a")]
+
+
+@pytest.mark.parametrize(
+    ("text", "row"),
+    [
+        ("a, cm;b, kg;label\n1,5;2,5;a\n", (1.5, 2.5, "a")),
+        ("label;x\n" + "a;well, yes, no\n" * 9, ("a", "well, yes, no")),
+        ("x,y,label\n" + "a|b|c,d|e|f,a\n" * 90, ("a|b|c", "d|e|f", "a")),
+        ("x|y,label\n'a|b,a\nc\\,b\n", ("'a|b", "a")),
+    ],
+)
+def test_punctuation_in_cells_is_no_delimiter(text: str, row: tuple[Any, ...]) -> None:
+    assert read(text)[0] == row
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding", "is_read"),
+    [("とても良い商品でした", "shift_jis", True), ("£5 café", "cp1252", True), ("Москва", "cp1251", False)],
+)
+def test_an_encoding_that_is_not_unicode_is_reported(word: str, encoding: str, is_read: bool) -> None:
+    notes: list[str] = []
+    saved = f"x,label\n{word},a\n".encode(encoding)
+    assert (read(saved, notes=notes) == [(word, "a")]) == is_read
+    assert read(saved, notes=notes, encoding=encoding) == [(word, "a")]
+    assert len(notes) == 1 and "--encoding" in notes[0]
+
+
+def test_python_is_told_of_arguments_and_not_of_flags() -> None:
+    with pytest.raises(SqlbayesError, match=r"Pass FileOptions\(decimal='.'\) or FileOptions\(decimal=','\)"):
+        read('x,label\n"1,234",a\n', on_command_line=False)
+    with pytest.raises(UsageError, match=r"^FileOptions\(date_order=...\) takes 'dmy' or"):
+        FileOptions(date_order="dd/mm")
+
+
+def workbook(path: Path, rows: list[Any], merged: str = "", **cells: Any) -> Path:
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    for place, value in cells.items():
+        book.active[place] = value
+    if merged:
+        book.active.merge_cells(merged)
+    book.save(path / "a.xlsx")
+    return path / "a.xlsx"
+
+
+@pytest.mark.parametrize("place", ["Z1048576", "XFD1048576", "XFD2", "A1048576"])
+def test_a_stray_cell_far_from_the_table_is_named(tmp_path: Path, place: str) -> None:
+    with pytest.raises(SqlbayesError, match=f"reaches to .*{place}"):
+        read(workbook(tmp_path, [HEADER, *ROWS], **{place: "x"}))
+
+
+def test_a_sheets_margins_are_skipped(tmp_path: Path) -> None:
+    rows = [HEADER, [None, None, "EUR"], *ROWS, ["Total", None, 1234.25], [], ["Source: ours"]]
+    assert read(workbook(tmp_path, rows, H900="x")) == ROWS
+
+
+def test_a_merged_cell_counts_in_each_row(tmp_path: Path) -> None:
+    rows = [["x", "label"], [1, "a"], [2, None], [3, "b"]]
+    assert read(workbook(tmp_path, rows, "B2:B3")) == [(1, "a"), (2, "a"), (3, "b")]
+
+
+def test_a_sheets_own_numbers_need_no_decimal_mark(tmp_path: Path) -> None:
+    path = workbook(tmp_path, [["x", "y", "label"], [1.234, "0,5", "a"]])
+    assert read(path) == read(path, decimal=",") == [(1.234, 0.5, "a")]
+
+
+FUEL = "brand,litres,price,label\n" + "".join(
+    f"B{n % 3},{n + 10},{n % 4 + 1},{'ab'[n % 2]}\n" for n in range(30)
+)
+
+
+@pytest.mark.parametrize(
+    ("last", "note"),
+    [
+        ("Total,735,73,a", "Skipped line 32 of file.csv as totals: 'Total, 735, 73, a'"),
+        ("Total,1234,,", "as totals"),
+        ("Razem,735,73,", "as totals"),
+        (",735,73,", "as totals"),
+        ("Source: a, b", "Skipped line 32 of file.csv as notes"),
+        ("Total,12,2,a", "Line 32 of file.csv may hold totals, but was read as data"),
+        ("B9,735,,", "Skipped line 32"),
+        ("B9,700,2,", ""),
+        ("B9,,,", ""),
+        ("Esso Extra,12,,", ""),
+    ],
+)
+def test_a_last_row_is_skipped_only_if_it_is_no_data(last: str, note: str) -> None:
+    notes: list[str] = []
+    assert len(read(FUEL + last, notes=notes)) == (30 if "kipped" in note or "as totals" in note else 31)
+    assert note in notes[0] if note else not notes
+
+
+def test_margins_of_a_long_file_are_found_and_can_be_kept() -> None:
+    header, *lines = FUEL.splitlines(keepends=True)
+    text = "".join([header, "name,l,EUR,class\n", *lines * 20, ",14700,1460,\n"])
+    assert len(read(text)) == 600
+    assert len(read(text, {"brand": "category"}, keep_rows=True)) == 602
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (
+            ["58.16 bhp", "74 bhp", "null bhp", "bhp", "103.5bhp"] + ["9 bhp"] * 5,
+            [58.16, 74, None, None, 103.5] + [9] * 5,
+        ),
+        (["1200 CC", "998 cc", "1 498 CC"], [1200, 998, 1498]),
+        (["1 year", "2 years", "10 years"], [1, 2, 10]),
+        (["-3,5 °C", "0 °C", "21 °C"], [-3.5, 0, 21]),
+        (["45 m2", "60 m2", "72.5 m2"], [45, 60, 72.5]),
+        (["Rs. 500", "Rs. 20", "Rs.75"], [500, 20, 75]),
+        (["5 km/h", "6 km/h", "7 km/h", "8 km/h", "0"], [5, 6, 7, 8, 0]),
+        (["1st", "2nd", "3rd"], None),
+        (["1 kg", "2 kg", "3 kg", "4 kg", "500 g"], None),
+        (["1k", "2k", "3k", "4k", "500"], None),
+        (["36 months", "60 months"], None),
+        (["A1", "A2", "A3"], None),
+        (["1.2.10", "1.3.11", "2.1.12"], None),
+        (["20-45-67", "30-91-12", "40-47-84"], None),
+    ],
+)
+def test_one_unit_throughout_makes_numbers(cells: list[str], values: list[Any] | None) -> None:
+    assert [row[0] for row in read("x;label\n" + "".join(f"{cell};a\n" for cell in cells))] == (
+        values or cells
+    )
 
 
 @pytest.mark.parametrize(
@@ -258,14 +381,62 @@ def test_public_files_lose_no_row(file: str, label: str, count: int, numeric: in
         ("2024-01-31 00:00:00", date(2024, 1, 31)),
         ("2024-01-31T09:30:00.000", datetime(2024, 1, 31, 9, 30)),
         ("2024-01-31 09:30+05:30", datetime(2024, 1, 31, 4)),
+        ("Wed, 31 January 2024", date(2024, 1, 31)),
+        ("31-Jan-24", date(2024, 1, 31)),
+        ("Jan 31st, 2024 12:05 am", datetime(2024, 1, 31, 0, 5)),
+        ("1/31/2024 9:30:15 PM", datetime(2024, 1, 31, 21, 30, 15)),
+        ("2024-01-31 09:30:00-03:30", datetime(2024, 1, 31, 13)),
+        ("2024-01-31 09:30:00 UTC", datetime(2024, 1, 31, 9, 30)),
+        ("2024年1月31日", date(2024, 1, 31)),
         ("['a']", ["a"]),
         ("[]", []),
     ],
 )
 def test_dates_and_lists_get_their_types(cell: str, value: Any) -> None:
-    assert read(f"x,label\n{cell},a\nNA,b\n") == [(value, "a"), (None, "b")]
+    assert read(f"x;label\n{cell};a\nNA;b\n") == [(value, "a"), (None, "b")]
 
 
-def test_a_date_that_could_be_two_is_refused() -> None:
-    with pytest.raises(SqlbayesError, match="row 2 .* has '01/02/2024' in 'x', a column of dates"):
-        read("x,label\n2024-01-31,a\n01/02/2024,b\n", {"x": "date"})
+DAYS = [date(2024, 1, 31), date(2024, 2, 1), date(2024, 3, 14)]
+
+
+def dated(cells: list[Any], name: str = "x") -> str:
+    return f"{name};label\n" + "".join(f"{cell};a\n" for cell in cells)
+
+
+@pytest.mark.parametrize("form", ["%d-%m-%y", "%d.%m.%y", "%Y%m%d", "%d/%m/%Y", "%m/%d/%y", "%d%b%Y"])
+def test_a_column_shows_its_order(form: str) -> None:
+    assert read(dated([day.strftime(form) for day in DAYS])) == [(day, "a") for day in DAYS]
+
+
+@pytest.mark.parametrize("cells", [[45322, 45323, 45365], [1706659200000, 1706745600000, 1710374400000]])
+def test_numbers_are_dates_if_the_name_or_the_user_says_so(cells: list[int]) -> None:
+    expected = [(day, "a") for day in DAYS]
+    frame = pd.DataFrame({"OrderDate": cells, "label": "a"})
+    assert read(dated(cells, "order date")) == read(frame) == expected
+    assert read(dated(cells), {"x": "date", "label": "text"}) == expected
+
+
+def test_other_numbers_stay_numbers() -> None:
+    notes: list[str] = []
+    assert read(dated([20240131, 20240132]), notes=notes)[0][0] == 20240131
+    assert read(dated([45322, 45323], "candidate"), notes=notes)[0][0] == 45322
+    assert notes == ["'candidate' is read as numbers. If they are dates, pass --dates candidate."]
+
+
+@pytest.mark.parametrize(
+    ("cells", "order"), [(["2024-01-31", "01/02/2024"], "dmy"), (["24-01-31", "24-02-01"], "ymd")]
+)
+def test_a_date_that_could_be_two_needs_an_order(cells: list[str], order: str) -> None:
+    notes: list[str] = []
+    with pytest.raises(
+        SqlbayesError, match=f"row . .* in 'x', which can be read as two.*--date-order {order}"
+    ):
+        read(dated(cells), {"x": "date"})
+    read(dated(cells), notes=notes)
+    assert notes[0].startswith("'x' is left out") and "--date-order" in notes[0]
+    assert [row[0] for row in read(dated(cells), date_order=order)] == DAYS[:2]
+
+
+def test_a_date_that_does_not_exist_is_named() -> None:
+    with pytest.raises(SqlbayesError, match="row 2 .* has '31/02/2024' in 'x', a column of dates"):
+        read(dated(["31/01/2024", "31/02/2024"]), {"x": "date"})

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+import gzip
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +13,13 @@ import duckdb
 
 from .. import names, sql
 from ..errors import SqlbayesError
-from . import cells, delimited, formats
-from .options import MAX_CELL, FileOptions, cell_too_long
-from .records import Header
+from . import cells, delimited, sheets, typed
+from .options import MAX_CELL, Decisions, FileOptions, Notify, Task, cell_too_long, flag
+from .rows import Header
 
 ROW = "sqlbayes_row"
 SHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 JSON = (".jsonl", ".ndjson", ".json")
-
-Notify = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -32,18 +32,25 @@ class Table:
 
 @dataclass(frozen=True)
 class Loaded:
-    """`columns` maps the data's own names to the columns of `raw`, and `texts` are those that hold text."""
+    """`columns` maps the data's own names to the columns of `raw`.
+
+    The task's options include what was worked out. `fractions` are the columns whose decimal marks we wrote.
+    """
 
     where: str
     columns: Mapping[str, str]
-    texts: frozenset[str]
-    delimiter: str | None
+    task: Task
+    fractions: frozenset[str]
 
     def find(self, name: str) -> str:
         if found := names.find(name, list(self.columns)):
             return found
-        advice = "If it has no header, pass --no-header or --names." if self.delimiter else ""
-        raise names.missing_column(name, list(self.columns), self.where, advice)
+        advice = f"If it has no header, pass {flag('header', False)} or {flag('names')}."
+        if len(self.columns) == 1:
+            advice += f" If it has more columns, pass {flag('delimiter')}."
+        raise names.missing_column(
+            name, list(self.columns), self.where, advice if self.task.options.delimiter else ""
+        )
 
 
 def load(
@@ -53,64 +60,66 @@ def load(
     options: FileOptions,
     folder: Path,
     notify: Notify,
+    trained: Decisions,
 ) -> Loaded:
     """`expected` are the names that the header must have."""
     where = data.name if isinstance(data, Path | Table) else "the data frame"
-    delimiter, is_grid = None, False
+    task = Task(where, expected, trained.added_to(options), trained, folder, notify)
     try:
-        if isinstance(data, Table):
-            header = formats.load_table(connection, data.identifier, where)
-        elif not isinstance(data, Path):
-            header = formats.load_frame(connection, data)
-        elif not (start := _first_bytes(data)):
-            raise SqlbayesError(f"{where} is empty.")
-        elif start == b"PAR1":
-            header = formats.load_parquet(connection, data)
-        elif data.suffix.lower() in JSON or start.startswith(b'{"'):
-            header = formats.load_json(connection, data, options, folder)
-        elif data.suffix.lower() in SHEETS or start == b"PK\x03\x04":
-            header, is_grid = formats.load_sheet(connection, data, expected, options, folder), True
-        else:
-            layout = delimited.load(connection, data, expected, options, folder)
-            header, delimiter, is_grid = layout.header, layout.delimiter, True
-    except (duckdb.Error, EOFError, UnicodeError) as error:
+        header = _load(connection, data, task)
+    except (duckdb.Error, EOFError, gzip.BadGzipFile, zlib.error) as error:
         reason = sql.first_line(error).replace(str(folder / "plain.json"), where)
         raise SqlbayesError(f"{where} cannot be read. {reason}") from error
 
     types = sql.column_types(connection, "raw")
-    texts = [column for column, type_name in types.items() if type_name == "VARCHAR"]
-    _trim(connection, texts, where)
-    loaded = Loaded(where, _named(connection, header, expected, where), frozenset(texts), delimiter)
+    _trim(connection, [column for column, type_name in types.items() if type_name == "VARCHAR"], where)
+    columns = _named(connection, header, expected, where)
+    fractions = frozenset(f"c{number}" for number in header.fractions)
+    loaded = Loaded(where, columns, replace(task, options=replace(task.options, **header.settled)), fractions)
     for name in expected:
         loaded.find(name)
-    if is_grid:
-        _drop_furniture(connection, header, options, where, notify)
     return loaded
 
 
-def _first_bytes(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(4)
+def _load(connection: sql.Connection, data: Path | Table | Any, task: Task) -> Header:
+    if isinstance(data, Table):
+        header = typed.load_query(connection, f"from {data.identifier}", task.where)
+        connection.execute(f"drop table {data.identifier}")
+        return header
+    if not isinstance(data, Path):
+        return typed.load_frame(connection, data, task.where)
+    with data.open("rb") as file:
+        start, suffix = file.read(4), Path(data.name.lower().removesuffix(".gz")).suffix
+    if not start:
+        raise SqlbayesError(f"{task.where} is empty.")
+    if start == b"PAR1":
+        query = f"from read_parquet({sql.file_literal(data)}, hive_partitioning = false)"
+        return typed.load_query(connection, query, task.where)
+    if suffix in JSON or start.startswith(b'{"'):
+        return typed.load_json(connection, data, task)
+    is_sheet = suffix in SHEETS or start == b"PK\x03\x04"
+    return (sheets if is_sheet else delimited).load(connection, data, task)  # type: ignore[no-any-return]
 
 
 def _trim(connection: sql.Connection, texts: Sequence[str], where: str) -> None:
-    for column in texts:
-        longest, padded = sql.one_row(
-            connection, f"select max(length({column})), bool_or({column} <> {cells.trimmed(column)}) from raw"
-        )
-        if (longest or 0) > MAX_CELL:
-            raise cell_too_long(where)
-        if padded:
-            connection.execute(f"alter table raw alter {column} type varchar using {cells.trimmed(column)}")
+    facts = connection.execute(f"""
+        select name, max(length(cell)), bool_or({cells.PADDED}) from ({cells.stacked(texts)}) group by name
+    """).fetchall()
+    if any((longest or 0) > MAX_CELL for _, longest, _ in facts):
+        raise cell_too_long(where)
+    if padded := {column: (column, cells.TRIMMED) for column, _, is_padded in facts if is_padded}:
+        kept = {column: (column, "cell") for column in sql.column_types(connection, "raw")}
+        connection.execute(f"create or replace table raw as {cells.converted(kept | padded)}")
 
 
 def _named(connection: sql.Connection, header: Header, expected: Sequence[str], where: str) -> dict[str, str]:
     """A distinct name for each column, leaving out those with neither a name nor a value."""
+    unnamed = cells.stacked([f"c{number}" for number, cell in enumerate(header.cells) if not cell])
+    used = connection.execute(f"select distinct name from ({unnamed}) where cell <> ''").fetchall()
     columns: dict[str, str] = {}
     taken = {ROW}
     for number, cell in enumerate(header.cells):
-        column = f"c{number}"
-        if not cell and not sql.one_row(connection, f"select bool_or({column} <> '') from raw")[0]:
+        if not cell and (f"c{number}",) not in used:
             continue
         name = stem = cell.strip().replace("\0", "") or f"column{number + 1}"
         if name.lower() in taken and names.find(name, expected):
@@ -120,25 +129,5 @@ def _named(connection: sql.Connection, header: Header, expected: Sequence[str], 
             repeat += 1
             name = f"{stem}_{repeat}"
         taken.add(name.lower())
-        columns[name] = column
+        columns[name] = f"c{number}"
     return columns
-
-
-def _drop_furniture(
-    connection: sql.Connection, header: Header, options: FileOptions, where: str, notify: Notify
-) -> None:
-    """Delete the rows that are not data, and say so."""
-    if header.start > 1:
-        notify(f"The header of {where} is on line {header.start}. What is above it was skipped.")
-    row = "[" + ", ".join(f"coalesce(c{number}, '')" for number in range(len(header.cells))) + "]"
-    furniture = {"empty row": [""] * len(header.cells)}
-    if options.has_header and len(header.cells) > 1:
-        furniture["repeated header"] = header.cells
-    for what, texts in furniture.items():
-        same = (
-            f"case when coalesce(c0, '') = {sql.literal(texts[0])} then {row} = [{sql.literals(texts)}] end"
-        )
-        if count := sql.one_row(connection, f"delete from raw where {same}")[0]:
-            notify(f"Skipped {count:,} {what}{'s' * (count > 1)} of {where}.")
-            # Row numbers must have no gaps.
-            connection.execute("create or replace table raw as from raw")

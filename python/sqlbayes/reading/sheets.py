@@ -1,0 +1,101 @@
+"""Spreadsheets."""
+
+from __future__ import annotations
+
+import datetime
+import re
+import zipfile
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+
+from .. import names, sql
+from ..errors import SqlbayesError, UsageError
+from . import rows
+from .options import MAX_COLUMNS, Task, flag
+
+# A sheet is held as a full grid, so an empty cell costs as much as any other.
+MAX_EMPTY_AREA = 2_000_000
+
+
+def load(connection: sql.Connection, path: Path, task: Task) -> rows.Header:
+    where, chosen = task.where, task.options.sheet
+    try:
+        if not chosen and zipfile.is_zipfile(path):
+            _refuse_far_cells(path, where)
+        with path.open("rb") as file:
+            workbook = CalamineWorkbook.from_filelike(file)
+        if chosen not in (None, *workbook.sheet_names):
+            raise UsageError(
+                f"{where} has no sheet {chosen!r}. Its sheets are {names.listed(workbook.sheet_names)}."
+            )
+        sheets = {
+            title: workbook.get_sheet_by_name(title)
+            for title in ([chosen] if chosen else workbook.sheet_names)
+        }
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise SqlbayesError(f"{where} is not a spreadsheet that can be read: {error}") from error
+
+    headers = {
+        title: rows.find_header(list(islice(_records(sheet, rows.Header([]), task), rows.OPENING)), task)
+        for title, sheet in sheets.items()
+    }
+    best = max((bool(header.cells), header.found) for header in headers.values())
+    fitting = [title for title, header in headers.items() if (bool(header.cells), header.found) == best]
+    title = task.trained.file.sheet if task.trained.file.sheet in fitting else fitting[0]
+    header = headers[title]
+    if len(fitting) > 1 and header.cells and (header.found or not header.line):
+        if title != task.trained.file.sheet:
+            raise UsageError(
+                f"{where} has data on the sheets {names.listed(fitting)}. Choose one with {flag('sheet')}."
+            )
+        task.notify(
+            f"Read the sheet {title!r} of {where}, as in training. For another, pass {flag('sheet')}."
+        )
+    rows.load(connection, header, _records(sheets[title], header, task), task)
+    header.settled.update(sheet=title)
+    return header
+
+
+def _refuse_far_cells(path: Path, where: str) -> None:
+    with zipfile.ZipFile(path) as archive:
+        for xml in (archive.read(name) for name in archive.namelist() if "worksheets/" in name):
+            lowest = {
+                cell[1].decode(): int(cell[2]) for cell in re.finditer(rb'<c r="([A-Z]+)(\d+)"[^>/]*>', xml)
+            }
+            right = max(lowest, key=lambda letters: (len(letters), letters), default="")
+            width = sum(26**place * (ord(letter) - 64) for place, letter in enumerate(reversed(right)))
+            area = width * max(lowest.values(), default=0)
+            if (area > MAX_EMPTY_AREA or width > MAX_COLUMNS) and area > 100 * xml.count(b"</c>"):
+                corners = {f"{each}{lowest[each]}" for each in (max(lowest, key=lowest.__getitem__), right)}
+                raise SqlbayesError(
+                    f"{where} has a sheet that reaches to {' and '.join(sorted(corners))}, far beyond its "
+                    f"other cells. Delete the stray cell, or name another sheet with {flag('sheet')}."
+                )
+
+
+def _records(sheet: CalamineSheet, header: rows.Header, task: Task) -> Iterator[rows.Record]:
+    """Rows as a CSV file would have them. Under the header, a merged cell counts in each of its rows."""
+    top, left = sheet.start or (0, 0)
+    grid: list[list[Any]] = sheet.to_python(nrows=None if header.cells else rows.OPENING)
+    for (first, column), (last, _) in (header.cells and sheet.merged_cell_ranges) or []:
+        if first >= max(top, header.line) and 0 <= column - left < sheet.width:
+            for row in grid[first - top + 1 : last - top + 1]:
+                if row.count("") < len(row):
+                    row[column - left] = grid[first - top][column - left]
+
+    def written(number: int, cell: object) -> str:
+        if isinstance(cell, float):
+            if cell.is_integer() and abs(cell) < 1e21:
+                return str(int(cell))
+            header.fractions.add(number)
+            return str(cell).replace(".", task.options.decimal or ".")
+        if isinstance(cell, datetime.datetime):
+            return cell.isoformat(" ")
+        return str(cell).upper() if isinstance(cell, bool) else str(cell)
+
+    for line, row in enumerate(grid, top + 1):
+        yield line, row if row.count("") == len(row) else [written(*each) for each in enumerate(row)]
