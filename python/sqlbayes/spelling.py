@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
@@ -35,11 +36,13 @@ def meaning(text: str, decimal: str | None = None) -> Decimal | str:
 
 def follow_model(
     connection: sql.Connection, model: str, columns: Mapping[str, str], decimal: str | None
-) -> None:
+) -> list[str]:
     """Spell the input's values as the model does. `columns` maps each name to the model's column for it.
 
     A value that the model has as it stands is kept, and so is one that could be either of two.
+    Returns warnings of the categories that all but match.
     """
+    warnings = []
     for name, stored in columns.items():
         rows = f"feature = {sql.literal(name)}" if stored == "category" else "kind = 'class'"
         known = set(_values(connection, f"(from {sql.quote(model)} where {rows})", stored))
@@ -49,6 +52,17 @@ def follow_model(
         }
         changes = {text: groups[key][0] for text, key in meant.items() if len(groups.get(key, ())) == 1}
         _respell(connection, name, changes)
+        alike = {_folded(text): text for text in known if stored != "class_label"}
+        if near := [text for text in meant if text not in changes and _folded(text) in alike]:
+            warnings.append(
+                f"{shown(near[0])} in {shown(name)} was not seen in training, and is not taken for "
+                f"{shown(alike[_folded(near[0])])}. Spell it as in training if they are one value."
+            )
+    return warnings
+
+
+def _folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().rstrip(".").split())
 
 
 def merge_labels(connection: sql.Connection, label: str, decimal: str | None, notify: Notify) -> None:

@@ -52,7 +52,7 @@ def for_scoring(
         has_weights = labelled and weight and names.find(weight, list(loaded.columns))
         return {**readings, weight: "number"} if has_weights else readings
 
-    loaded, decided, staged = _stage(job, data, options, trained, list(readings), choose)
+    loaded, _, staged = _stage(job, data, options, trained, list(readings), choose)
     stored = {
         each["name"]: "category"
         for each in model["features"]
@@ -60,8 +60,11 @@ def for_scoring(
     }
     stored |= {name: f"segment_{number}" for number, name in enumerate(model["group_by"], 1)}
     stored |= {model["label"]: "class_label"} if labelled else {}
+    is_alike = loaded.task.options.delimiter and not loaded.task.is_resaved
+    decimal = options.decimal or (trained.file.decimal if is_alike else None)
     with job.connect() as connection:
-        spelling.follow_model(connection, job.name, stored, decided.file.decimal)
+        for warning in spelling.follow_model(connection, job.name, stored, decimal):
+            job.notify(warning)
     return loaded, staged
 
 

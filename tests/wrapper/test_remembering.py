@@ -80,6 +80,7 @@ def test_a_flag_wins():
     [
         (GERMAN, "id,x\n1,2.000\n", "number", "'2.000' in 'x'.*--decimal"),
         (POWER, "x\n45 kW\n", "number", "'45 kW' in 'x', a column of numbers in 'bhp'"),
+        ("x,label\n1k,a\n2k,a\n3k,b\n", "x\n1500\n", "number", "'1500' in 'x', a column of numbers in 'k'"),
         ("x,label\n5,a\n", "x\n5 kg\n", "number", "'5 kg' in 'x', a column of numbers"),
         ("x,label\n2024-01-31,a\n", "x\n01/02/2024\n", "date", "--date-order"),
     ],

@@ -63,6 +63,14 @@ def test_values_take_the_models_spelling(classes, given, expected):
     assert cells(connection) == expected
 
 
+@pytest.mark.parametrize("given", ["OSLO", "Oslo.", "Ｏｓｌｏ"])
+def test_a_category_that_all_but_matches_draws_a_warning(given):
+    model = pa.table({"feature": ["y"], "category": ["Oslo"]})
+    connection = staged(["Oslo", "Rome", given]).register("model", model)
+    (warning,) = spelling.follow_model(connection, "model", {"y": "category"}, None)
+    assert warning.startswith(f"'{given}' in 'y' was not seen in training, and is not taken for 'Oslo'")
+
+
 def test_the_decimal_mark_decides_what_three_digits_mean():
     assert [spelling.meaning(text, ",") for text in ("1,000", "1.000", "1.5")] == [1, 1000, 1.5]
 

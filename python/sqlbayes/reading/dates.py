@@ -113,7 +113,7 @@ def read(connection: sql.Connection, columns: Sequence[Column], task: Task) -> N
                 task.notify(f"{column.at(unsure, task)}, which was read as {flag('date_order', order)}.")
         if column.unread and column.reading == "date":
             raise SqlbayesError(f"{column.unread}.")
-        if column.unread and (readable < 0.8 or (stray and stray[1].isdigit())):
+        if column.unread and readable < 0.8:
             column.unread = ""
         elif column.unread:
             column.expression = "cell"

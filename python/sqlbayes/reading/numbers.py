@@ -20,6 +20,7 @@ CURRENCY = r"(USD|EUR|GBP|CHF|INR|JPY|CNY|CAD|AUD|Rs\.?|kr\.?|[A-Z]{1,2}\$)"
 # This is much quicker to compile than the class of all letters, and takes in signs such as ° too.
 LETTER = r"[^\d\s[:punct:]\p{Sc}−’]"
 UNIT = rf"^{CURRENCY}|{LETTER}({LETTER}|[/.])*(m[23]| {LETTER}+\.?)?$|m[23]$"
+SCALES = ("k", "m", "mn", "b", "bn", "thousand", "million", "billion", "lakh", "crore", "万")
 # The forms of a cell that are numbers under each decimal mark. `1,234` is one under either.
 FORMS = {".": ("whole", "code", "either", "."), ",": ("whole", "code", "either", ",")}
 
@@ -116,7 +117,10 @@ def read(
             count(groups, "code") or not _are_amounts(connection, column, groups)
         ):
             continue
-        allowed = ("", "%", _key(units[column]))
+        # Among 1.5k and 20k, 300 has no unit because it is not in thousands.
+        unit = _key(units[column])
+        is_scale = unit in SCALES and not (trained.label and units[column] == "m")
+        allowed = (unit,) if is_scale else ("", "%", unit)
         strays = {
             mark: [each for each in groups if each.form not in FORMS[mark] or _key(each.unit) not in allowed]
             for mark in options.decimal or ("." if column.source in fractions else ".,")
@@ -163,9 +167,8 @@ def _are_amounts(connection: sql.Connection, column: Column, groups: list[Group]
     if count(each for each in groups if each.unit not in ("", "%")) <= 0.2 * count(groups):
         return True
     unit = _key(_unit(groups))
-    share = count(each for each in groups if _key(each.unit) == unit) / count(groups)
-    # Among 1.5k and 20k, 300 has no unit because it is not in thousands.
-    return share >= (1 if unit in ("k", "m", "b", "bn", "万") else 0.8) and _variety(connection, column) > 2
+    own = count(each for each in groups if _key(each.unit) == unit)
+    return own >= 0.8 * count(groups) and _variety(connection, column) > 2
 
 
 def _not_numbers(
