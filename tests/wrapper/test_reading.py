@@ -282,6 +282,8 @@ FUEL = "brand,litres,price,label\n" + "".join(
         ("Razem,735,73,", "as totals"),
         (",735,73,", "as totals"),
         ("Source: a, b", "Skipped line 32 of file.csv as notes"),
+        ("Source: a, b, c, d", "Skipped line 32 of file.csv as notes"),
+        ("Total sales,1234,,", "as totals"),
         ("Total,12,2,a", "Line 32 of file.csv may hold totals, but was read as data"),
         ("B9,735,,", "Skipped line 32"),
         ("B9,700,2,", ""),

@@ -101,7 +101,7 @@ def read(connection: sql.Connection, columns: Sequence[Column], task: Task) -> N
         if stray:
             column.unread = (
                 f"{column.at(stray, task)}, a column of dates. "
-                f"Write it like the others, or pass {flag('missing', stray[1])} if it means no value"
+                f"Write it like 2024-01-31, or pass {flag('missing', stray[1])} if it means no value"
             )
         elif unsure and not order:
             choices = " or ".join(flag("date_order", each) for each in possible[column])

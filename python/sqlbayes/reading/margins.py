@@ -17,7 +17,7 @@ EMPTY = {"", *map(str.lower, MISSING), *NOT_A_NUMBER}
 NUMERAL = re.compile(r"[^\w\s]{0,2} ?(\d[-/:\d.,'’\s]*)(?:[eE][-+]?\d+|\D{0,8})")
 TOTAL = re.compile(
     r"(?i)(grand |sub-?)?(total[est]?|totaal|sum(a|me)?|somme|(ins)?gesamt\w*|итого|всего|[合总總][計计]"
-    r"|average|mean|median|count|overall)( \(.*\)| g[eé]n[eé]ral| result| \w+:)?:?"
+    r"|total \w+|average|mean|median|count|overall)( \(.*\))?:?"
 )
 NOTE = re.compile(
     r"(?i)[*†‡#©¹²³⁴※]|[-_=`]{3}|[(\[]?\w{1,2}[)\]]( |$)|\(\d+ rows?( affected)?\)|(source|(foot)?note)s?\b"
@@ -52,7 +52,8 @@ def without_footer(tail: list[Record], width: int, is_whole: bool, task: Task) -
         is_sparse = len(own) != width or sum(map(bool, map(str.strip, own))) <= 1 + (width > 3)
         if not is_sparse and not NOTE.match(own[0]):
             break
-        if (is_sparse or is_apart) and _opens_notes(own, cells[:index], is_apart):
+        is_source = own[0].lower().startswith(("source:", "sources:"))
+        if (is_sparse or is_apart or is_source) and _opens_notes(own, cells[:index], is_apart):
             notes = index
     end = notes
     while end > 1 and width > 1 and _is_total(cells[end - 1], cells[: end - 1], is_whole):
