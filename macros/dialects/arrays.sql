@@ -24,19 +24,20 @@
 
 
 {#
-    Select items that give each feature's bin_<alias> from its cell_<alias> and the array edges_<alias>: {bins, index}.
-    If `indexed`, the `index` items may prepare more beside the arrays.
+    How each feature's bin_<alias> is found from its cell_<alias>: {source, lists, bins}. `lists` are aggregates of `source`,
+    which give the array edges_<alias> and, if `indexed`, whatever else the select items `bins` need.
 #}
-{% macro _bin_search(features, indexed) %}
-    {% do return(adapter.dispatch('sqlbayes_bin_search', 'sqlbayes')(features, indexed)) %}
+{% macro _bin_search(features, edges, indexed) %}
+    {% do return(adapter.dispatch('sqlbayes_bin_search', 'sqlbayes')(features, edges, indexed)) %}
 {% endmacro %}
 
-{% macro default__sqlbayes_bin_search(features, indexed) %}
-    {% set bins = [] %}
+{% macro default__sqlbayes_bin_search(features, edges, indexed) %}
+    {% set lists, bins = [], [] %}
     {% for feature in features %}
+        {% do lists.append(sqlbayes._sorted_array('case when feature = ' ~ feature.literal ~ ' then value end') ~ ' as edges_' ~ feature.alias) %}
         {% do bins.append(sqlbayes._searched_bin(feature) ~ ' as ' ~ feature.code) %}
     {% endfor %}
-    {% do return({'index': [], 'bins': bins}) %}
+    {% do return({'source': edges, 'lists': lists, 'bins': bins}) %}
 {% endmacro %}
 
 {% macro _searched_bin(feature) %}

@@ -3,26 +3,34 @@
     2,048 zones, which are finest near the middle edge. Two lists give a zone's first bin and the edge that ends that bin,
     which settles a number in one comparison. The few zones with several edges have no entry, and are searched in full.
 #}
-{% macro duckdb__sqlbayes_bin_search(features, indexed) %}
+{% macro duckdb__sqlbayes_bin_search(features, edges, indexed) %}
     {% if not indexed %}
-        {% do return(sqlbayes.default__sqlbayes_bin_search(features, indexed)) %}
+        {% do return(sqlbayes.default__sqlbayes_bin_search(features, edges, indexed)) %}
     {% endif %}
-    {% set aliases = features | map(attribute='alias') | list %}
-    {% set zone = 'try_cast(($ - middle_#) / (abs($ - middle_#) + spread_#) * 1023.37e0 + 1025 as bigint)' %}
-    {% set index = [
-        'edges_#[len(edges_#) // 2 + 1] as middle_#',
-        'greatest(edges_#[len(edges_#) * 3 // 4 + 1] - edges_#[len(edges_#) // 4 + 1], 1e-300) as spread_#',
-        '[0] || [' ~ zone.replace('$', 'edge') ~ ' for edge in edges_#] || [2049] as marks_#',
-        'case when list_count(marks_#) = len(edges_#) + 2 then flatten([\n'
-        ~ '            repeat([i - 1], marks_#[i + 1] - marks_#[i] - 1) || [case when marks_#[i + 2] is distinct from marks_#[i + 1] then i - 1 end]\n'
-        ~ '            for i in range(1, len(marks_#)) if marks_#[i + 1] > marks_#[i]\n        ]) end as firsts_#',
-        "[case when bin is not null then coalesce(edges_#[bin + 1], 'infinity') end for bin in firsts_#] as ends_#",
-    ] %}
-    {% set guess = zone.replace('$', 'cell_#') ~ ' as zone_#,\n        firsts_#[zone_#] + cast(cell_# >= ends_#[zone_#] as bigint) as guess_#' %}
-    {% set bins = [] %}
+    {% set zone = 'try_cast(($ - middle#) / (abs($ - middle#) + spread#) * 1023.37e0 + 1025 as bigint)' %}
+    {# DuckDB is slow to plan list comprehensions, so they stand once, on a row per feature. #}
+    {% set source %}(
+        select
+            feature, edges,
+            edges[len(edges) // 2 + 1] as middle,
+            greatest(edges[len(edges) * 3 // 4 + 1] - edges[len(edges) // 4 + 1], 1e-300) as spread,
+            [0] || [{{ zone.replace('$', 'edge').replace('#', '') }} for edge in edges] || [2049] as marks,
+            case when list_count(marks) = len(edges) + 2 then flatten([
+                repeat([i - 1], marks[i + 1] - marks[i] - 1) || [case when marks[i + 2] is distinct from marks[i + 1] then i - 1 end]
+                for i in range(1, len(marks)) if marks[i + 1] > marks[i]
+            ]) end as firsts,
+            [case when bin is not null then coalesce(edges[bin + 1], 'infinity') end for bin in firsts] as ends
+        from (select feature, {{ sqlbayes._sorted_array('value') }} as edges from {{ edges }} group by feature) as sorted
+    ) as indexed{% endset %}
+    {% set guess = zone.replace('#', '_#').replace('$', 'cell_#')
+        ~ ' as zone_#,\n        firsts_#[zone_#] + cast(cell_# >= ends_#[zone_#] as bigint) as guess_#' %}
+    {% set lists, bins = [], [] %}
     {% for feature in features %}
+        {% for name in ['edges', 'middle', 'spread', 'firsts', 'ends'] %}
+            {% do lists.append('any_value(case when feature = ' ~ feature.literal ~ ' then ' ~ name ~ ' end) as ' ~ name ~ '_' ~ feature.alias) %}
+        {% endfor %}
         {% do bins.extend(sqlbayes._each(guess, [feature.alias])) %}
         {% do bins.append('coalesce(guess_' ~ feature.alias ~ ', ' ~ sqlbayes._searched_bin(feature) ~ ') as ' ~ feature.code) %}
     {% endfor %}
-    {% do return({'index': sqlbayes._each(index | join(',\n        '), aliases), 'bins': bins}) %}
+    {% do return({'source': source, 'lists': lists, 'bins': bins}) %}
 {% endmacro %}

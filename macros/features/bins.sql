@@ -6,16 +6,12 @@
 #}
 {% macro _binned_rows(name, relation, features, edges, by_fold=false) %}
 {% set fold = ['fold'] if by_fold else [] %}
-{% set lists = [] %}
-{% for feature in features %}
-    {% do lists.append(sqlbayes._sorted_array('case when feature = ' ~ feature.literal ~ ' then value end') ~ ' as edges_' ~ feature.alias) %}
-{% endfor %}
 {# An index is long, and a join would copy it to every row. #}
-{% set search = sqlbayes._bin_search(features, indexed=not by_fold) %}
+{% set search = sqlbayes._bin_search(features, edges, indexed=not by_fold) %}
 {{ name }}_edges as (
     select
-        {{ sqlbayes._list(fold + lists + search.index) }}
-    from {{ edges }}
+        {{ sqlbayes._list(fold + search.lists) }}
+    from {{ search.source }}
     {{ sqlbayes._group_by(fold) }}
 ),
 
