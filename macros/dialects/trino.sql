@@ -29,7 +29,12 @@
 {% endmacro %}
 
 {% macro trino__sqlbayes_content_key(expressions) %}
-    {% do return('md5(to_utf8(json_format(cast(row(' ~ expressions | join(', ') ~ ') as json))))') %}
+    {# Trino copies a column's expression into its only use, and cannot compile hundreds in one. So each is used twice. #}
+    {% set cells = [] %}
+    {% for expression in expressions %}
+        {% do cells.append('if(' ~ expression ~ ' is not null, ' ~ expression ~ ')' if modules.re.fullmatch('[a-z0-9_]+', expression) else expression) %}
+    {% endfor %}
+    {% do return('md5(to_utf8(json_format(cast(row(' ~ cells | join(', ') ~ ') as json))))') %}
 {% endmacro %}
 
 {% macro trino__sqlbayes_count_at_most(array, number, unrolled) %}

@@ -59,11 +59,13 @@
 {% macro _appended(model, record, with_model=false, typed_like=none) %}
     {% set model = sqlbayes._read_model(typed_like) if typed_like else model %}
     {% set segments, added = model.segments | map(attribute='sql') | list, [] %}
-    {% set values = dict(record or {}, run_id=invocation_id) %}
+    {# Two runs that overlap may both insert from one of their views, which have the same name. The time tells them apart. #}
+    {% set run_id = sqlbayes._literal(invocation_id ~ ' ') ~ ' || ' ~ sqlbayes._cast('current_timestamp', 'text') %}
     {% for name, type in sqlbayes._registry_columns().items() %}
-        {% set value = values.get(name) %}
+        {% set value = (record or {}).get(name) %}
         {% set value = sqlbayes._started_at() if name == 'created_at' else sqlbayes._cast(
-            'null' if value is none else sqlbayes._literal(value) if type == 'text' else value if type == 'integer' else sqlbayes._number(value), type,
+            run_id if name == 'run_id' else 'null' if value is none else sqlbayes._literal(value) if type == 'text'
+            else value if type == 'integer' else sqlbayes._number(value), type,
         ) %}
         {% do added.append((value if name in ['version', 'run_id'] or not with_model else "case when kind = 'settings' then " ~ value ~ ' end') ~ ' as ' ~ name) %}
     {% endfor %}

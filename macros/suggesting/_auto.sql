@@ -50,7 +50,10 @@
     {% for row in sqlbayes._suggestions(source, label, roles) if row.column_name not in roles %}
         {% set subject = "'" ~ row.column_name ~ "'" %}
         {% do log('sqlbayes: ' ~ subject ~ ' of ' ~ source.name ~ ' is ' ~ (row.kind or 'left out') ~ ': ' ~ row.reason, info=true) %}
-        {% do chosen.extend([{'column': row.column_name, 'kind': row.kind, 'delimiter': row.delimiter}] if row.kind else []) %}
+        {# Where plain names are stored in upper case, a feature gets the name that its users write. #}
+        {% set written = row.column_name | lower %}
+        {% set is_folded = sqlbayes._find_column({'columns': {}}, written) == row.column_name and written not in source.columns %}
+        {% do chosen.extend([{'column': written if is_folded else row.column_name, 'kind': row.kind, 'delimiter': row.delimiter}] if row.kind else []) %}
         {% do left_out.extend([] if row.kind else [subject ~ ' (' ~ row.reason ~ ')']) %}
         {% if row.warning %}
             {% do exceptions.warn(

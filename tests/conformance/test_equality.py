@@ -52,7 +52,9 @@ def picked(values):
 @pytest.fixture(scope="module")
 def run(new_project, engine):
     project = new_project("equality")
-    sources = {name: project.load(f"{name}_rows", typed(*types)) for name, types in TYPES.items()}
+    # These warehouses have only 64-bit numbers.
+    types = TYPES | ({"narrow": (pa.int64(), pa.float64())} if engine in ("snowflake", "bigquery") else {})
+    sources = {name: project.load(f"{name}_rows", typed(*pair)) for name, pair in types.items()}
     for name, other in [("plain", "narrow"), ("narrow", "plain")]:
         model = project.model(name, macro("fit", sources[name], "y", **OPTIONS))
         project.model(f"{name}_scores", macro("predict", model, sources[other], probabilities=True))

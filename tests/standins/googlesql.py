@@ -67,7 +67,7 @@ def evaluate(sql: str, tables: Mapping[str, pa.Table]) -> pa.Table:
         simple_catalog=catalog,
         table_content={name: _content(table) for name, table in tables.items()},
     )
-    rows = response.content.table_data.row
+    rows = response.content.table_data.row if response.content.table_data else []
     columns = response.prepared.columns
     arrays = [
         _array([row.cell[position] for row in rows], ARROW_TYPES[column.type.type_kind])
