@@ -5,7 +5,13 @@
     {% set numbers, features = sqlbayes._doubles(point), model.features | length %}
     {% set score = ['log_prior'] %}
     {% if point[features:] | select | list %}
-        {% do score.append('share * ' ~ sqlbayes._case('class_index', range(1, model.classes | length + 1), numbers[features:])) %}
+        {# A CASE tries its branches in turn, so the classes go in blocks. #}
+        {% set blocks = [] %}
+        {% for offsets in numbers[features:] | batch(32) %}
+            {% set first, last = 32 * loop.index0 + 1, 32 * loop.index0 + offsets | length %}
+            {% do blocks.append('when class_index <= ' ~ last ~ ' then ' ~ sqlbayes._case('class_index', range(first, last + 1), offsets)) %}
+        {% endfor %}
+        {% do score.append('share * case ' ~ blocks | join('\n') ~ ' end') %}
     {% endif %}
     {% for feature in model.features %}
         {% do score.append(numbers[feature.index - 1] ~ ' * x_' ~ feature.index) %}

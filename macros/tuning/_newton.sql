@@ -4,13 +4,15 @@
 #}
 {% macro _newton(model, evidence, start, rough=false) %}
     {% set steps, limit = var('sqlbayes_max_steps', 60), sqlbayes._surprise_limit(evidence) %}
+    {# The inexact Hessian of many classes would spend most of its steps on digits that no prediction shows. #}
+    {% set tolerance = 1e-4 if rough or model.classes | length > 100 else 1e-9 %}
     {% set state = namespace(at=sqlbayes._derivatives(model, evidence, start, limit), step=none) %}
     {% for attempt in range(steps) %}
         {% set at = state.at %}
         {% set state.step = state.step or sqlbayes._bounded_step(at, model.features | length) %}
         {% set point = sqlbayes._add(at.point, state.step, 1) %}
         {% set gain = -sqlbayes._dot(at.gradient, state.step) / 2 %}
-        {% if state.step | map('abs') | max < 1e-7 or gain | abs < (1e-4 if rough else 1e-9) * at.loss %}
+        {% if state.step | map('abs') | max < 1e-7 or gain | abs < tolerance * at.loss %}
             {% do return(point) %}
         {% endif %}
         {% set trial = sqlbayes._derivatives(model, evidence, point, limit) %}

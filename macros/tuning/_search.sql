@@ -1,6 +1,6 @@
-{# The most rows that tuning takes, since its evidence has a value for each row, feature and class. #}
+{# The most rows that tuning takes, since its evidence has a value for each row, feature and class. A few features cost as much as ten. #}
 {% macro _evidence_limit(model) %}
-    {% do return([20000000 // (model.features | length * [model.classes | length, 1] | max), 2000] | max) %}
+    {% do return([20000000 // ([model.features | length, 10] | max * [model.classes | length, 1] | max), 2000] | max) %}
 {% endmacro %}
 
 
