@@ -89,8 +89,14 @@
 {% endmacro %}
 
 
-{# The names of a query's columns, after an `opening` WITH clause. The row of NULLs is for dbt 2, which names none in an empty result. #}
+{#
+    The names of a query's columns, after an `opening` WITH clause. dbt 2 names none in an empty result, and dbt 1's
+    schema of a query lists the fields of a struct as columns.
+#}
 {% macro _column_names(query, opening='') %}
-    {% set nulls = 'select results.* from (select 1 as one) as once left join (select * from (' ~ query ~ ') as results limit 0) as results on true' %}
-    {% do return(run_query(opening ~ sqlbayes._show_newlines(nulls)).column_names | list) %}
+    {% set empty = opening ~ sqlbayes._show_newlines('select * from (' ~ query ~ ') as results limit 0') %}
+    {% if dbt_version.startswith('1.') %}
+        {% do return(run_query(empty).column_names | list) %}
+    {% endif %}
+    {% do return(adapter.get_column_schema_from_query(empty) | map(attribute='name') | list) %}
 {% endmacro %}

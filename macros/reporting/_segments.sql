@@ -44,13 +44,13 @@ inner join ({{ sizes }}) as chosen on chosen.place = {{ place }}
 {# The rows of `evaluate` as `segments`, and each metric's mean over them, weighted by their rows. #}
 {% macro _over_segments(segments) %}
     {% set names = segments[0] | list %}
-    {% set metrics = {'row_count': segments | sum(attribute='row_count')} %}
+    {% set metrics = {'row_count': segments | map(attribute='row_count') | sum} %}
     {% for name in names[names.index('row_count') + 1:] %}
         {% set known, parts = segments | rejectattr(name, 'none') | list, [] %}
         {% for segment in known %}
             {% do parts.append(segment[name] * segment.row_count) %}
         {% endfor %}
-        {% do metrics.update({name: (parts | sum) / (known | sum(attribute='row_count')) if known else none}) %}
+        {% do metrics.update({name: (parts | sum) / (known | map(attribute='row_count') | sum) if known else none}) %}
     {% endfor %}
     {% do return(dict(metrics, segments=segments)) %}
 {% endmacro %}
