@@ -212,8 +212,8 @@ macros:
   - {name: _inlined, docs: {show: false}}
   - {name: _integers, docs: {show: false}}
   - {name: _integrated_information, docs: {show: false}}
+  - {name: _is_always_drawn, docs: {show: false}}
   - {name: _is_base_table, docs: {show: false}}
-  - {name: _is_calendar, docs: {show: false}}
   - {name: _is_counted_raw, docs: {show: false}}
   - {name: _is_filtered, docs: {show: false}}
   - {name: _is_finite, docs: {show: false}}

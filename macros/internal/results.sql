@@ -74,16 +74,13 @@
 {% endmacro %}
 
 
-{# The rows of a query whose columns are all numbers, as mappings with floats, or none for NULL. #}
+{# `fetch` for a query whose columns are all numbers: floats, or none for NULL. #}
 {% macro _numbers_of(query) %}
-    {% set table, records = run_query(sqlbayes._show_newlines(query)), [] %}
-    {% set names = table.column_names | map('lower') | list %}
-    {% for row in table.rows %}
-        {% set record = {} %}
-        {% for cell in row %}
-            {% do record.update({names[loop.index0]: none if cell is none else cell | float}) %}
+    {% set records = sqlbayes.fetch(query) %}
+    {% for record in records %}
+        {% for name, cell in record.items() | list %}
+            {% do record.update({name: none if cell is none else cell | float}) %}
         {% endfor %}
-        {% do records.append(record) %}
     {% endfor %}
     {% do return(records) %}
 {% endmacro %}

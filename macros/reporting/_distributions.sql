@@ -12,9 +12,11 @@ cross join ({{ sqlbayes._integers(0, count - 1) }}) as slots
 {% endmacro %}
 
 
-{# A condition: the feature is the month or the hour of a date, whose values are all drawn. #}
-{% macro _is_calendar(feature) %}
-    {% do return(feature ~ " like '%:month' or " ~ feature ~ " like '%:hour'") %}
+{# A condition on the rows `alias`: a bin, a month, an hour or the missing cell, which a chart shows however rare it is. #}
+{% macro _is_always_drawn(alias) %}
+    {% do return((
+        "#.feature like '%:month' or #.feature like '%:hour' or coalesce(#.bin_lower, #.bin_upper) is not null or #.category = '(missing)'"
+    ).replace('#', alias)) %}
 {% endmacro %}
 
 
@@ -30,7 +32,7 @@ from (
         where feature in ({{ sqlbayes._literals(names) | join(', ') }})
     ) as totals
 ) as ranked
-where place <= 8 or {{ sqlbayes._is_calendar('feature') }} or coalesce(bin_lower, bin_upper) is not null or category = '(missing)'
+where place <= 8 or {{ sqlbayes._is_always_drawn('ranked') }}
 order by feature, case when bin_lower is null then 0 else 1 end, bin_lower, place
     {% endset %}
     {% do return(sqlbayes.fetch(query) if names else []) %}

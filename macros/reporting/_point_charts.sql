@@ -37,7 +37,7 @@ left join (
     group by feature, category
 ) as ranked on ranked.feature = card.feature and ranked.category = card.category
 where card.feature in ({{ listed }})
-    and (place <= 10 or {{ sqlbayes._is_calendar('card.feature') }} or coalesce(bin_lower, bin_upper) is not null or card.category = '(missing)')
+    and (place <= 10 or {{ sqlbayes._is_always_drawn('card') }})
 order by 1, case when bin_lower is null then 0 else 1 end, bin_lower, 2
     {% endset %}
     {% do return(sqlbayes.fetch(query) if names else []) %}

@@ -58,7 +58,7 @@ limit 2000
 {% macro _thinned_curve(model, source, label) %}
     {% set curve = sqlbayes.threshold_curve(model.relation, source, label, **model.options) %}
     {% set keys = sqlbayes._segment_names(curve, model) %}
-    {% set before = 'over (' ~ ('partition by ' ~ keys | join(', ') if keys else '') ~ ' order by threshold desc)' %}
+    {% set before = 'over (' ~ sqlbayes._partition_by(keys) ~ ' order by threshold desc)' %}
     {% set running = 'over (order by threshold desc rows between unbounded preceding and current row)' %}
     {% set query %}
 select floor(threshold * 100 + 1e-9) as percent, max(hits) as hits, max(alarms) as alarms

@@ -8,7 +8,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -53,9 +53,12 @@ def replay(connection: sql.Connection, path: Path) -> bool:
     return True
 
 
-def keep(path: Path, built: Sequence[Mapping[str, str]]) -> None:
+def keep(path: Path, built: Sequence[tuple[str, str, Path]]) -> None:
     """Store what a run `built`, and drop the entries used least lately. A full disk stops nothing."""
-    statements = [f"create {each['materialized']} {each['alias']} as (\n{each['sql']}\n)" for each in built]
+    statements = [
+        f"create {materialized} {runner.SCRATCH_PREFIX}{name} as (\n{file.read_bytes().decode()}\n)"
+        for name, materialized, file in built
+    ]
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with output.replacing(path) as partial:

@@ -76,10 +76,10 @@ def jinja_string(text: str) -> str:
 
 @dataclass
 class Outcome:
-    """What the models `sent`, and those that were `built`, in order: `alias`, `materialized` and `sql`."""
+    """What the models `sent`, and those that were `built`, in order: name, materialization and SQL file."""
 
     sent: dict[str, Any] = field(default_factory=dict)
-    built: list[dict[str, str]] = field(default_factory=list)
+    built: list[tuple[str, str, Path]] = field(default_factory=list)
 
 
 def run(
@@ -126,10 +126,12 @@ def run(
         raise UsageError(
             f"{executable} did not answer as dbt Core does. Check {option('dbt')} and SQLBAYES_DBT."
         )
-    for node in (node for node in nodes if node["resource_type"] == "model"):
-        text = (project / "target/compiled/sqlbayes_command/models" / node["node_path"]).read_bytes().decode()
-        alias = prefix + node["node_name"]
-        outcome.built.append({"alias": alias, "materialized": node["materialized"], "sql": text})
+    compiled = project / "target/compiled/sqlbayes_command/models"
+    outcome.built = [
+        (node["node_name"], node["materialized"], compiled / node["node_path"])
+        for node in nodes
+        if node["resource_type"] == "model"
+    ]
     return outcome
 
 

@@ -37,10 +37,13 @@ class Loaded:
     The task's options include what was worked out. `fractions` are the columns whose decimal marks we wrote.
     """
 
-    where: str
     columns: Mapping[str, str]
     task: Task
     fractions: frozenset[str]
+
+    @property
+    def where(self) -> str:
+        return self.task.where
 
     def find(self, name: str) -> str:
         if found := names.find(name, list(self.columns)):
@@ -75,7 +78,7 @@ def load(
     _trim(connection, [column for column, type_name in types.items() if type_name == "VARCHAR"], where)
     columns = _named(connection, header, expected, where)
     fractions = frozenset(f"c{number}" for number in header.fractions)
-    loaded = Loaded(where, columns, replace(task, options=replace(task.options, **header.settled)), fractions)
+    loaded = Loaded(columns, replace(task, options=replace(task.options, **header.settled)), fractions)
     for name in expected:
         loaded.find(name)
     return loaded
