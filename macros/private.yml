@@ -256,6 +256,7 @@ macros:
   - {name: _line_search, docs: {show: false}}
   - {name: _list, docs: {show: false}}
   - {name: _list_coefficients, docs: {show: false}}
+  - {name: _listed_bins, docs: {show: false}}
   - {name: _listed_features, docs: {show: false}}
   - {name: _listed_names, docs: {show: false}}
   - {name: _literal, docs: {show: false}}
@@ -586,6 +587,7 @@ macros:
   - {name: default__sqlbayes_is_single, docs: {show: false}}
   - {name: default__sqlbayes_is_stored, docs: {show: false}}
   - {name: default__sqlbayes_labels, docs: {show: false}}
+  - {name: default__sqlbayes_listed_bins, docs: {show: false}}
   - {name: default__sqlbayes_literal, docs: {show: false}}
   - {name: default__sqlbayes_lower, docs: {show: false}}
   - {name: default__sqlbayes_matches, docs: {show: false}}
@@ -624,6 +626,7 @@ macros:
   - {name: duckdb__sqlbayes_is_single, docs: {show: false}}
   - {name: duckdb__sqlbayes_is_stored, docs: {show: false}}
   - {name: duckdb__sqlbayes_labels, docs: {show: false}}
+  - {name: duckdb__sqlbayes_listed_bins, docs: {show: false}}
   - {name: duckdb__sqlbayes_lower, docs: {show: false}}
   - {name: duckdb__sqlbayes_replace_all, docs: {show: false}}
   - {name: duckdb__sqlbayes_row_identity, docs: {show: false}}

@@ -34,3 +34,30 @@
     {% endfor %}
     {% do return({'source': source, 'lists': lists, 'bins': bins}) %}
 {% endmacro %}
+
+
+{# A list starts at the bin -1, which is the missing cell's. #}
+{% macro duckdb__sqlbayes_listed_bins(name, rows, features, columns) %}
+{% set lists, entries = [], [] %}
+{% for feature in features %}
+    {% do lists.append('any_value(case when feature = ' ~ feature.literal ~ ' then entries end) as entries_' ~ feature.alias) %}
+    {% do entries.append('entries_' ~ feature.alias ~ '[' ~ feature.code ~ ' + 2] as by_' ~ feature.alias) %}
+{% endfor %}
+{{ name }}_lists as (
+    select
+        {{ sqlbayes._list(lists) }}
+    from (
+        select feature, list(struct_pack({{ columns | join(', ') }}) order by category) as entries
+        from (select feature, unnest(range(-1, max(category) + 1)) as category from {{ name }}_lookup group by feature) as bins
+        left join {{ name }}_lookup using (feature, category)
+        group by feature
+    ) as listed
+),
+
+{{ name }}_listed as {{ sqlbayes._inlined() }}(
+    select
+        {{ sqlbayes._list(['coded.*'] + entries) }}
+    from {{ rows }} as coded
+    cross join {{ name }}_lists
+),
+{% endmacro %}

@@ -96,6 +96,12 @@ sqlbayes_scores as (
         {% set looked_up = ['points'] + (['required'] if 'required' in names else []) if group.is_coded else [] %}
         {% set formulas = [] %}
         {% do ctes.extend([sqlbayes._lookup(plan, group, relation, looked_up)] if looked_up else []) %}
+        {% set is_listable = group.cell == 'bin' and not model.scope %}
+        {% set listed = sqlbayes._listed_bins(group.cte, card.rows, group.features, sqlbayes._each('points#', suffixes)) if is_listable else none %}
+        {% if listed %}
+            {% do ctes.append(listed) %}
+            {% do card.update({'rows': group.cte ~ '_listed'}) %}
+        {% endif %}
         {% for feature in group.features %}
             {% set alias, numbers = 'by_' ~ feature.alias, [] %}
             {% for class in plan.classes %}
@@ -115,7 +121,7 @@ sqlbayes_scores as (
             {% do card.features.update({feature.index: numbers}) %}
             {% if group.cell == 'tokens' %}
                 {% do ctes.append(sqlbayes._token_sums(plan, card, group, looked_up)) %}
-            {% elif group.is_coded %}
+            {% elif group.is_coded and not listed %}
                 {% set matches = [alias ~ '.feature = ' ~ feature.literal, alias ~ '.category = scored.' ~ feature.code] %}
                 {% do card.joins.append(
                     'left join ' ~ group.cte ~ '_lookup as ' ~ alias ~ ' on ' ~ (matches + sqlbayes._each(alias ~ '.# = scored.#', model.scope)) | join(' and ')
