@@ -75,6 +75,7 @@ macros:
   - {name: _class_rank, docs: {show: false}}
   - {name: _class_rows, docs: {show: false}}
   - {name: _class_sizes, docs: {show: false}}
+  - {name: _class_terms, docs: {show: false}}
   - {name: _class_text, docs: {show: false}}
   - {name: _classes_of, docs: {show: false}}
   - {name: _coarse_parts, docs: {show: false}}
@@ -445,6 +446,7 @@ macros:
   - {name: _strategy, docs: {show: false}}
   - {name: _strengths, docs: {show: false}}
   - {name: _structure_check, docs: {show: false}}
+  - {name: _subtotals, docs: {show: false}}
   - {name: _suggestion, docs: {show: false}}
   - {name: _suggestions, docs: {show: false}}
   - {name: _sum_of_present, docs: {show: false}}

@@ -11,21 +11,19 @@
 {% for feature in model.features if plan.explained %}
     {% do carried.append('number_' ~ feature.alias if feature.reads == 'number' else feature.input) %}
 {% endfor %}
-{% set terms, counts, found = {}, [], [] %}
-{% for class in plan.classes %}
-    {% do terms.update({class.suffix: {}}) %}
-{% endfor %}
+{% set numbers, codes, counts, found = [], [], [], [] %}
+{% set needed = carried + (['row_key'] if plan.row_keys else []) %}
 {% for group in model.groups %}
     {% for feature in group.features %}
-        {% set own = card.features[feature.index] %}
-        {% for class in plan.classes %}
-            {% set numbers = own[loop.index0] %}
-            {% set term = numbers.found.points if not numbers.formula else sqlbayes._term(group, feature.code, numbers.formula, numbers.found) %}
-            {% do terms[class.suffix].update({'term_' ~ feature.alias ~ '_' ~ class.suffix: term}) %}
+        {% set term, own = {'alias': feature.alias, 'points': []}, card.features[feature.index] %}
+        {% for class in own %}
+            {% do term.points.append(sqlbayes._term(group, feature.code, class.formula, class.found)) %}
         {% endfor %}
+        {% do (codes if group.is_coded or card.is_literal else numbers).append(term) %}
         {% set unseen = sqlbayes._unseen(group, feature.code, own[0].found.get('points')) %}
         {% do counts.extend([unseen] if unseen else []) %}
         {% do found.extend([own[0].found.points if group.is_coded else 'nullif(' ~ feature.code ~ ' < 0, true)'] if unseen else []) %}
+        {% do needed.extend([feature.code] if unseen or group.is_coded else []) %}
     {% endfor %}
 {% endfor %}
 {% set unseen = sqlbayes._chain(counts or ['0'], '+') %}
@@ -35,36 +33,60 @@
 {% set selected = [
     sqlbayes._row(sqlbayes._each('scored.#', carried)), unseen ~ (' + ' ~ sqlbayes._is_pooled('scored.segment') if model.segments else '') ~ ' as unseen',
 ] | select | list %}
-
-{# Points that need arithmetic get a step of their own. #}
-{% set has_step = card.has_formulas or plan.explained %}
-{% set priors, scores, steps, kept = {}, [], [], [] %}
 {% for class in plan.classes %}
-    {% set own, name = terms[class.suffix], 'log_prior' ~ class.suffix %}
-    {% do priors.update({name: card.priors[loop.index0]}) %}
-    {% do steps.extend(sqlbayes._aliased(own) if has_step else []) %}
-    {% do kept.extend(own | list if plan.explained else []) %}
-    {% do scores.append(
-        (name if has_step else priors[name]) ~ ' + ' ~ sqlbayes._sum_of_present(own | list if has_step else own.values() | list, card.is_literal) ~ ' as score' ~ class.suffix
-    ) %}
+    {% set prior, terms = card.priors[loop.index0], sqlbayes._class_terms(codes, class) %}
+    {% do selected.extend([prior ~ ' as log_prior' ~ class.suffix] if plan.can_vanish else []) %}
+    {% do selected.extend(sqlbayes._class_terms(numbers, class) | list + sqlbayes._aliased(terms) if plan.explained else []) %}
+    {% set parts = [prior] + (['subtotal' ~ class.suffix] if numbers else []) + ([sqlbayes._sum_of_present(terms.values() | list, card.is_literal)] if terms else []) %}
+    {% do selected.append(parts | join(' + ') ~ ' as score' ~ class.suffix) %}
 {% endfor %}
-{% set passed = priors if plan.can_vanish else {} %}
 {{ card.ctes }}
-sqlbayes_{{ 'terms' if has_step else 'scores' }} as (
+{{ sqlbayes._subtotals(plan, card, numbers, (needed + card.listed) | unique | list) if numbers }}
+sqlbayes_scores as (
     select {{ sqlbayes._broadcast(card.small, is_long=true) }}
-        {{ sqlbayes._list(selected + (sqlbayes._aliased(priors) + steps if has_step else sqlbayes._aliased(passed) + scores)) }}
-    from {{ card.rows }} as scored
+        {{ sqlbayes._list(selected) }}
+    from {{ 'sqlbayes_subtotals' if numbers else card.rows }} as scored
     {{ card.joins | join('\n    ') }}
     {{ sqlbayes._fence() }}
 ),
-{% if has_step %}
-sqlbayes_scores as (
-    select
-        {{ sqlbayes._list([sqlbayes._row(carried + ['unseen'] + passed | list + kept)] + scores) }}
+{% endmacro %}
+
+
+{# {column: expression} of one class's points. #}
+{% macro _class_terms(terms, class) %}
+    {% set own = {} %}
+    {% for term in terms %}
+        {% do own.update({'term_' ~ term.alias ~ '_' ~ class.suffix: term.points[class.index - 1]}) %}
+    {% endfor %}
+    {% do return(own) %}
+{% endmacro %}
+
+
+{#
+    CTEs ending in sqlbayes_subtotals: the `needed` columns and each class's sum of the `numbers`' points. Summing before the
+    lookups keeps the formulas' coefficients, three for each feature and class, from travelling through every join.
+#}
+{% macro _subtotals(plan, card, numbers, needed) %}
+{% set terms, sums = {}, [] %}
+{% for class in plan.classes %}
+    {% set own = sqlbayes._class_terms(numbers, class) %}
+    {% do terms.update(own) %}
+    {% do sums.append(sqlbayes._sum_of_present(own | list, false) ~ ' as subtotal' ~ class.suffix) %}
+{% endfor %}
+sqlbayes_terms as (
+    select {{ sqlbayes._broadcast(card.formulas.small) }}
+        {{ sqlbayes._list(([sqlbayes._row(sqlbayes._each('scored.#', needed))] + sqlbayes._aliased(terms)) | select | list) }}
+    from {{ card.rows }} as scored
+    {{ card.formulas.joins | join('\n    ') }}
+    {{ sqlbayes._fence() }}
+),
+
+sqlbayes_subtotals as (
+    select{{ sqlbayes._engine().apart }}
+        {{ sqlbayes._list(([sqlbayes._row(needed + (terms | list if plan.explained else []))] + sums) | select | list) }}
     from sqlbayes_terms
     {{ sqlbayes._fence() }}
 ),
-{% endif %}
 {% endmacro %}
 
 
@@ -82,10 +104,15 @@ sqlbayes_scores as (
 {#
     The scorecard as tables to join to the `rows`, aliased `scored`: their `ctes`, the `joins`, the aliases of the `small`
     ones, each class's log prior in `priors`, and in `features`, by index and then for each class, what `_term` needs.
+    `formulas` has the joins and small tables of the features that have no codes, and `listed` the rows' columns that
+    stand in for joins.
 #}
 {% macro _joined_card(plan) %}
     {% set model, suffixes = plan.model, plan.classes | map(attribute='suffix') | list %}
-    {% set card = {'rows': sqlbayes._coded_rows(plan), 'joins': [], 'small': [], 'features': {}, 'priors': sqlbayes._each('priors.log_prior#', suffixes)} %}
+    {% set card = {
+        'rows': sqlbayes._coded_rows(plan), 'joins': [], 'small': [], 'formulas': {'joins': [], 'small': []}, 'listed': [],
+        'features': {}, 'priors': sqlbayes._each('priors.log_prior#', suffixes),
+    } %}
     {# A class that the row's segment lacks comes behind even the impossible ones. #}
     {% set prior = sqlbayes._pivot('log_prior', '#') %}
     {% set priors = sqlbayes._each_class(plan, ('coalesce(' ~ prior ~ ', ' ~ sqlbayes._bounds().absent ~ ')' if model.scope else prior) ~ ' as log_prior@') %}
@@ -100,7 +127,7 @@ sqlbayes_scores as (
         {% set listed = sqlbayes._listed_bins(group.cte, card.rows, group.features, sqlbayes._each('points#', suffixes)) if is_listable else none %}
         {% if listed %}
             {% do ctes.append(listed) %}
-            {% do card.update({'rows': group.cte ~ '_listed'}) %}
+            {% do card.update({'rows': group.cte ~ '_listed', 'listed': card.listed + sqlbayes._each('by_#', group.features | map(attribute='alias') | list)}) %}
         {% endif %}
         {% for feature in group.features %}
             {% set alias, numbers = 'by_' ~ feature.alias, [] %}
@@ -130,8 +157,9 @@ sqlbayes_scores as (
             {% endif %}
         {% endfor %}
         {% if formulas %}
-            {% do ctes.append(sqlbayes._pivoted(card, model, group.name ~ '_formulas', relation ~ (' where category is null' if group.is_coded else ''), formulas)) %}
-            {% do card.update({'has_formulas': true}) %}
+            {% do ctes.append(sqlbayes._pivoted(
+                card if group.is_coded else card.formulas, model, group.name ~ '_formulas', relation ~ (' where category is null' if group.is_coded else ''), formulas,
+            )) %}
         {% endif %}
     {% endfor %}
     {% do return(dict(card, ctes=ctes | join('\n'))) %}
