@@ -10,6 +10,7 @@ macros:
   - {name: _aliased, docs: {show: false}}
   - {name: _aliases, docs: {show: false}}
   - {name: _all_classes, docs: {show: false}}
+  - {name: _apart, docs: {show: false}}
   - {name: _append, docs: {show: false}}
   - {name: _appended, docs: {show: false}}
   - {name: _array_concat, docs: {show: false}}

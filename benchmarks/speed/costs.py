@@ -34,6 +34,13 @@ JOBS: dict[str, tuple[int, str, dict[str, Any], str]] = {
         {"categorical": ["a", "b"], "binned": "x"},
         "tune",
     ),
+    "`boost` on 30 rows of # numbers": (
+        600,
+        "select i % 3 as y {% for j in range(#) %}, y + hash(i, {{ j }}) % 999 / 99 as x{{ j }} {% endfor %}"
+        " from range(30) as ids(i)",
+        {"auto": True},
+        "boost",
+    ),
 }
 
 
@@ -51,7 +58,7 @@ def costs(options: Options) -> None:
                 }
                 project.model(name, macro("predict", model, few, keep="id"), **limits)
             else:
-                project.model(name, macro("tune", model, source))
+                project.model(name, macro(job, model, source))
     timings = build(project)
 
     table = []

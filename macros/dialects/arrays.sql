@@ -24,8 +24,8 @@
 
 
 {#
-    How each feature's bin_<alias> is found from its cell_<alias>: {source, lists, bins}. `lists` are aggregates of `source`,
-    which give the array edges_<alias> and, if `indexed`, whatever else the select items `bins` need.
+    How each feature's bin_<alias> is found from its cell_<alias>: {source, lists, bins}. `lists` make one row of `source`,
+    with the array edges_<alias> and, if `indexed`, whatever else the select items `bins` need.
 #}
 {% macro _bin_search(features, edges, indexed) %}
     {% do return(adapter.dispatch('sqlbayes_bin_search', 'sqlbayes')(features, edges, indexed)) %}

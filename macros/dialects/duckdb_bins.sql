@@ -5,32 +5,43 @@
 #}
 {% macro duckdb__sqlbayes_bin_search(features, edges, indexed) %}
     {% if not indexed %}
-        {% do return(sqlbayes.default__sqlbayes_bin_search(features, edges, indexed)) %}
+        {# An aggregate with a filter copies the input of all the others, so each feature is gathered first. #}
+        {% set search = sqlbayes.default__sqlbayes_bin_search(features, edges, indexed) %}
+        {% set lists = [] %}
+        {% for feature in features %}
+            {% do lists.append('any_value(case when feature = ' ~ feature.literal ~ ' then edges end) as edges_' ~ feature.alias) %}
+        {% endfor %}
+        {% set source = '(select * exclude (value), ' ~ sqlbayes._sorted_array('value') ~ ' as edges from ' ~ edges ~ ' group by all) as sorted' %}
+        {% do return(dict(search, source=source, lists=lists)) %}
     {% endif %}
     {% set zone = 'try_cast(($ - middle#) / (abs($ - middle#) + spread#) * 1023.37e0 + 1025 as bigint)' %}
+    {% set names = ['edges', 'middle', 'spread', 'firsts', 'ends'] %}
     {# DuckDB is slow to plan list comprehensions, so they stand once, on a row per feature. #}
     {% set source %}(
-        select
-            feature, edges,
-            edges[len(edges) // 2 + 1] as middle,
-            greatest(edges[len(edges) * 3 // 4 + 1] - edges[len(edges) // 4 + 1], 1e-300) as spread,
-            [0] || [{{ zone.replace('$', 'edge').replace('#', '') }} for edge in edges] || [2049] as marks,
-            case when list_count(marks) = len(edges) + 2 then flatten([
-                repeat([i - 1], marks[i + 1] - marks[i] - 1) || [case when marks[i + 2] is distinct from marks[i + 1] then i - 1 end]
-                for i in range(1, len(marks)) if marks[i + 1] > marks[i]
-            ]) end as firsts,
-            [case when bin is not null then coalesce(edges[bin + 1], 'infinity') end for bin in firsts] as ends
-        from (select feature, {{ sqlbayes._sorted_array('value') }} as edges from {{ edges }} group by feature) as sorted
-    ) as indexed{% endset %}
-    {% set guess = zone.replace('#', '_#').replace('$', 'cell_#')
-        ~ ' as zone_#,\n        firsts_#[zone_#] + cast(cell_# >= ends_#[zone_#] as bigint) as guess_#' %}
+        select {{ sqlbayes._each('list(# order by feature) as #', ['feature'] + names) | join(', ') }}
+        from (
+            select
+                feature, edges,
+                edges[len(edges) // 2 + 1] as middle,
+                greatest(edges[len(edges) * 3 // 4 + 1] - edges[len(edges) // 4 + 1], 1e-300) as spread,
+                [0] || [{{ zone.replace('$', 'edge').replace('#', '') }} for edge in edges] || [2049] as marks,
+                case when list_count(marks) = len(edges) + 2 then flatten([
+                    repeat([i - 1], marks[i + 1] - marks[i] - 1) || [case when marks[i + 2] is distinct from marks[i + 1] then i - 1 end]
+                    for i in range(1, len(marks)) if marks[i + 1] > marks[i]
+                ]) end as firsts,
+                [case when bin is not null then coalesce(edges[bin + 1], 'infinity') end for bin in firsts] as ends
+            from (select feature, {{ sqlbayes._sorted_array('value') }} as edges from {{ edges }} group by feature) as sorted
+        ) as indexed
+    ) as listed{% endset %}
+    {# The zone is written twice and computed once. Reusing an alias would cost the square of the features to plan. #}
+    {% set own = zone.replace('#', '_#').replace('$', 'cell_#') %}
+    {% set guess = 'firsts_#[' ~ own ~ ']\n            + cast(cell_# >= ends_#[' ~ own ~ '] as bigint)' %}
     {% set lists, bins = [], [] %}
     {% for feature in features %}
-        {% for name in ['edges', 'middle', 'spread', 'firsts', 'ends'] %}
-            {% do lists.append('any_value(case when feature = ' ~ feature.literal ~ ' then ' ~ name ~ ' end) as ' ~ name ~ '_' ~ feature.alias) %}
+        {% for name in names %}
+            {% do lists.append(name ~ '[list_position(feature, ' ~ feature.literal ~ ')] as ' ~ name ~ '_' ~ feature.alias) %}
         {% endfor %}
-        {% do bins.extend(sqlbayes._each(guess, [feature.alias])) %}
-        {% do bins.append('coalesce(guess_' ~ feature.alias ~ ', ' ~ sqlbayes._searched_bin(feature) ~ ') as ' ~ feature.code) %}
+        {% do bins.append('coalesce(' ~ sqlbayes._each(guess, [feature.alias])[0] ~ ',\n            ' ~ sqlbayes._searched_bin(feature) ~ ') as ' ~ feature.code) %}
     {% endfor %}
     {% do return({'source': source, 'lists': lists, 'bins': bins}) %}
 {% endmacro %}

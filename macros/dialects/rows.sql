@@ -158,17 +158,19 @@
 {% endmacro %}
 
 
-{#
-    A hint, placed after `select`, that the tables with these aliases are small enough to send to every worker. If the
-    select list `is_long`, the hint may also ask for it to be compiled apart from the steps that follow.
-#}
-{% macro _broadcast(aliases, is_long=false) %}
-    {% set hint = adapter.dispatch('sqlbayes_broadcast', 'sqlbayes')(aliases) if aliases else '' %}
-    {% do return(hint ~ sqlbayes._engine().apart if aliases and is_long else hint) %}
+{# A hint, placed after `select`, that the tables with these aliases are small enough to send to every worker. #}
+{% macro _broadcast(aliases) %}
+    {% do return(adapter.dispatch('sqlbayes_broadcast', 'sqlbayes')(aliases) if aliases else '') %}
 {% endmacro %}
 
 {% macro default__sqlbayes_broadcast(aliases) %}
     {% do return('') %}
+{% endmacro %}
+
+
+{# A hint, placed after `select`, that a long select list be compiled apart from the steps that follow. #}
+{% macro _apart() %}
+    {% do return(sqlbayes._engine().apart) %}
 {% endmacro %}
 
 

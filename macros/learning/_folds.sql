@@ -114,7 +114,8 @@ sqlbayes_gathered as (
     group by {{ names }}, weight, key_fold
 ),
 
-{{ sqlbayes._step('hashed', 'gathered', [sqlbayes._hash_integer(sqlbayes._joined_key(hashed)) ~ ' as pattern']) }}
+{# The CASE hides the key from DuckDB's search for repeated expressions, which takes the square of the features. #}
+{{ sqlbayes._step('hashed', 'gathered', [sqlbayes._hash_integer('case when copies > 0 then ' ~ sqlbayes._joined_key(hashed) ~ ' end') ~ ' as pattern']) }}
 
 -- Half of the sample goes by weight, and half is shared equally by the classes, so that a rare one is not lost.
 {{ sqlbayes._step('compared', 'hashed', [

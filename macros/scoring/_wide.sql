@@ -43,7 +43,7 @@
 {{ card.ctes }}
 {{ sqlbayes._subtotals(plan, card, numbers, (needed + card.listed) | unique | list) if numbers }}
 sqlbayes_scores as (
-    select {{ sqlbayes._broadcast(card.small, is_long=true) }}
+    select {{ sqlbayes._broadcast(card.small) }}{{ sqlbayes._apart() if card.small }}
         {{ sqlbayes._list(selected) }}
     from {{ 'sqlbayes_subtotals' if numbers else card.rows }} as scored
     {{ card.joins | join('\n    ') }}
@@ -82,7 +82,7 @@ sqlbayes_terms as (
 ),
 
 sqlbayes_subtotals as (
-    select{{ sqlbayes._engine().apart }}
+    select{{ sqlbayes._apart() }}
         {{ sqlbayes._list(([sqlbayes._row(needed + (terms | list if plan.explained else []))] + sums) | select | list) }}
     from sqlbayes_terms
     {{ sqlbayes._fence() }}

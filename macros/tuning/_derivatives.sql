@@ -27,9 +27,8 @@
             {% do hessian[offset].update({features + j: cells[3] | float}) %}
             {% do hessian[features + j].update({offset: cells[3] | float}) %}
         {% elif block == 'weights' %}
-            {% for value in cells[5:] %}
-                {% do hessian[i].update({loop.index0: value | float + (1 if loop.index0 == i else 0)}) %}
-            {% endfor %}
+            {% do hessian[i].update(zip(range(features), cells[5:] | map('float'))) %}
+            {% do hessian[i].update({i: hessian[i][i] + 1}) %}
         {% elif block == 'mixed' %}
             {% do hessian[offset].update({offset: cells[3] | float + 1}) %}
             {% for value in cells[5:] | map('float') %}

@@ -39,6 +39,8 @@
     primal-dual active set method: pin what goes negative, and release what the model then pulls upwards.
 #}
 {% macro _bounded_step(at, bounded) %}
+    {# A product with the Hessian costs the square of the features, so with many, later steps mend a rough solution. #}
+    {% set precision = 1e-5 if bounded <= 50 else 0.03 %}
     {% set state = namespace(pinned=[], step=[0] * at.point | length, settled=false) %}
     {% for i in range(bounded) if at.point[i] <= 0 and at.gradient[i] > 0 %}
         {% do state.pinned.append(i) %}
@@ -53,7 +55,7 @@
         {% for value in state.step %}
             {% do guess.append(-at.point[loop.index0] if loop.index0 in state.pinned else value) %}
         {% endfor %}
-        {% set state.step = sqlbayes._conjugate_gradients(at.hessian, at.gradient, guess, free) %}
+        {% set state.step = sqlbayes._conjugate_gradients(at.hessian, at.gradient, guess, free, precision) %}
         {% set slope = sqlbayes._add(at.gradient, sqlbayes._product(at.hessian, state.step), 1) %}
         {% for i in range(bounded) if (at.point[i] + state.step[i] < 0 if i in free else slope[i] > 0) %}
             {% do pinned.append(i) %}
@@ -69,16 +71,23 @@
 {% endmacro %}
 
 
-{# Solves matrix * x = -gradient for the entries of x whose positions are in `free`, starting from `guess`, scaled by the diagonal. #}
-{% macro _conjugate_gradients(matrix, gradient, guess, free) %}
+{#
+    Solves matrix * x = -gradient for the entries of x whose positions are in `free`, starting from `guess` and scaled
+    by the diagonal, until the residual is the share `precision` of the gradient.
+#}
+{% macro _conjugate_gradients(matrix, gradient, guess, free, precision) %}
     {% set scales, free_part = [], [] %}
     {% for row in matrix %}
         {% do scales.append(1 / row[loop.index0] if loop.index0 in free else 0) %}
         {% do free_part.append(dict(row.items() | selectattr(0, 'in', free)) if loop.index0 in free else {}) %}
     {% endfor %}
     {% set state = namespace(
-        x=guess, residual=sqlbayes._add(gradient, sqlbayes._product(matrix, guess), 1), direction=guess, size=none, goal=none, done=false,
+        x=guess, residual=sqlbayes._add(gradient, sqlbayes._product(matrix, guess), 1), direction=guess, size=none, done=false,
     ) %}
+    {% set whole = namespace(size=0) %}
+    {% for value, scale in zip(gradient, scales) %}
+        {% set whole.size = whole.size + value * value * scale %}
+    {% endfor %}
     {% for iteration in range([2 * matrix | length, 200] | min) %}
         {% if state.done %}{% break %}{% endif %}
         {% set scaled = [] %}
@@ -86,8 +95,7 @@
             {% do scaled.append(-value * scales[loop.index0]) %}
         {% endfor %}
         {% set size = -sqlbayes._dot(scaled, state.residual) %}
-        {% set state.goal = size * 1e-10 if loop.first else state.goal %}
-        {% set state.done = size <= state.goal or size < 1e-28 %}
+        {% set state.done = size <= whole.size * precision * precision or size < 1e-28 %}
         {% if not state.done %}
             {% set state.direction = scaled if loop.first else sqlbayes._add(scaled, state.direction, size / state.size) %}
             {% set pushed = sqlbayes._product(free_part, state.direction) %}

@@ -46,6 +46,21 @@ CASES = {
     ),
 }
 
+# A least-squares problem in 80 correlated weights, of which many end at 0.
+RANDOM = np.random.default_rng(3)
+DESIGN = RANDOM.normal(size=(200, 8)) @ RANDOM.normal(size=(8, 80)) + RANDOM.normal(size=(200, 80))
+TARGET = DESIGN @ RANDOM.normal(size=80)
+ROUGH_STEPS = f"""
+{{% set hessian = {[dict(enumerate(row)) for row in (DESIGN.T @ DESIGN).tolist()]} %}}
+{{% set pull, at = {(DESIGN.T @ TARGET).tolist()}, namespace(point=[0] * 80) %}}
+{{% for step in range(12 if execute else 0) %}}
+    {{% set gradient = sqlbayes._add(sqlbayes._product(hessian, at.point), pull, -1) %}}
+    {{% set step = sqlbayes._bounded_step(dict(point=at.point, gradient=gradient, hessian=hessian), 80) %}}
+    {{% set at.point = sqlbayes._add(at.point, step, 1) %}}
+{{% endfor %}}
+select {{{{ at.point }}}}::double[] as weights
+"""
+
 
 @pytest.fixture(scope="module")
 def run(project):
@@ -62,6 +77,7 @@ def run(project):
     reversed_rows = project.load("reversed_rows", CASES["echoes"].train[::-1])
     for name, rows in {"sampled": project.source("echoes_train"), "resampled": reversed_rows}.items():
         project.model(name, macro("tune", ref("echoes_model"), rows, sample=1000, folds=3))
+    project.model("rough_steps", ROUGH_STEPS)
     return project.dbt("run")
 
 
@@ -126,6 +142,10 @@ def test_it_comes_close_to_weights_optimised_on_the_test_rows(run, name):
 
     best = optimize.minimize(loss, np.zeros(5 + terms.shape[2]), method="L-BFGS-B").fun
     assert evaluate(tuned_oracle(case, run.rows(name)), case.score, "y")["log_loss"] < best + 0.02
+
+
+def test_the_rough_steps_of_many_features_end_at_the_exact_weights(run):
+    assert_close(run.rows("rough_steps")[0]["weights"], optimize.nnls(DESIGN, TARGET)[0])
 
 
 def test_the_sample_and_folds_do_not_depend_on_the_order_of_rows(run):
