@@ -1,7 +1,8 @@
 {#
     DuckDB has no search in a sorted list, and comparing with each edge is slow. So the number line is squashed into
-    2,048 zones, which are finest near the middle edge. Two lists give a zone's first bin and the edge that ends that bin,
+    2,046 zones, which are finest near the middle edge. Two lists give a zone's first bin and the edge that ends that bin,
     which settles a number in one comparison. The few zones with several edges have no entry, and are searched in full.
+    A list of more than 2,048 would be copied for each batch of rows.
 #}
 {% macro duckdb__sqlbayes_bin_search(features, edges, indexed) %}
     {% if not indexed %}
@@ -14,7 +15,7 @@
         {% set source = '(select * exclude (value), ' ~ sqlbayes._sorted_array('value') ~ ' as edges from ' ~ edges ~ ' group by all) as sorted' %}
         {% do return(dict(search, source=source, lists=lists)) %}
     {% endif %}
-    {% set zone = 'try_cast(($ - middle#) / (abs($ - middle#) + spread#) * 1023.37e0 + 1025 as bigint)' %}
+    {% set zone = 'try_cast(($ - middle#) / (abs($ - middle#) + spread#) * 1022.37e0 + 1024 as bigint)' %}
     {% set names = ['edges', 'middle', 'spread', 'firsts', 'ends'] %}
     {# DuckDB is slow to plan list comprehensions, so they stand once, on a row per feature. #}
     {% set source %}(
@@ -24,7 +25,7 @@
                 feature, edges,
                 edges[len(edges) // 2 + 1] as middle,
                 greatest(edges[len(edges) * 3 // 4 + 1] - edges[len(edges) // 4 + 1], 1e-300) as spread,
-                [0] || [{{ zone.replace('$', 'edge').replace('#', '') }} for edge in edges] || [2049] as marks,
+                [0] || [{{ zone.replace('$', 'edge').replace('#', '') }} for edge in edges] || [2047] as marks,
                 case when list_count(marks) = len(edges) + 2 then flatten([
                     repeat([i - 1], marks[i + 1] - marks[i] - 1) || [case when marks[i + 2] is distinct from marks[i + 1] then i - 1 end]
                     for i in range(1, len(marks)) if marks[i + 1] > marks[i]
