@@ -630,6 +630,7 @@ macros:
   - {name: duckdb__sqlbayes_is_stored, docs: {show: false}}
   - {name: duckdb__sqlbayes_labels, docs: {show: false}}
   - {name: duckdb__sqlbayes_listed_bins, docs: {show: false}}
+  - {name: duckdb__sqlbayes_literal, docs: {show: false}}
   - {name: duckdb__sqlbayes_lower, docs: {show: false}}
   - {name: duckdb__sqlbayes_replace_all, docs: {show: false}}
   - {name: duckdb__sqlbayes_row_identity, docs: {show: false}}

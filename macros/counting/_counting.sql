@@ -111,7 +111,7 @@ sqlbayes_class_totals as (
 {% endfor %}
 {% set parts = [{'from': 'sqlbayes_class_totals', 'columns': keys + ['n'], 'kind': 'class'}] %}
 {% if totals.kind | length > 1 %}
--- A row without a category counts a feature's texts.
+-- A row without a category counts the texts of its feature.
 sqlbayes_totals_and_texts as (
     {{ sqlbayes._unpivot('sqlbayes_class_totals', keys, totals) }}
 ),

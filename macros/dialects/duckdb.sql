@@ -6,6 +6,20 @@
     }) %}
 {% endmacro %}
 
+{# DuckDB turns unusual spaces into plain ones outside literals, and loses track of those after a quote in a block comment. #}
+{% macro duckdb__sqlbayes_literal(text) %}
+    {% set plain = sqlbayes.default__sqlbayes_literal(text) %}
+    {% set spaces = '\u00a0\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b\u200c\u200d\u200e\u200f\u202f\u205f\u2060\u3000\ufeff' %}
+    {% if not modules.re.search('[' ~ spaces ~ ']', text) %}
+        {% do return(plain) %}
+    {% endif %}
+    {% set spelled = namespace(text=plain) %}
+    {% for code in [160] + range(8192, 8208) | list + [8239, 8287, 8288, 12288, 65279] %}
+        {% set spelled.text = spelled.text.replace(spaces[loop.index0], "' || chr(" ~ code ~ ") || '") %}
+    {% endfor %}
+    {% do return('(' ~ spelled.text ~ ')') %}
+{% endmacro %}
+
 {% macro duckdb__sqlbayes_fail(message) %}
     {% do return('error(' ~ message ~ ')') %}
 {% endmacro %}

@@ -63,7 +63,7 @@
     group by {{ range(1, model.scope | length + 4) | join(', ') }}
 ),
 
--- All classes share a floor, so far from the data none is favoured. A class without values takes the others' density.
+-- All classes share a floor, so far from the data none is favoured. A class without values takes the density of the others.
 {{ group.cte }}_points as (
     select
         {{ keys }}, category, class_index, coalesce(2 * size * density * reach, 0) as n,

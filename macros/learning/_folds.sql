@@ -132,7 +132,7 @@ sqlbayes_gathered as (
 ]) }}
 {{ sqlbayes._step('smallest', 'sized', ['min(amount) over (partition by class_text) as least_amount']) }}
 
--- Where many of a class's rows come in the same smallest amount, that amount is one observation, repeated.
+-- Where many rows of a class come in the same smallest amount, that amount is one observation, repeated.
 {{ sqlbayes._step('observed', 'smallest', [
     sqlbayes._cast(
         '1' if key else 'least(amount / case when count(case when amount = least_amount then 1 end) over (partition by class_text) >= 30'

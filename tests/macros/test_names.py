@@ -9,7 +9,8 @@ from support.project import macro
 from support.tables import customers
 from support.tuning import tuned_oracle
 
-LABELS = ["it's", 'a "b" \\', "-- 100% {{ x }} {% y %} /*", "", "Été\n;", "été ", "NULL", "$$?:1#@"]
+LABELS = ["it's", 'a "b" \\', "-- 100% {{ x }} {% y %} /*", "", "Été\n;", "été\u00a0 ", "NULL", "$$?:1#@"]
+SPACED = "\u00a0it's\u2003a\u200db\u3000\u3000\ufeff"
 VALUES = {"basic": "O'Brien\\", "plus": "%s -- {{ 1 }}", "pro": "NULL", "": " "}
 NAMES = {
     "punctuation": {
@@ -94,7 +95,12 @@ def run(project):
     capitals = project.load("capitals", CAPITALS)
     folded = project.model("folded_model", macro("fit", capitals, "churned", categorical="plan"))
     project.model("folded", macro("predict", folded, capitals, keep=["row_id", "plan"]))
+    project.model("commented", f"/* it's */ select {macro('literal', SPACED)} as spaced")
     return project.dbt("run")
+
+
+def test_unusual_spaces_survive_a_quote_in_a_comment(run):
+    assert run.rows("commented") == [{"spaced": SPACED}]
 
 
 @pytest.mark.parametrize("name", CASES)

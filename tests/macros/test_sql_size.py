@@ -72,3 +72,8 @@ def test_only_dialects_ask_which_engine_they_are_on():
             assert not re.search(
                 r"_engine\(|adapter\.(type|dispatch)|target\.type", file.read_text("utf-8")
             ), file
+
+
+def test_comments_in_the_sql_hold_no_quote_or_semicolon():
+    for file in (ROOT / "macros").rglob("*.sql"):
+        assert not re.findall(r"""(?m)^ *-- .*['";]""", file.read_text("utf-8")), file
