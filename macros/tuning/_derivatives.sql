@@ -27,7 +27,7 @@
             {% do hessian[offset].update({features + j: cells[3] | float}) %}
             {% do hessian[features + j].update({offset: cells[3] | float}) %}
         {% elif block == 'weights' %}
-            {% do hessian[i].update(zip(range(features), cells[5:] | map('float'))) %}
+            {% do hessian[i].update(dict(zip(range(features), cells[5:] | map('float') | list))) %}
             {% do hessian[i].update({i: hessian[i][i] + 1}) %}
         {% elif block == 'mixed' %}
             {% do hessian[offset].update({offset: cells[3] | float + 1}) %}
