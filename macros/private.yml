@@ -129,6 +129,7 @@ macros:
   - {name: _double_text, docs: {show: false}}
   - {name: _doubled_batch, docs: {show: false}}
   - {name: _doubles, docs: {show: false}}
+  - {name: _downhill, docs: {show: false}}
   - {name: _drawn, docs: {show: false}}
   - {name: _drift_bound, docs: {show: false}}
   - {name: _drift_category, docs: {show: false}}

@@ -5,6 +5,7 @@
     A list of more than 2,048 would be copied for each batch of rows.
 #}
 {% macro duckdb__sqlbayes_bin_search(features, edges, indexed) %}
+    {% set sorted = '(select * exclude (value), ' ~ sqlbayes._sorted_array('value') ~ ' as edges from ' ~ edges ~ ' group by all) as sorted' %}
     {% if not indexed %}
         {# An aggregate with a filter copies the input of all the others, so each feature is gathered first. #}
         {% set search = sqlbayes.default__sqlbayes_bin_search(features, edges, indexed) %}
@@ -12,8 +13,7 @@
         {% for feature in features %}
             {% do lists.append('any_value(case when feature = ' ~ feature.literal ~ ' then edges end) as edges_' ~ feature.alias) %}
         {% endfor %}
-        {% set source = '(select * exclude (value), ' ~ sqlbayes._sorted_array('value') ~ ' as edges from ' ~ edges ~ ' group by all) as sorted' %}
-        {% do return(dict(search, source=source, lists=lists)) %}
+        {% do return(dict(search, source=sorted, lists=lists)) %}
     {% endif %}
     {% set zone = 'try_cast(($ - middle#) / (abs($ - middle#) + spread#) * 1022.37e0 + 1024 as bigint)' %}
     {% set names = ['edges', 'middle', 'spread', 'firsts', 'ends'] %}
@@ -31,7 +31,7 @@
                     for i in range(1, len(marks)) if marks[i + 1] > marks[i]
                 ]) end as firsts,
                 [case when bin is not null then coalesce(edges[bin + 1], 'infinity') end for bin in firsts] as ends
-            from (select feature, {{ sqlbayes._sorted_array('value') }} as edges from {{ edges }} group by feature) as sorted
+            from {{ sorted }}
         ) as indexed
     ) as listed{% endset %}
     {# The zone is written twice and computed once. Reusing an alias would cost the square of the features to plan. #}

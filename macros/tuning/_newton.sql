@@ -84,18 +84,12 @@
     {% set state = namespace(
         x=guess, residual=sqlbayes._add(gradient, sqlbayes._product(matrix, guess), 1), direction=guess, size=none, done=false,
     ) %}
-    {% set whole = namespace(size=0) %}
-    {% for value, scale in zip(gradient, scales) %}
-        {% set whole.size = whole.size + value * value * scale %}
-    {% endfor %}
+    {% set goal = -sqlbayes._dot(sqlbayes._downhill(gradient, scales), gradient) * precision * precision %}
     {% for iteration in range([2 * matrix | length, 200] | min) %}
         {% if state.done %}{% break %}{% endif %}
-        {% set scaled = [] %}
-        {% for value in state.residual %}
-            {% do scaled.append(-value * scales[loop.index0]) %}
-        {% endfor %}
+        {% set scaled = sqlbayes._downhill(state.residual, scales) %}
         {% set size = -sqlbayes._dot(scaled, state.residual) %}
-        {% set state.done = size <= whole.size * precision * precision or size < 1e-28 %}
+        {% set state.done = size <= goal or size < 1e-28 %}
         {% if not state.done %}
             {% set state.direction = scaled if loop.first else sqlbayes._add(scaled, state.direction, size / state.size) %}
             {% set pushed = sqlbayes._product(free_part, state.direction) %}
@@ -110,6 +104,15 @@
     {% do return(state.x) %}
 {% endmacro %}
 
+
+{# -slope * scale, entry by entry #}
+{% macro _downhill(slopes, scales) %}
+    {% set result = [] %}
+    {% for slope, scale in zip(slopes, scales) %}
+        {% do result.append(-slope * scale) %}
+    {% endfor %}
+    {% do return(result) %}
+{% endmacro %}
 
 {# left + factor * right #}
 {% macro _add(left, right, factor) %}
