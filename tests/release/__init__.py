@@ -1,1 +1,1 @@
-"""What version 0.1.0 stored and returned, which every later version is held to."""
+"""What the releases stored and returned, which later versions are held to. The second has its own folder."""

@@ -53,3 +53,12 @@ def _order(row):
     """Exact cells first, so that rounding errors do not decide which rows are compared."""
     exact = [repr(cell) for cell in row if not isinstance(cell, float)]
     return exact, [round(cell, 6) for cell in row if isinstance(cell, float)]
+
+
+def keys(value, path=""):
+    """The path of every key in nested mappings and lists, such as `.features.name`."""
+    if isinstance(value, dict):
+        inner = ([f"{path}.{key}", *keys(item, f"{path}.{key}")] for key, item in value.items())
+    else:
+        inner = (keys(item, path) for item in (value if isinstance(value, list) else []))
+    return sorted({each for paths in inner for each in paths})
