@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import csv
 import json
+import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .errors import UsageError
+from .errors import UsageError, option
 from .names import shown
 from .reading import Reading
 
@@ -106,6 +107,8 @@ KINDS = {
 }
 ARGUMENTS = KINDS | {
     "exclude": Argument("Leave these out.", "text", flags=["--ignore", "--exclude"]),
+    "key": Argument("Who a row is about. Rows of one key stay together.  [default: an id found]", "category"),
+    "time": Argument("When a row was known. The latest rows are held out.", "date", "COLUMN", _last),
     "sample_weight": Argument("How many rows each row stands for.", "number", "COLUMN", _last),
     "group_by": Argument("Train a model for each segment of these.", "category"),
     "batch": Argument("Keep the statistics apart by this column.", "infer", "COLUMN", _last),
@@ -125,6 +128,8 @@ ARGUMENTS = KINDS | {
     "variance": Argument("Of Gaussians.  [default: population]", None, "population|sample", _last),
     "var_smoothing": Argument("Widens Gaussians.  [default: 1e-9]", None, "NUMBER", _last_number),
 }
+# The roles that a column may have beside another.
+SHARED_ROLES = ("batch", "key", "time")
 
 
 def flags(name: str) -> Sequence[str]:
@@ -147,6 +152,18 @@ def checked(given: Mapping[str, Any]) -> dict[str, Any]:
     return arguments
 
 
+def horizon(given: float | str | None, arguments: Mapping[str, Any]) -> float | str:
+    """The `horizon` of the macro `split`, which checks it: days, or text such as '6 hours'."""
+    if given is None:
+        return 0
+    if not arguments.get("time"):
+        raise UsageError(f"{option('horizon')} needs {option('time')}, the column that it counts from.")
+    days: float | str = _number(given) if isinstance(given, str) else _plain(given)
+    if not (isinstance(days, str) or (isinstance(days, int | float) and math.isfinite(days))):
+        raise UsageError(f"{option('horizon')} takes days, or text such as '6 hours', not {given!r}.")
+    return days
+
+
 def _plain(value: Any) -> Any:
     """Without the types of NumPy and pandas."""
     if isinstance(value, Mapping):
@@ -167,6 +184,7 @@ def request(arguments: Mapping[str, Any], method: str) -> dict[str, Any]:
     return {
         "roles": roles,
         "kinds": list(KINDS),
+        "shared_roles": SHARED_ROLES,
         "options": options | {"bins": own_bins.pop(OTHERS, bins)},
         "own_bins": own_bins,
     }

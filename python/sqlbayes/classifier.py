@@ -69,6 +69,7 @@ class NaiveBayes:
         *,
         method: str | None = None,
         tune: bool | None = None,
+        horizon: float | str | None = None,
         options: FileOptions = AS_FOUND,
         **fit_arguments: Any,
     ) -> Self:
@@ -77,11 +78,13 @@ class NaiveBayes:
         `method` is "plain", "tune" or "boost". By default it is boost, or tune for data past boost's limits.
         `tune=True` means "tune", and `tune=False` "plain". `options` are about the file. Other arguments are
         those of the macro `fit`, such as `dates=["signed_up"]` or `alpha=0.5`, and `ignore` means `exclude`.
+        `key`, `time` and `horizon` choose the held-out rows, as in the macro `split`.
         """
         method = methods.named(method, tune)
         given = arguments.checked(fit_arguments)
+        horizon = arguments.horizon(horizon, given)
         with self._job() as work:
-            self.summary = training.train(work, data, str(label), given, method, options)
+            self.summary = training.train(work, data, str(label), given, method, options, horizon=horizon)
         for warning in self.summary["warnings"]:
             self._notify(warning)
         return self

@@ -64,6 +64,7 @@ def train(data: str, as_json: bool, **arguments: Any) -> None:
     \b
       sqlbayes train customers.csv --label churned --ignore cancelled_on
       sqlbayes train orders.csv --label returned --tags 'topics=;' --bins price=16 --sample-weight units
+      sqlbayes train snapshots.csv --label churned --key customer_id --time as_of --horizon 30
       sqlbayes train messages.tsv --names label,message --label label
       sqlbayes train crm.customers --label churned --profile warehouse --name churn
     """
@@ -74,8 +75,7 @@ def train(data: str, as_json: bool, **arguments: Any) -> None:
     if not as_json:
         display.show_columns(summary["columns"])
         display.show_boosting(summary)
-        if metrics := summary["held_out"]:
-            display.show_metrics(metrics, f"On {metrics['row_count']:,.0f} held-out rows")
+        display.show_held_out(summary)
     place = f"the profile {model.profile.name}" if model.profile else model.db
     size = f"{summary['row_count']:,} rows and {len(summary['classes']):,} classes"
     _finish(as_json, summary, notes, f"Stored '{model.name}' in {place}, trained on {size}.")
@@ -190,8 +190,6 @@ def export(
 @click.argument("table")
 @flags.column_options
 @click.option("--name", help="What the new models' names start with.  [default: the label's name]")
-@flags.columns_option("--key", "What identifies a row, for the split and for tuning or boosting.")
-@click.option("--time", metavar="COLUMN", help="Hold out the latest fifth by this column, not a random one.")
 @click.option("--project-dir", default=".", metavar="DIR", help="The dbt project.  [default: this folder]")
 @click.option("--profile", help="The dbt profile, if not the project's.")
 @flags.target_options
@@ -204,7 +202,7 @@ def init(table: str, as_json: bool, **arguments: Any) -> None:
 
     \b
       sqlbayes init customers --label churned --name churn
-      sqlbayes init orders --label returned --time ordered_at
+      sqlbayes init orders --label returned --key customer_id --time ordered_at --horizon 30
     """
     from .scaffold import scaffold
 
@@ -212,7 +210,8 @@ def init(table: str, as_json: bool, **arguments: Any) -> None:
         outcome = scaffold(table, flags.take_fit_arguments(arguments), progress=progress, **arguments)
     if not as_json:
         display.show_columns(outcome["columns"])
-        for line in [*(f"Wrote {path}" for path in outcome["files"]), "", *outcome["next_steps"]]:
+        written = [f"Wrote {path}" for path in outcome["files"]]
+        for line in [outcome["split"]["description"], "", *written, "", *outcome["next_steps"]]:
             display.say(line)
     _finish(as_json, outcome, outcome["warnings"], None)
 

@@ -26,6 +26,7 @@ STEPS = {
     "start": "Starting dbt",
     "read": "Reading the data",
     "plan": "Looking at the columns",
+    "split_rows": "Holding out rows",
     "trial_fit": "Training",
     "final_fit": "Training",
     "trial_tuned": "Tuning without the held-out rows",
@@ -100,9 +101,21 @@ def show_boosting(summary: Mapping[str, Any]) -> None:
         say()
 
 
-def show_metrics(metrics: Mapping[str, Any], heading: str) -> None:
+def show_held_out(summary: Mapping[str, Any]) -> None:
+    """How rows were held out, and the metrics on them."""
+    say(summary["split"]["description"])
+    say()
+    if metrics := summary["held_out"]:
+        show_metrics(metrics, f"On {metrics['row_count']:,.0f} held-out rows", summary["unmeasured"])
+
+
+def show_metrics(
+    metrics: Mapping[str, Any], heading: str, unmeasured: Mapping[str, str] | None = None
+) -> None:
+    """`unmeasured` has the reasons that stand in for some figures."""
+    reasons = {key: f"unknown: {reason}" for key, reason in (unmeasured or {}).items()}
     rows = [
-        [label, number(metrics[key]), number(metrics[baseline] if baseline else None)]
+        [label, reasons.get(key) or number(metrics[key]), number(metrics[baseline] if baseline else None)]
         for key, (label, baseline) in METRICS.items()
     ]
     _show_table([heading, "Model", "Baseline"], rows, text_columns=1)

@@ -22,7 +22,7 @@ from . import arguments, job, methods, runner, training
 from .classifier import AS_FOUND, NaiveBayes
 from .errors import SqlbayesError
 
-LABEL, WEIGHT = "sqlbayes_class", "sqlbayes_weight"
+LABEL, WEIGHT, GROUP = "sqlbayes_class", "sqlbayes_weight", "sqlbayes_group"
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -30,7 +30,8 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     """`NaiveBayes` as an estimator. The parameters are `method` and the options of the macro `fit`.
 
     Columns are given by name or by position, and those of an array are called x0, x1 and so on. A fitted
-    estimator holds its DuckDB file in `database_`, and the kind of each column in `kinds_`.
+    estimator holds its DuckDB file in `database_`, the kind of each column in `kinds_`, and in `key_` the
+    column that it took as the key, if any.
     """
 
     method: str | None = None
@@ -57,10 +58,11 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     variance: str | None = None
     var_smoothing: float | None = None
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        """Rows that share a value of `groups`, such as a customer's, stay together in validation."""
         frame = self._frame(X, is_training=True)
         y = column_or_1d(y, warn=True)
-        check_consistent_length(frame, y, sample_weight)
+        check_consistent_length(frame, y, sample_weight, groups)
         if pd.isna(y).any():
             raise ValueError("y contains NaN or another missing value. Leave those rows out.")
         check_classification_targets(y)
@@ -74,6 +76,11 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             )
             if not frame[WEIGHT].any():
                 raise ValueError("Every sample_weight is zero.")
+        if groups is not None:
+            codes, _ = pd.factorize(column_or_1d(np.asarray(groups, dtype=object)))
+            if (codes < 0).any():
+                raise ValueError("groups contains NaN or another missing value. Give every row a group.")
+            frame[GROUP] = codes
 
         with _database() as path:
             given = self._arguments(list(frame), classes.tolist())
@@ -83,7 +90,12 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
                 summary = training.train(work, frame, LABEL, given, method, AS_FOUND, holds_out=False)
             self.database_ = path.read_bytes()
         self.classes_ = classes
-        self.kinds_ = {each["name"]: each["kind"] for each in summary["columns"] if each["name"] != WEIGHT}
+        self.kinds_ = {
+            each["name"]: each["kind"] for each in summary["columns"] if each["name"] not in (WEIGHT, GROUP)
+        }
+        self.key_ = next((name for name in summary["key"] if name != GROUP), None)
+        for warning in summary["warnings"]:
+            notify(warning)
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
@@ -135,6 +147,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             return value if value is None or isinstance(value, str) else list(map(named, value))
 
         given = self.get_params() | {"sample_weight": WEIGHT if WEIGHT in columns else None}
+        given["key"] = GROUP if GROUP in columns else None
         del given["method"]
         for name, value in given.items():
             by_column = name in ("bins", "bin_edges") and isinstance(value, Mapping)

@@ -65,6 +65,11 @@ column_options = _together(
     click.option("--label", required=True, metavar="COLUMN", help="The column to predict."),
     *map(_fit_option, ARGUMENTS),
     click.option(
+        "--horizon",
+        metavar="DURATION",
+        help="How long after --time the label is known: days, or such as '6 hours'.  [default: 0]",
+    ),
+    click.option(
         "--method",
         type=click.Choice(methods.METHODS),
         help="Naive Bayes as counted, or with tuned weights, or a boosted additive model.  [default: boost]",

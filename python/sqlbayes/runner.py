@@ -200,7 +200,9 @@ def _failure(sent: Mapping[str, Any], messages: Sequence[str], where: str, statu
             return labels.refusal()
     message = messages[0] if messages else f"dbt ended with status {status}."
     if own := re.search(r"sqlbayes: (.*)", message):
-        return SqlbayesError(own[1].removesuffix('"'))
+        # The user knows the working copy of the data by the data's name.
+        text = re.sub(r"(?i)\bsqlbayes_(work|[0-9a-f]{8})_examples\b", lambda _: where, own[1])
+        return SqlbayesError(text.removesuffix('"'))
     noise = re.compile(r"Encountered an error:|\w+ Error( in .*)?|compiled code at .*|>.*|LINE \d+:.*|\^|")
     lines = [line.strip() for line in message.split("\n") if not noise.fullmatch(line.strip())]
     reason = " ".join(lines)[:400]

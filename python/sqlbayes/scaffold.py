@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import yaml
 
-from . import arguments, job, methods, names, runner, training
+from . import arguments, holdout, job, methods, names, remarks, runner
 from .errors import UsageError
 from .job import Listener
 
@@ -24,8 +24,7 @@ def scaffold(
     *,
     label: str,
     name: str | None,
-    key: Sequence[str],
-    time: str | None,
+    horizon: str | None,
     method: str | None,
     tune: bool | None,
     project_dir: str,
@@ -61,9 +60,11 @@ def scaffold(
     )
     parts = table.split(".")
     with job.start(name, Path(), connection, runner.find_dbt(dbt), lambda note: None, progress) as work:
-        request: dict[str, Any] = {"table": parts, "where": table, "unread": {}, "label": label, "time": time}
-        request |= arguments.request(arguments.checked(fit_arguments), method)
-        plan = work.run(["plan"], request, directory=project).sent["plan"]
+        given = arguments.checked(fit_arguments)
+        request: dict[str, Any] = {"table": parts, "where": table, "unread": {}, "label": label}
+        request |= arguments.request(given, method) | {"horizon": arguments.horizon(horizon, given)}
+        sent = work.run(["plan", "planned_split"], request, directory=project).sent
+    plan = sent["plan"] | {"split": sent["split"]}
 
     is_ref = parts[-1] in existing
     values = {
@@ -71,10 +72,8 @@ def scaffold(
         "method": method,
         "label": plan["label"],
         "arguments": plan["arguments"],
-        "time": plan["time"],
+        "split": sent["split_arguments"],
         "left_out": [column for column in plan["columns"] if not column["kind"]],
-        "key": _key(plan, key, table),
-        "key_is_given": bool(key),
         "relation": f"ref('{parts[-1]}')" if is_ref else f"source('{name}', '{plan['table']['identifier']}')",
         "source": None if is_ref else plan["table"] | {"parts": len(parts)},
     }
@@ -85,7 +84,10 @@ def scaffold(
             file.write(text)
     return {
         "columns": plan["columns"],
-        "warnings": training.column_warnings(plan["columns"]),
+        "key": plan["arguments"].get("key", []),
+        "time": plan["arguments"].get("time"),
+        "split": holdout.outline(plan),
+        "warnings": remarks.on_plan(plan),
         "files": list(map(str, files)),
         "next_steps": _next_steps(project, name),
     }
@@ -115,17 +117,6 @@ def _resources(project: Path, settings: Mapping[str, Any]) -> dict[str, Path]:
         for path in folder.rglob("*")
         if path.suffix in (".sql", ".py", ".csv")
     }
-
-
-def _key(plan: Mapping[str, Any], given: Sequence[str], table: str) -> list[str]:
-    """The columns that the split hashes: the given ones, the first id, or else all the features."""
-    columns = [column["name"] for column in plan["columns"]]
-    for name in given:
-        if not names.find(name, columns):
-            raise names.missing_column(name, columns, table)
-    ids = [column["name"] for column in plan["columns"] if column["reason"].startswith("an id")]
-    features = [column["name"] for column in plan["columns"] if column["kind"]]
-    return [names.find(name, columns) or name for name in given] or ids[:1] or features
 
 
 def _literal(value: Any) -> str:

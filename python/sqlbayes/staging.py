@@ -101,12 +101,17 @@ def _readings(loaded: Loaded, label: str, given: Mapping[str, Any]) -> dict[str,
     readings: dict[str, Reading] = {name: "text" if name in roles else "infer" for name in loaded.columns}
     for role, listed in given.items():
         reading = arguments.ARGUMENTS[role].reading
-        # The batch may have another role too, and is otherwise read as its cells suggest.
-        if reading is None or role == "batch":
+        if reading is None or role in arguments.SHARED_ROLES:
             continue
         for column in map(loaded.find, listed):
             if roles.setdefault(column, role) != role:
                 first, second = option(roles[column]), option(role)
                 raise UsageError(f"the column {names.shown(column)} is given to both {first} and {second}.")
             readings[column] = reading
+    # Another role decides how these are read, and a batch that has none is read as its cells suggest.
+    shared: dict[str, Reading] = {"key": "category", "time": "date"}
+    for role, own in shared.items():
+        for column in map(loaded.find, given.get(role, ())):
+            if roles.get(column, "exclude") == "exclude":
+                readings[column] = own
     return readings

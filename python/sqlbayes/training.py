@@ -1,15 +1,14 @@
-"""Training: choosing the columns, fitting and storing a model, and what is worth a warning."""
+"""Training: choosing the columns, and fitting and storing a model."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
-from . import arguments, methods, runner, staging, store
+from . import arguments, holdout, methods, remarks, runner, staging, store
 from .errors import SqlbayesError, option
 from .job import Data, Job, summary_table
-from .names import shown
 from .reading.options import FileOptions
 
 # The suffix of the dbt models that hold each method's result.
@@ -26,10 +25,14 @@ def train(
     method: str | None,
     options: FileOptions,
     *,
+    horizon: float | str = 0,
     holds_out: bool = True,
 ) -> dict[str, Any]:
-    """`given` are checked arguments of `fit`, and `method` is None if the caller named none."""
-    request = {"label": label, "reading": {}, "holds_out": holds_out}
+    """`given` are checked arguments of `fit`, and `method` is None if the caller named none.
+
+    The estimator holds out no rows, and is warned only about the key.
+    """
+    request = {"label": label, "reading": {}, "holds_out": holds_out, "horizon": horizon}
     summary = summary_table(job.name)
     if job.profile:
         published = {"published_model": job.name, "published_summary": summary}
@@ -64,7 +67,8 @@ def _learn(
 def _run(job: Job, method: str, request: Mapping[str, Any], boost_limit: str | None) -> dict[str, Any]:
     stage = STAGES[method]
     models = ["plan", "examples", "final_fit", f"final_{stage}", "summary"]
-    models += ["training_rows", "held_out_rows", "trial_fit", f"trial_{stage}"] * request["holds_out"]
+    if request["holds_out"]:
+        models += ["split_rows", "training_rows", "held_out_rows", "trial_fit", f"trial_{stage}"]
     models += list(request.get("published", ()))
     return job.run(models, {**request, "stage": stage, "boost_limit": boost_limit}).sent
 
@@ -76,6 +80,7 @@ def _outcome(name: str, summary: Mapping[str, Any], method: str) -> dict[str, An
         column | {key: features.get(column["name"], {}).get(key) for key in ("importance", "weight")}
         for column in summary["columns"]
     ]
+    held_out = holdout.measured(summary)
     return {
         "name": name,
         "label": summary["label"],
@@ -88,42 +93,10 @@ def _outcome(name: str, summary: Mapping[str, Any], method: str) -> dict[str, An
         "classes": [{key: each[key] for key in ("class_label", "row_count")} for each in summary["classes"]],
         "columns": columns,
         "pairs": summary["pairs"],
-        "held_out": summary["held_out"] and summary["held_out"]["metrics"],
-        "warnings": warnings(summary),
+        "key": summary["arguments"].get("key", []),
+        "time": summary["arguments"].get("time"),
+        "split": holdout.outline(summary) if summary["split"] else None,
+        "held_out": held_out and held_out["metrics"],
+        "unmeasured": holdout.unmeasured(summary),
+        "warnings": remarks.on_training(summary) if summary["split"] else remarks.on_key(summary, "groups"),
     }
-
-
-def column_warnings(columns: Sequence[Mapping[str, Any]]) -> list[str]:
-    return [
-        f"{shown(column['name'])} alone all but gives the label away. "
-        f"If it is not known before the label is, leave it out with {option('ignore')}."
-        for column in columns
-        if column.get("warning")
-    ]
-
-
-def warnings(summary: Mapping[str, Any]) -> list[str]:
-    found = column_warnings(summary["columns"])
-    if limit := summary.get("boost_limit"):
-        found.append(f"The model is tuned and not boosted: {limit}, and this data needs more.")
-    if count := summary["unlabelled"]:
-        found.append(f"{count:,} row{' has' if count == 1 else 's have'} no label and did not train.")
-    spellings: dict[str, str] = {}
-    for label in (str(each["class_label"]) for each in summary["classes"]):
-        if (other := spellings.setdefault(label.casefold(), label)) != label:
-            found.append(f"{shown(other)} and {shown(label)} differ only in case, and are two classes.")
-    if not summary["held_out"]:
-        return [*found, "No class has five rows, so none was held out and there are no metrics."]
-
-    lone = [shown(str(each["class_label"])) for each in summary["classes"] if each["row_count"] == 1]
-    if lone and "sample_weight" not in summary.get("arguments", {}):
-        listed = ", ".join(lone[:5]) + (", ..." if len(lone) > 5 else "")
-        found.append(f"These classes have one row each, as a typing slip or a row of totals would: {listed}.")
-    metrics = summary["held_out"]["metrics"]
-    if (
-        metrics["log_loss"] >= metrics["baseline_log_loss"]
-        and metrics["accuracy"] <= metrics["baseline_accuracy"]
-        and (metrics["roc_auc"] or 0) < 0.6
-    ):
-        found.append("The model does no better on held-out rows than guessing from the classes' shares.")
-    return found

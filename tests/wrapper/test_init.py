@@ -55,10 +55,11 @@ def test_the_written_models_build_and_pass_their_tests(project: Project, run: Ru
 
 def test_the_default_is_boost_with_the_given_key(project: Project, folder: Path) -> None:
     written = folder / "models" / "churn"
-    call = "sqlbayes.boost(ref('churn_statistics'), ref('churn_training'), key=['id'])"
+    call = "sqlbayes.boost(ref('churn_statistics'), ref('churn_training'))"
     assert call in (written / "churn_model.sql").read_text()
-    for option in ("bins=64,", "missing='category',", "text_options={'unit': 'auto'},"):
+    for option in ("bins=64,", "missing='category',", "text_options={'unit': 'auto'},", "time='joined',"):
         assert option in (written / "churn_statistics.sql").read_text()
+    assert "key=[\n        'id',\n    ]," in (written / "churn_statistics.sql").read_text()
 
 
 def test_the_latest_rows_are_held_out(run: Run) -> None:

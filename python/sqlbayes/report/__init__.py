@@ -8,8 +8,8 @@ from typing import Any
 
 import jinja2
 
+from .. import holdout, remarks
 from ..display import METRICS
-from ..training import warnings
 from . import canvas, charts, history, judging, scorecard
 
 FEATURES = 15
@@ -18,7 +18,10 @@ FEATURES = 15
 def render(name: str, outline: Mapping[str, Any]) -> str:
     classes = [each["class_label"] for each in outline["classes"]]
     colors = canvas.palette(classes)
-    held_out = outline.get("held_out")
+    held_out = holdout.measured(outline)
+    if held_out and "impacts" not in held_out:
+        ranked = sorted(outline["ranked"], key=lambda feature: -feature["importance"])
+        outline = {**outline, "ranked": ranked, "by_impact": False}
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -32,9 +35,11 @@ def render(name: str, outline: Mapping[str, Any]) -> str:
             model=outline,
             colors=colors,
             other_color=canvas.OTHER,
-            warnings=warnings(outline) if "columns" in outline else [],
+            warnings=remarks.on_training(outline) if "columns" in outline else [],
             metric_names=METRICS,
             held_out=held_out,
+            split=holdout.outline(outline) if outline.get("split") else None,
+            unmeasured=holdout.unmeasured(outline),
             judged=judging.section(held_out, classes, colors) if held_out else None,
             history=history.section(outline["versions"]) if outline["versions"] else None,
             impacts=(held_out or {}).get("impacts", {}),

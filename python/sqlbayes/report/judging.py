@@ -23,8 +23,8 @@ def section(held_out: Mapping[str, Any], classes: Sequence[Any], colors: Colors)
     return {
         "segments": segments[:SEGMENTS],
         "confusion": _confusion(held_out["confusion"], classes[:CONFUSED_CLASSES]),
-        "roc": charts.roc(held_out["roc"], colors),
-        "calibration": charts.calibration(held_out["calibration"], colors),
+        "roc": charts.roc(held_out["roc"], colors) if held_out["roc"] else None,
+        "calibration": charts.calibration(held_out["calibration"], colors) if held_out["roc"] else None,
         "gains": gains,
         "gains_chart": charts.gains(gains, colors) if gains else None,
     }

@@ -18,13 +18,15 @@
         {% do suggested.update({row.column_name: row}) %}
     {% endfor %}
     {% for name, column in present.items() if name != label %}
-        {% set kind, reason = (roles[name], 'as you asked') if name in roles
+        {% set kind, reason = (none, 'the ' ~ roles[name]) if roles.get(name) in ['key', 'time']
+            else (roles[name], 'as you asked') if name in roles
             else (none, asked.unread[name]) if name in asked.unread else (suggested[name].kind, suggested[name].reason) %}
         {% do columns.append({
             'name': name, 'kind': none if kind == 'exclude' else kind, 'reason': reason, 'numeric': column.is_numeric,
             'warning': suggested[name].warning if kind in asked.kinds and kind != 'text' else none,
         }) %}
     {% endfor %}
+    {% set keys = {} if asked.roles.get('key') else find_key(table, label, columns, roles, numbering) %}
     {% if not columns | selectattr('kind', 'in', asked.kinds) | list %}
         {% set reasons = [] %}
         {% for column in columns %}
@@ -35,9 +37,11 @@
             ~ '. Name one with ' ~ asked.flags.categorical ~ ', ' ~ asked.flags.binned ~ ' or ' ~ asked.flags.text ~ '.'
         ) %}
     {% endif %}
+    {% set arguments = fit_arguments(columns, suggested, present) %}
+    {% do arguments.update({'key': [keys.found_key.column]} if keys.found_key else {}) %}
+    {% do check_time(table, arguments.time) if arguments.time %}
     {% do return(dict(
-        counts, label=label, columns=columns, arguments=fit_arguments(columns, suggested, present),
-        time=time_column(table, present) if asked.time else none,
+        dict(counts, **keys), label=label, columns=columns, arguments=arguments, horizon=asked.horizon,
         table={'database': table.database, 'schema': table.schema, 'identifier': table.identifier},
     )) %}
 {% endmacro %}
@@ -61,16 +65,21 @@
 {% endmacro %}
 
 
-{# {column: role} for the columns that the request names. The batch may have another role, which then stands. #}
+{# {column: role} for the columns that the request names. Another role stands before a shared one. #}
 {% macro given_roles(label, columns) %}
     {% set asked, roles = request(), {label: 'label'} %}
-    {% for role, names in asked.roles.items() if role != 'batch' %}
+    {% for role, names in asked.roles.items() if role not in asked.shared_roles %}
         {% for column in respelled(names, columns) if roles.setdefault(column, role) != role %}
             {% do refuse("the column '" ~ column ~ "' is given to both " ~ asked.flags[roles[column]] ~ ' and ' ~ asked.flags[role] ~ '. Keep one.') %}
         {% endfor %}
     {% endfor %}
-    {% for column in respelled(asked.roles.get('batch', {}), columns) %}
-        {% do roles.setdefault(column, 'batch') %}
+    {% for role in asked.shared_roles %}
+        {% for column in respelled(asked.roles.get(role, {}), columns) %}
+            {% if column == label and role != 'batch' %}
+                {% do refuse("the label '" ~ label ~ "' cannot be " ~ asked.flags[role] ~ ' too. Name another column.') %}
+            {% endif %}
+            {% do roles.update({column: role}) if column not in roles or (role, roles[column]) == ('time', 'exclude') %}
+        {% endfor %}
     {% endfor %}
     {% do return(roles) %}
 {% endmacro %}
@@ -98,9 +107,9 @@
         {% endfor %}
         {% do arguments.update({kind: own if own.values() | reject('none') | list else own | list} if own else {}) %}
     {% endfor %}
-    {% for role in ['sample_weight', 'group_by', 'batch'] if asked.roles.get(role) %}
+    {% for role in ['sample_weight', 'group_by', 'batch', 'key', 'time'] if asked.roles.get(role) %}
         {% set names = respelled(asked.roles[role], present) | list %}
-        {% do arguments.update({role: names[0] if role != 'group_by' and names | length == 1 else names}) %}
+        {% do arguments.update({role: names[0] if role not in ['group_by', 'key'] and names | length == 1 else names}) %}
     {% endfor %}
 
     {% set options = asked.options %}
@@ -124,13 +133,15 @@
 {% endmacro %}
 
 
-{# The column by which `init` holds out the latest rows. #}
-{% macro time_column(table, columns) %}
-    {% set name = find_column(request().time, columns) %}
-    {% if sqlbayes.fetch('select count(distinct ' ~ sqlbayes.quote(name) ~ ') as n from ' ~ table)[0].n < 2 %}
-        {% do refuse("the column '" ~ name ~ "' has fewer than two times, so no row is later than another. Check --time.") %}
+{% macro check_time(table, name) %}
+    {% if name is not string %}
+        {% do refuse(request().flags.time ~ ' takes one column, not ' ~ name | length ~ '.') %}
+    {% elif sqlbayes.fetch('select count(distinct ' ~ sqlbayes.quote(name) ~ ') as n from ' ~ table)[0].n < 2 %}
+        {% do refuse(
+            "the column '" ~ name ~ "' has fewer than two times, so no row is later than another. Check "
+            ~ request().flags.time ~ '.'
+        ) %}
     {% endif %}
-    {% do return(name) %}
 {% endmacro %}
 
 

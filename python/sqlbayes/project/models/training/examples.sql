@@ -1,23 +1,13 @@
-{#
-    The labelled rows, with every fifth of each class held out, or fewer if that would exceed 50,000. Rows are
-    counted off in an order that repeats from run to run: shuffled for a file, and by their values for a table.
-#}
+{# The labelled rows, with the columns that training reads. #}
 {% set plan = ref('plan') %}
 {% if execute %}
     {% set plan, table = read_document(plan), data_table() %}
-    {% set present = sqlbayes.describe_table(table) %}
-    {% set label = sqlbayes.quote(plan.label) %}
-    {% set features, sortable = [], [] %}
-    {% for column in plan.columns if column.kind %}
-        {% do features.append(sqlbayes.quote(column.name)) %}
-        {# Some warehouses cannot sort lists. #}
-        {% do sortable.extend(features[-1:] if column.kind != 'tags' or present[column.name].family == 'text' else []) %}
-    {% endfor %}
-    {% set order = ['hash(sqlbayes_row)'] if 'sqlbayes_row' in present else sortable or [label] %}
-    {% set step = [5, plan.labelled // 50000] | max %}
+    {% set names = [plan.label] + plan.columns | selectattr('kind') | map(attribute='name') | list %}
+    {% set names = names + plan.arguments.get('key', []) + ([plan.arguments.time] if plan.arguments.time else []) %}
 select
-    {{ ([label] + features) | join(', ') }},
-    mod(row_number() over (partition by {{ label }} order by {{ order | join(', ') }}), {{ step }}) = 0 as sqlbayes_held_out
+    {% for name in names | unique(case_sensitive=true) %}
+    {{ sqlbayes.quote(name) }}{{ ',' if not loop.last }}
+    {% endfor %}
 from {{ table }}
-where {{ present[plan.label].text }} is not null
+where {{ sqlbayes.describe_table(table)[plan.label].text }} is not null
 {% endif %}

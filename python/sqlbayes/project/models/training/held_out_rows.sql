@@ -1,2 +1,2 @@
 {{ config(materialized='view') }}
-select * from {{ ref('examples') }} where sqlbayes_held_out
+select * from {{ ref('split_rows') }} where sqlbayes_split = 'holdout'

@@ -1,0 +1,10 @@
+{# For `init`: the arguments of the split that it writes, and what that will hold out. #}
+{% set plan = ref('plan') %}
+{% if execute %}
+    {% set plan, table = read_document(plan), data_table() %}
+    {% set arguments = split_arguments(plan, table) %}
+    {% set is_taken = 'split' in sqlbayes.describe_table(table) | map('lower') | list %}
+    {% do send('split_arguments', dict(arguments, name='sqlbayes_split') if is_taken else arguments) %}
+    {% do send('split', sqlbayes.split_figures(table, plan.label, **arguments)) %}
+{% endif %}
+select 1 as done

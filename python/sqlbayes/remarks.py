@@ -1,0 +1,142 @@
+"""What is worth a warning, from a training `summary` or the plan of `init`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from . import holdout
+from .errors import option
+from .names import listed, shown
+
+Summary = Mapping[str, Any]
+
+# Chance passes this many standard errors once in a hundred times.
+BEYOND_CHANCE = 2.33
+
+
+def on_plan(summary: Summary) -> list[str]:
+    """What is known before any model is trained."""
+    found = [
+        f"{shown(column['name'])} alone all but gives the label away. "
+        f"If it is not known before the label is, leave it out with {option('ignore')}."
+        for column in summary["columns"]
+        if column.get("warning")
+    ]
+    return found + on_key(summary) + (_on_split(summary) if summary.get("split") else [])
+
+
+def on_training(summary: Summary) -> list[str]:
+    found = on_plan(summary)
+    if limit := summary.get("boost_limit"):
+        found.append(f"The model is tuned and not boosted: {limit}, and this data needs more.")
+    if count := summary["unlabelled"]:
+        found.append(f"{_rows_have(count)} no label and did not train.")
+    spellings: dict[str, str] = {}
+    for label in (str(each["class_label"]) for each in summary["classes"]):
+        if (other := spellings.setdefault(label.casefold(), label)) != label:
+            found.append(f"{shown(other)} and {shown(label)} differ only in case, and are two classes.")
+    if not summary["held_out"]:
+        return found + ([] if summary.get("split") else ["No row was held out, so there are no metrics."])
+
+    lone = [shown(str(each["class_label"])) for each in summary["classes"] if each["row_count"] == 1]
+    if lone and "sample_weight" not in summary.get("arguments", {}):
+        names = ", ".join(lone[:5]) + (", ..." if len(lone) > 5 else "")
+        found.append(f"These classes have one row each, as a typing slip or a row of totals would: {names}.")
+    return found + ([] if "log_loss" in holdout.unmeasured(summary) else _on_score(summary))
+
+
+def on_key(summary: Summary, argument: str = "key") -> list[str]:
+    """`argument` is the one by which the caller names a key."""
+    found = []
+    if taken := summary.get("found_key"):
+        found.append(
+            f"{shown(taken['column'])} is taken as the key, since rows that share it are alike in "
+            f"{taken['agreeing']} of {taken['compared']} other columns. Such rows stay together, and the "
+            f"model is judged on new values of it. Name another with {option(argument)}, or name this one "
+            f"under a kind, such as {option('categorical')}, to make it an ordinary feature."
+        )
+    for name in summary.get("recurring_ids", []):
+        found.append(
+            f"{shown(name)} recurs and is used as a category, so the figures hold for values of it that "
+            f"training saw. To judge the model on new ones, name it with {option(argument)}."
+        )
+    return found
+
+
+def _on_split(summary: Summary) -> list[str]:
+    found = []
+    if copies := summary["split"]["copies"]:
+        found.append(
+            f"Rows repeat: {copies:,.0f} of {summary['labelled']:,} are copies of another. "
+            "Copies stay together, so that no row is judged by a model that trained on it."
+        )
+    if undated := summary["split"]["undated"]:
+        found.append(f"{_rows_have(undated)} no time, and cannot be held out.")
+    unknown = holdout.unmeasured(summary)
+    if small := holdout.small_classes(summary):
+        subject = f"class {listed(small)} is" if len(small) == 1 else f"classes {listed(small)} are"
+        units = "keys" if summary["arguments"].get("key") else "independent rows"
+        lost = "no metric is" if "log_loss" in unknown else "the means over classes are not"
+        found.append(
+            f"The {subject} too small to measure, with fewer than {holdout.CLASS_UNITS} held-out {units}, "
+            f"so {lost} known."
+        )
+    elif unknown:
+        found.append(f"No metric is known, since {unknown['log_loss']}.")
+    return found
+
+
+def _on_score(summary: Summary) -> list[str]:
+    metrics = summary["held_out"]["metrics"]
+    if not _beats_guessing(metrics, _units(summary)):
+        return [
+            "The model does no better on held-out rows than guessing from the classes' shares, "
+            "allowing for chance."
+        ]
+    if metrics["log_loss"] <= metrics["baseline_log_loss"] / 20 or (metrics["roc_auc"] or 0) >= 0.999:
+        return [
+            "The held-out score is nearly perfect, as it is when features give the label away. "
+            f"The strongest are {listed(_strongest(summary))}. "
+            f"Leave out any that is not known before the label is, with {option('ignore')}."
+        ]
+    if metrics["log_loss"] >= metrics["baseline_log_loss"]:
+        return ["The model's probabilities are no better on held-out rows than the classes' shares."]
+    return []
+
+
+def _units(summary: Summary) -> list[float]:
+    """The independent held-out observations of each class. Without `split`, rows stand in for them."""
+    if summary.get("split"):
+        return [each["holdout_units"] for each in summary["split"]["classes"] if each["holdout_units"]]
+    rows: dict[Any, float] = {}
+    for pair in summary["held_out"].get("confusion", []):
+        rows[pair["actual_class"]] = rows.get(pair["actual_class"], 0) + pair["row_count"]
+    return [count for count in rows.values() if count]
+
+
+def _beats_guessing(metrics: Mapping[str, Any], units: list[float]) -> bool:
+    """Whether the accuracy or the ROC AUC is further above a guess's than chance would put it."""
+    if len(units) < 2:
+        return bool(metrics["log_loss"] < metrics["baseline_log_loss"])
+    size, usual = sum(units), metrics["baseline_accuracy"]
+    if metrics["accuracy"] - usual > BEYOND_CHANCE * math.sqrt(max(usual * (1 - usual), 0) / size):
+        return True
+    # Mann and Whitney's variance for each class against the rest. The last class's AUC adds nothing new.
+    variances = sum((size + 1) / (12 * own * (size - own)) for own in units)
+    error = math.sqrt(variances / (len(units) * (len(units) - 1)))
+    return bool((metrics["roc_auc"] or 0) - 0.5 > BEYOND_CHANCE * error)
+
+
+def _strongest(summary: Summary) -> list[str]:
+    """Up to three. Impact finds features that matter only together, and importance those that overlap."""
+    strengths = {each["feature"]: each["importance"] or 0 for each in summary["features"]}
+    for name, impact in summary["held_out"].get("impacts", {}).items():
+        strengths[name] = max(strengths.get(name, 0), impact)
+    ranked = sorted(strengths, key=lambda name: -strengths[name])
+    return [name for name in ranked[:3] if strengths[name] >= strengths[ranked[0]] / 10]
+
+
+def _rows_have(count: float) -> str:
+    return f"{count:,.0f} row{' has' if count == 1 else 's have'}"
