@@ -1,5 +1,7 @@
 """A database and an estimator of the second release return what they did, and read cells as they did."""
 
+import os
+
 import pytest
 from sklearn.base import clone
 
@@ -35,7 +37,8 @@ def test_train_replaces_the_model_and_loses_no_key(folder):
 
 
 @pytest.mark.parametrize("name", ESTIMATORS)
-def test_a_pickled_estimator_predicts_the_same(name):
+def test_a_pickled_estimator_predicts_the_same(name, monkeypatch):
+    monkeypatch.setenv("SQLBAYES_DBT", os.environ["QUICK_DBT"])
     fitted, before = estimator(name), expected(f"estimator_{name}")
     assert_same(estimates(fitted), before, ordered=True)
     assert fitted.kinds_ == before["kinds"]

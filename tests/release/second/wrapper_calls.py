@@ -35,7 +35,7 @@ def prepare(folder):
 def export(folder):
     query = run(folder, "export --dialect duckdb --keep id")
     with connect() as connection:
-        # The query takes numbers, where the file has their spellings.
+        # The query takes cells as they stand: it reads no amounts, trims no spaces and knows no 'NA'.
         numbers = "edition::double as edition, replace(fee[2:], ',', '')::double as fee"
         connection.execute(
             f"create table new_rows as select * replace ({numbers}) from {parquet('second/scoring')}"
