@@ -67,6 +67,7 @@ macros:
   - {name: _character_ngrams, docs: {show: false}}
   - {name: _character_pairs, docs: {show: false}}
   - {name: _charts, docs: {show: false}}
+  - {name: _checked_split, docs: {show: false}}
   - {name: _choice, docs: {show: false}}
   - {name: _choices, docs: {show: false}}
   - {name: _chosen_columns, docs: {show: false}}
@@ -79,6 +80,7 @@ macros:
   - {name: _class_terms, docs: {show: false}}
   - {name: _class_text, docs: {show: false}}
   - {name: _classes_of, docs: {show: false}}
+  - {name: _classes_on_both_sides, docs: {show: false}}
   - {name: _coarse_parts, docs: {show: false}}
   - {name: _code_counts, docs: {show: false}}
   - {name: _code_lookup, docs: {show: false}}
@@ -88,6 +90,7 @@ macros:
   - {name: _column_names, docs: {show: false}}
   - {name: _columns_of, docs: {show: false}}
   - {name: _columns_read, docs: {show: false}}
+  - {name: _compared_columns, docs: {show: false}}
   - {name: _conformal_cutoff, docs: {show: false}}
   - {name: _confusion, docs: {show: false}}
   - {name: _conjugate_gradients, docs: {show: false}}
@@ -110,7 +113,9 @@ macros:
   - {name: _date_name, docs: {show: false}}
   - {name: _date_part, docs: {show: false}}
   - {name: _date_parts, docs: {show: false}}
+  - {name: _day_text, docs: {show: false}}
   - {name: _deal, docs: {show: false}}
+  - {name: _dealt_cells, docs: {show: false}}
   - {name: _dealt_rows, docs: {show: false}}
   - {name: _decided, docs: {show: false}}
   - {name: _decision, docs: {show: false}}
@@ -130,7 +135,11 @@ macros:
   - {name: _doubled_batch, docs: {show: false}}
   - {name: _doubles, docs: {show: false}}
   - {name: _downhill, docs: {show: false}}
+  - {name: _draw, docs: {show: false}}
+  - {name: _draw_range, docs: {show: false}}
   - {name: _drawn, docs: {show: false}}
+  - {name: _draws_by_key, docs: {show: false}}
+  - {name: _draws_by_row, docs: {show: false}}
   - {name: _drift_bound, docs: {show: false}}
   - {name: _drift_category, docs: {show: false}}
   - {name: _drift_columns, docs: {show: false}}
@@ -151,8 +160,8 @@ macros:
   - {name: _ephemeral_ctes, docs: {show: false}}
   - {name: _epoch_seconds, docs: {show: false}}
   - {name: _error, docs: {show: false}}
+  - {name: _evened_limit, docs: {show: false}}
   - {name: _every_code, docs: {show: false}}
-  - {name: _every_nth, docs: {show: false}}
   - {name: _evidence, docs: {show: false}}
   - {name: _evidence_limit, docs: {show: false}}
   - {name: _exact, docs: {show: false}}
@@ -167,6 +176,8 @@ macros:
   - {name: _families, docs: {show: false}}
   - {name: _feature_column, docs: {show: false}}
   - {name: _fence, docs: {show: false}}
+  - {name: _few_groups, docs: {show: false}}
+  - {name: _fewest_judged, docs: {show: false}}
   - {name: _fill, docs: {show: false}}
   - {name: _find_column, docs: {show: false}}
   - {name: _fingerprint, docs: {show: false}}
@@ -174,7 +185,9 @@ macros:
   - {name: _first_state, docs: {show: false}}
   - {name: _flag, docs: {show: false}}
   - {name: _fold_case, docs: {show: false}}
+  - {name: _fold_census, docs: {show: false}}
   - {name: _fold_counts, docs: {show: false}}
+  - {name: _fold_groups, docs: {show: false}}
   - {name: _fold_models, docs: {show: false}}
   - {name: _fold_of, docs: {show: false}}
   - {name: _format, docs: {show: false}}
@@ -202,12 +215,14 @@ macros:
   - {name: _has_hours, docs: {show: false}}
   - {name: _has_known_label, docs: {show: false}}
   - {name: _hash_integer, docs: {show: false}}
-  - {name: _held_out_loss, docs: {show: false}}
+  - {name: _hashed_rows, docs: {show: false}}
+  - {name: _held_out_losses, docs: {show: false}}
   - {name: _held_out_numbers, docs: {show: false}}
   - {name: _helpers, docs: {show: false}}
   - {name: _hide_newlines, docs: {show: false}}
   - {name: _histogram_evidence, docs: {show: false}}
   - {name: _history, docs: {show: false}}
+  - {name: _horizon_in, docs: {show: false}}
   - {name: _impacts, docs: {show: false}}
   - {name: _in_segment, docs: {show: false}}
   - {name: _in_set, docs: {show: false}}
@@ -221,6 +236,8 @@ macros:
   - {name: _is_filtered, docs: {show: false}}
   - {name: _is_finite, docs: {show: false}}
   - {name: _is_fractional, docs: {show: false}}
+  - {name: _is_moment, docs: {show: false}}
+  - {name: _is_named_like_id, docs: {show: false}}
   - {name: _is_numeric, docs: {show: false}}
   - {name: _is_pooled, docs: {show: false}}
   - {name: _is_present, docs: {show: false}}
@@ -242,6 +259,10 @@ macros:
   - {name: _kernel, docs: {show: false}}
   - {name: _kernel_edges, docs: {show: false}}
   - {name: _kernel_points, docs: {show: false}}
+  - {name: _key_candidates, docs: {show: false}}
+  - {name: _key_sort, docs: {show: false}}
+  - {name: _key_text, docs: {show: false}}
+  - {name: _key_verdict, docs: {show: false}}
   - {name: _kinds, docs: {show: false}}
   - {name: _knots, docs: {show: false}}
   - {name: _known_examples, docs: {show: false}}
@@ -256,6 +277,7 @@ macros:
   - {name: _learned_part, docs: {show: false}}
   - {name: _learned_points, docs: {show: false}}
   - {name: _lesson, docs: {show: false}}
+  - {name: _likeness_query, docs: {show: false}}
   - {name: _line_search, docs: {show: false}}
   - {name: _list, docs: {show: false}}
   - {name: _list_coefficients, docs: {show: false}}
@@ -265,8 +287,10 @@ macros:
   - {name: _literal, docs: {show: false}}
   - {name: _literals, docs: {show: false}}
   - {name: _log, docs: {show: false}}
+  - {name: _log_choice, docs: {show: false}}
   - {name: _log_odds, docs: {show: false}}
   - {name: _log_smoothed, docs: {show: false}}
+  - {name: _log_split, docs: {show: false}}
   - {name: _lookup, docs: {show: false}}
   - {name: _lopsidedness, docs: {show: false}}
   - {name: _losses, docs: {show: false}}
@@ -348,6 +372,7 @@ macros:
   - {name: _poisson, docs: {show: false}}
   - {name: _poisson_information, docs: {show: false}}
   - {name: _poisson_points, docs: {show: false}}
+  - {name: _portable_cell, docs: {show: false}}
   - {name: _portable_text, docs: {show: false}}
   - {name: _positive_index, docs: {show: false}}
   - {name: _posteriors, docs: {show: false}}
@@ -364,6 +389,7 @@ macros:
   - {name: _quote, docs: {show: false}}
   - {name: _ranked_features, docs: {show: false}}
   - {name: _ranked_pairs, docs: {show: false}}
+  - {name: _rarities, docs: {show: false}}
   - {name: _reaches, docs: {show: false}}
   - {name: _read_model, docs: {show: false}}
   - {name: _read_points, docs: {show: false}}
@@ -373,6 +399,7 @@ macros:
   - {name: _records, docs: {show: false}}
   - {name: _references, docs: {show: false}}
   - {name: _refuse_bound, docs: {show: false}}
+  - {name: _refuse_empty_side, docs: {show: false}}
   - {name: _refuse_misfit, docs: {show: false}}
   - {name: _refuse_newer, docs: {show: false}}
   - {name: _refuse_other_rows, docs: {show: false}}
@@ -382,6 +409,7 @@ macros:
   - {name: _regions, docs: {show: false}}
   - {name: _registry_columns, docs: {show: false}}
   - {name: _registry_history, docs: {show: false}}
+  - {name: _repeats, docs: {show: false}}
   - {name: _replace_all, docs: {show: false}}
   - {name: _report_columns, docs: {show: false}}
   - {name: _required_class, docs: {show: false}}
@@ -394,6 +422,7 @@ macros:
   - {name: _row_cells, docs: {show: false}}
   - {name: _row_identity, docs: {show: false}}
   - {name: _row_keys, docs: {show: false}}
+  - {name: _row_text, docs: {show: false}}
   - {name: _rows, docs: {show: false}}
   - {name: _rows_of, docs: {show: false}}
   - {name: _rungs, docs: {show: false}}
@@ -407,17 +436,24 @@ macros:
   - {name: _scores, docs: {show: false}}
   - {name: _scratch_table, docs: {show: false}}
   - {name: _searched_bin, docs: {show: false}}
+  - {name: _seconds, docs: {show: false}}
   - {name: _segment_columns, docs: {show: false}}
   - {name: _segment_key, docs: {show: false}}
   - {name: _segment_names, docs: {show: false}}
   - {name: _segment_sizes, docs: {show: false}}
   - {name: _settings, docs: {show: false}}
   - {name: _settings_part, docs: {show: false}}
+  - {name: _share_of_set, docs: {show: false}}
   - {name: _share_surprise, docs: {show: false}}
+  - {name: _shared_counts, docs: {show: false}}
   - {name: _shared_fence, docs: {show: false}}
   - {name: _shortcut, docs: {show: false}}
   - {name: _show_newlines, docs: {show: false}}
   - {name: _shown_cell, docs: {show: false}}
+  - {name: _sides, docs: {show: false}}
+  - {name: _sides_by_draw, docs: {show: false}}
+  - {name: _sides_by_shared_count, docs: {show: false}}
+  - {name: _sides_by_time, docs: {show: false}}
   - {name: _single_types, docs: {show: false}}
   - {name: _sliced_columns, docs: {show: false}}
   - {name: _slot_of, docs: {show: false}}
@@ -433,6 +469,9 @@ macros:
   - {name: _spelled_statistics, docs: {show: false}}
   - {name: _spells_standard_literals, docs: {show: false}}
   - {name: _split, docs: {show: false}}
+  - {name: _split_census, docs: {show: false}}
+  - {name: _split_plan, docs: {show: false}}
+  - {name: _split_source, docs: {show: false}}
   - {name: _squeeze_spaces, docs: {show: false}}
   - {name: _stacked, docs: {show: false}}
   - {name: _started_at, docs: {show: false}}
@@ -448,6 +487,7 @@ macros:
   - {name: _strategy, docs: {show: false}}
   - {name: _strengths, docs: {show: false}}
   - {name: _structure_check, docs: {show: false}}
+  - {name: _subsample, docs: {show: false}}
   - {name: _subtotals, docs: {show: false}}
   - {name: _suggestion, docs: {show: false}}
   - {name: _suggestions, docs: {show: false}}
@@ -501,6 +541,7 @@ macros:
   - {name: _walks, docs: {show: false}}
   - {name: _weight_of, docs: {show: false}}
   - {name: _weighted_points, docs: {show: false}}
+  - {name: _who_and_when, docs: {show: false}}
   - {name: _whole, docs: {show: false}}
   - {name: _wide_limits, docs: {show: false}}
   - {name: _wide_reasons, docs: {show: false}}
@@ -509,6 +550,7 @@ macros:
   - {name: _with_missing, docs: {show: false}}
   - {name: _with_next_class, docs: {show: false}}
   - {name: _with_pairs, docs: {show: false}}
+  - {name: _with_paths, docs: {show: false}}
   - {name: _with_rival, docs: {show: false}}
   - {name: _without_missing_codes, docs: {show: false}}
   - {name: _word_chart, docs: {show: false}}

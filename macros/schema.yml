@@ -86,6 +86,14 @@ macros:
       - name: half_life
         type: optional[float]
         description: The age, in days or in the batch's own unit, at which a batch counts half.
+      - &who
+        name: key
+        type: any
+        description: A column, or a list of them, that tells who a row is about. Rows with an equal key stay together.
+      - &when
+        name: time
+        type: optional[column]
+        description: The column that tells when a row was.
 
   - name: suggest_features
     description: Returns a row per column, with the kind that `auto` gives it or the reason for leaving it out.
@@ -97,6 +105,24 @@ macros:
         type: column
         description: The column to predict.
       - *exclude
+
+  - name: suggest_key
+    description: >
+      For programs. Returns a list of the columns whose values recur as ids do, and whether the rows of each are
+      alike enough for it to be the key.
+    arguments:
+      - name: source
+        type: any
+        description: A ref, a source or an ephemeral model.
+      - name: label
+        type: column
+        description: The column to predict.
+      - name: features
+        type: any
+        description: The columns in which rows are compared. By default, those that `auto` would use.
+      - name: exclude
+        type: any
+        description: Columns that cannot be the key.
 
   - name: tune
     description: >
@@ -119,12 +145,12 @@ macros:
         description: About the most rows to score. Default 100,000.
       - name: key
         type: any
-        description: A column, or a list of them. Rows with an equal key stay in one fold.
+        description: A column, or a list of them. Rows with an equal key stay in one fold. By default the model's key.
 
   - name: boost
     description: >
       Returns a model table whose points are fitted by boosting, with the pairs of features that it finds. If held-out
-      rows prefer the tuned or the plain model, it returns that one.
+      rows prefer the tuned model, the plain one or the priors, it returns that one.
     arguments:
       - *model
       - name: source
@@ -243,6 +269,45 @@ macros:
         name: weighted
         type: boolean
         description: Whether to use the model's `sample_weight` column where the source has it. Default true.
+
+  - name: split
+    description: >
+      Returns the source's columns and `split`: 'train', 'holdout', 'gap' or 'unlabelled'. The holdout is the latest rows
+      by `time`, or else whole keys, or else rows with their copies.
+    arguments:
+      - &split_source
+        name: source
+        type: relation
+        description: A table, a view or an ephemeral model.
+      - &split_label
+        name: label
+        type: column
+        description: The column to predict. A row where it is NULL is unlabelled.
+      - *who
+      - *when
+      - &horizon
+        name: horizon
+        type: any
+        description: How far a label looks ahead, in days or as text such as '6 hours'. It makes the gap.
+      - &share
+        name: share
+        type: float
+        description: About what share of the labelled rows to hold out. Default 0.2.
+      - &split_weight
+        name: sample_weight
+        type: optional[column]
+        description: The counts of a table of counts, each of which is then shared by the sides.
+      - &split_exclude
+        name: exclude
+        type: list[column]
+        description: Columns in which copies of a row may differ, such as a load time.
+      - name: name
+        type: string
+        description: The name of the added column. Default 'split'.
+
+  - name: split_figures
+    description: Returns a mapping of what each side of that `split` gets, by class.
+    arguments: [*split_source, *split_label, *who, *when, *horizon, *share, *split_weight, *split_exclude]
 
   - name: fold
     description: An expression from 0 to `folds` - 1 that splits rows the same way on every warehouse.

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from statistics import geometric_mean
 
-from support import data
+from support import data, shapes
 
 from benchmarks.markdown import print_table
-from benchmarks.quality import datasets, ours, peers, routing
+from benchmarks.quality import datasets, ours, peers, repeating, routing
 
 LOSSES = (*ours.MODELS, peers.LOGISTIC, peers.BOOSTING)
 Figures = Mapping[str, Mapping[str, float]]
@@ -22,7 +22,13 @@ def main() -> None:
     add("--only", nargs="+", metavar="SET", help="such as adult or breast_cancer")
     add("--no-peers", action="store_true", help="leave out scikit-learn's classifiers")
     add("--routing", action="store_true", help="print only how much of banking77 can be routed")
+    add("--shapes", nargs="*", choices=shapes.SHAPES, help="print only the made-up tables, or those named")
+    add("--sizes", nargs="+", type=int, default=repeating.SIZES, help="the sizes of the made-up tables")
     arguments = parser.parse_args()
+
+    if arguments.shapes is not None:
+        with tempfile.TemporaryDirectory() as folder:
+            return repeating.compare(arguments.shapes or list(shapes.SHAPES), arguments.sizes, Path(folder))
 
     if arguments.data:
         if missing := [name for name in datasets.PUBLIC_FILES if not (arguments.data / name).exists()]:

@@ -26,7 +26,7 @@ sqlbayes_copies as (
 
 
 {#
-    The state before the first round: row_key, row_id, actual, each class's score and pending `change`, and three weights.
+    The state before the first round: row_key, row_id, observations, actual, each class's score and pending `change`, and three weights.
     The row is fitted with `weight`, and held out with `judged`. `variance` is that of a unit error of that weight.
 #}
 {% macro _first_state(job) %}
@@ -41,7 +41,7 @@ sqlbayes_priors as (
 ),
 
 select
-    cast(row_id * {{ job.copies }} + copy as integer) as row_key, row_id, actual,
+    cast(row_id * {{ job.copies }} + copy as integer) as row_key, row_id, observations, actual,
     case when fold = path and path < {{ job.judged_folds }} then 0 else importance end as weight,
     case when fold = path and path < {{ job.judged_folds }} and not is_pooled then importance else 0 end as judged,
     importance * importance / greatest(observations, 1) as variance,

@@ -14,9 +14,7 @@
 
     model          the model as it will score: its `missing` features have a code for that, and a text's tokens count once
     all, free      plans for `_each_class`: of all classes, and of those that get points of their own
-    judged_folds   how many of the five folds are held out, each from a path of its own
-    paths          their count, and one more that fits all rows if the table is small enough. The last one is kept.
-    copies         how many times a row takes part: in each path, and with segments once more for the pooled model
+    path_budget    how many rows the paths may fit between them
     room           how many cells may get points; the rarest categories and tokens beyond it get none
 #}
 {% macro _boosting_job(model, sizes, options) %}
@@ -33,13 +31,12 @@
         {% set totals.fixed = totals.fixed + (own.codes if feature.cell == 'bin' else 0) + 3 %}
     {% endfor %}
 
-    {% set judged_folds = [(15000 / row_count) | round(0, 'ceil') | int, 5] | min %}
-    {% set paths = judged_folds + (1 if row_count <= 250000 else 0) %}
-    {% set copies = paths * (2 if model.scope else 1) %}
+    {% set paths = [(15000 / row_count) | round(0, 'ceil') | int, 5] | min + (1 if row_count <= 250000 else 0) %}
     {% set width = [free | length, 1] | max %}
     {% set segments = counted[''].codes + 1 if model.scope else 1 %}
     {% set room = sqlbayes._point_limit() // width %}
-    {% set row_limit = (300000000 / (copies * width * [totals.per_row, 1] | max)) | int %}
+    {% set path_budget = 300000000 / ((2 if model.scope else 1) * width * [totals.per_row, 1] | max) %}
+    {% set row_limit = (path_budget / paths) | int %}
     {% if totals.fixed * segments > room %}
         {% do sqlbayes._error(
             'boost fits at most ' ~ sqlbayes._point_limit() ~ ' points here, and the bins, classes and segments of ' ~ model.name ~ ' need '
@@ -57,9 +54,34 @@
         options, method=sqlbayes._boosting_method(), missing=missing,
         model=sqlbayes._as_boosted(model, {'missing': missing, 'pairs': [], 'parts': {}}),
         all=dict(layout, classes=classes), free=dict(layout, classes=free), by_class=[] if layout.wide else ['class_index'],
-        row_count=row_count, judged_folds=judged_folds, paths=paths, copies=copies, segments=segments,
+        path_budget=path_budget, segments=segments,
         room=room, spare_room=room - totals.codes * segments, has_numbers=model.groups | rejectattr('is_coded') | list | length > 0,
     )) %}
+{% endmacro %}
+
+
+{#
+    The `job` with its paths, from what the folds of the dealt `rows` got.
+
+    judged_folds   how many of the five folds are held out, each from a path of its own: the fewest that hold about 3,000 rows,
+                   100 observations outside the largest class, and 20 keys or days
+    paths          their count, and one more that fits all rows, unless one fold of a large table is enough. The last is kept.
+    copies         how many times a row takes part: in each path, and with segments once more for the pooled model
+#}
+{% macro _with_paths(job, rows) %}
+    {% set affordable, judged = (job.path_budget / [rows.row_count, 1] | max) | int, [] %}
+    {% for fold in rows.folds[:rows.group_count or 5] %}
+        {% do judged.append(fold) %}
+        {% set held_rows = judged | map(attribute='rows') | sum %}
+        {% set is_enough = held_rows >= 2900 and judged | map(attribute='minority') | sum >= 100
+            and (rows.group_count is none or rows.group_count * loop.index / 5 >= 20) %}
+        {% if is_enough or (held_rows and loop.index + 1 >= affordable) %}
+            {% break %}
+        {% endif %}
+    {% endfor %}
+    {% set fits_all = judged | length > 1 or (rows.row_count <= 250000 and affordable > 1) %}
+    {% set paths = judged | length + (1 if fits_all else 0) %}
+    {% do return(dict(job, judged_folds=judged | length, paths=paths, copies=paths * (2 if job.model.scope else 1))) %}
 {% endmacro %}
 
 

@@ -39,13 +39,14 @@
 {# (path, the pair's number from 0) for the pairs of the `model` whose correction would gain enough, best first. #}
 {% macro _ranked_pairs(job, run, model) %}
     {% set scratch = job.scratch %}
-    {% set rows = sqlbayes._every_nth(job, 30000000 // (model.pairs | length * job.copies * job.free.classes | length)) %}
+    {% set wanted = 30000000 // (model.pairs | length * job.copies * job.free.classes | length) %}
+    {% set cells = sqlbayes._row_cells(job, model, scratch.pairs, sqlbayes._subsample(job.rows, wanted, 'source.') ~ ' > 0') %}
     {% do sqlbayes._store(scratch.pairs, sqlbayes._learned_cells(job, model)) %}
     {% do sqlbayes._store(scratch.pair_knots, sqlbayes._knots(job, model, scratch.pairs)) %}
     {% set query %}{% call sqlbayes._query('pairs') %}
 {{ sqlbayes._corrections(
-    job, '(select * from ' ~ run.tables.state ~ ' where ' ~ rows ~ ') as state', sqlbayes._number(run.step),
-    '(' ~ sqlbayes._hide_newlines(sqlbayes._row_cells(job, model, scratch.pairs, rows)) ~ ')', scratch.pair_knots,
+    job, run.tables.state, sqlbayes._number(run.step), '(' ~ sqlbayes._hide_newlines(cells) ~ ')', scratch.pair_knots,
+    factor=sqlbayes._subsample(job.rows, wanted),
 ) }}
 select path, slot, floor(ln(sum(gain)) * 1e8) as merit
 from (

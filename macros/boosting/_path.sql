@@ -85,11 +85,12 @@
     {% set points, listed = sqlbayes._points_in(run, best), job.model.features | selectattr('cell', 'in', ['tokens', 'number', 'amount']) %}
     {% set mean = 'sum(mass * ' ~ points ~ ') over (partition by ' ~ keys ~ ') / sum(mass) over (partition by ' ~ keys ~ ')' %}
     {% set is_listed = 'slot in (' ~ ([0] + listed | map(attribute='index') | list) | join(', ') ~ ')' %}
+    {% set counted = '(weight + judged) * ' ~ sqlbayes._subsample(job.rows, 100000) %}
     {% set query %}{% call sqlbayes._query('strengths') %}
 sqlbayes_counted as (
-    select row_key, max(weight + judged) / sum(max(weight + judged)) over () as share
+    select row_key, max({{ counted }}) / sum(max({{ counted }})) over () as share
     from {{ run.tables.state }}
-    where mod(row_key, {{ job.copies }}) = {{ job.paths - 1 }} and {{ sqlbayes._every_nth(job, 100000) }}
+    where mod(row_key, {{ job.copies }}) = {{ job.paths - 1 }} and {{ counted }} > 0
     group by row_key
 ),
 

@@ -11,7 +11,7 @@
 {% set plan = job.all %}
 sqlbayes_scores as (
     select
-        {{ sqlbayes._row(['row_key', 'row_id', 'actual', 'weight', 'judged', 'variance'] + job.by_class
+        {{ sqlbayes._row(['row_key', 'row_id', 'observations', 'actual', 'weight', 'judged', 'variance'] + job.by_class
             + sqlbayes._each_class(plan, 'change@') + sqlbayes._each_class(plan, 'score@ + ' ~ step ~ ' * change@ as score@')) }}
     from {{ state }}
     where {{ condition }}
@@ -27,17 +27,21 @@ sqlbayes_scores as (
 {#
     CTEs ending in sqlbayes_smoothed, each cell's correction d at each level, and sqlbayes_levels, which has for each level
     and class the `gain` of those corrections, the `scale` at which they are taken, and the `noise` in their fit.
+    Rows count by their `factor`: see `_subsample`.
 #}
-{% macro _corrections(job, state, step, cells, knots) %}
+{% macro _corrections(job, state, step, cells, knots, factor='1') %}
 {% set plan, by_class = job.free, job.by_class %}
 {% set x, square = (' * x', ' * x * x') if job.has_numbers else ('', '') %}
 {% set ridged = '(sum(share * h@) + ' ~ job.method.ridge ~ ')' %}
-{{ sqlbayes._chances(job, state, step, 'weight > 0') }}
+{% set times = '' if factor == '1' else ' * ' ~ factor %}
+{{ sqlbayes._chances(job, state, step, 'weight' ~ times ~ ' > 0') }}
 sqlbayes_slopes as (
     select {{ sqlbayes._row(['row_key'] + by_class + sqlbayes._each_class(
-        plan, 'weight * error@ as g@, weight * p@ * (1 - p@) as h@, variance * error@ * error@ as v@',
+        plan, 'counted * error@ as g@, counted * p@ * (1 - p@) as h@, counted_variance * error@ * error@ as v@',
     )) }}
-    from sqlbayes_chances
+    from (
+        select chances.*, weight{{ times }} as counted, variance{{ times }} as counted_variance from sqlbayes_chances as chances
+    ) as weighed
     {{ sqlbayes._fence() }}
 ),
 
@@ -132,7 +136,7 @@ group by {{ keys | join(', ') }}
 {% macro _next_state(job, tables, step) %}
     {% set keys = ['row_key'] + job.by_class %}
     {% set fixed = dict(job.all, classes=job.all.classes[:job.all.classes | length - job.free.classes | length]) %}
-    {% set selected = sqlbayes._each('state.#', keys) + ['row_id', 'actual', 'weight', 'judged', 'variance']
+    {% set selected = sqlbayes._each('state.#', keys) + ['row_id', 'observations', 'actual', 'weight', 'judged', 'variance']
         + sqlbayes._each_class(job.all, 'score@ + ' ~ step ~ ' * state.change@ as score@')
         + (sqlbayes._each_class(fixed, 'state.change@') if fixed.classes else []) + sqlbayes._each_class(job.free, 'coalesce(changes.change@, 0) as change@') %}
 select {{ sqlbayes._row(selected) }}
@@ -169,23 +173,23 @@ from sqlbayes_centered
     that are all right are no ground for certainty.
 #}
 {% macro _losses(job, state, step) %}
-    {% set weights = {'fitted': 'weight', 'held_out': 'judged', 'compared': 'case when ' ~ job.compared ~ ' then judged else 0 end'} %}
+    {% set weights = {'fitted': 'weight', 'held_out': 'judged', 'compared': 'judged * ' ~ job.compared} %}
     {% set surprise = sqlbayes._case('actual', sqlbayes._each_class(job.all, '#'), sqlbayes._each_class(job.all, 'gap@')) %}
     {% set query %}{% call sqlbayes._query('losses') %}
 {{ sqlbayes._chances(job, state, sqlbayes._number(step)) }}
 {{ sqlbayes._step('doubts', 'softmax', [sqlbayes._across(job.all, 'sum', 'least(gap@, 100)') ~ ' / ' ~ (job.all.classes | length - 1) ~ ' as doubt']) }}
 sqlbayes_surprises as (
-    select row_id, weight, judged, doubt, least({{ surprise }} + ln(total), 36.04365338911715e0) as surprise
+    select row_id, observations, weight, judged, doubt, least({{ surprise }} + ln(total), 36.04365338911715e0) as surprise
     from sqlbayes_doubts
     {{ 'where class_index = actual' if job.by_class }}
     {{ sqlbayes._fence() }}
 ),
 select
     {% for name, weight in weights.items() %}
-    coalesce(sum({{ weight }} * surprise) / nullif(sum({{ weight }}), 0), 0) as {{ name }},
+    sum({{ weight }} * surprise) / nullif(sum({{ weight }}), 0) as {{ name }},
     {% endfor %}
-    coalesce((sum(judged * surprise) + sum(judged * doubt) / greatest(sum(judged), 1)) / nullif(sum(judged), 0), 0) as doubted
+    (sum(judged * surprise) + sum(judged * doubt) / greatest(sum(judged), 1)) / nullif(sum(judged), 0) as doubted
 from sqlbayes_surprises
     {% endcall %}{% endset %}
-    {% do return(dict(zip(weights | list + ['doubted'], run_query(query).rows[0] | map('float') | list))) %}
+    {% do return(sqlbayes._numbers_of(query)[0]) %}
 {% endmacro %}

@@ -12,6 +12,7 @@
         {% endif %}
         {% do optional.update({'half_life': sqlbayes._real('half_life', arguments.half_life, 1e-9, 1e100)}) %}
     {% endif %}
+    {% do optional.update(sqlbayes._who_and_when(source, label, arguments.key, arguments.time)) %}
     {% do return(dict(optional, **{
         'label': sqlbayes._name('label', label),
         'features': sqlbayes._listed_features(arguments, source, stored),
@@ -28,6 +29,20 @@
         'tuned': false,
         'placeholder': false,
     })) %}
+{% endmacro %}
+
+
+{# The settings `key` and `time`, for those that are given. They change no count, and tell the learners how to deal rows. #}
+{% macro _who_and_when(source, label, key, time) %}
+    {% set given = {'key': sqlbayes._names('key', key), 'time': [] if time is none else [sqlbayes._name('time', time)]} %}
+    {% set settings = {} %}
+    {% for role, names in given.items() if names %}
+        {% for name in names if sqlbayes._column(source, name, role).name == sqlbayes._find_column(source, label) %}
+            {% do sqlbayes._error("the label '" ~ label ~ "' cannot be the " ~ role ~ ' too.') %}
+        {% endfor %}
+        {% do settings.update({role: names if role == 'key' else time}) %}
+    {% endfor %}
+    {% do return(settings) %}
 {% endmacro %}
 
 

@@ -7,7 +7,7 @@
     categorical=[], gaussian=[], binned=[], text=[], counts=[], poisson=[],
     alpha=1.0, priors=none, unseen='skip', variance='population', var_smoothing=1e-9,
     bins=none, bin_edges={}, text_options={}, sample_weight=none, group_by=[], batch=none,
-    kernel=[], dates=[], tags=[], missing=none, auto=false, exclude=[], half_life=none
+    kernel=[], dates=[], tags=[], missing=none, auto=false, exclude=[], half_life=none, key=none, time=none
 ) %}
     {% if not execute %}
         {% do return(sqlbayes._unbuilt()) %}
@@ -18,6 +18,7 @@
         'var_smoothing': var_smoothing, 'bins': bins, 'bin_edges': bin_edges, 'text_options': text_options,
         'sample_weight': sample_weight, 'group_by': group_by, 'batch': batch, 'kernel': kernel, 'dates': dates, 'tags': tags,
         'missing': missing, 'auto': sqlbayes._flag('auto', auto), 'exclude': exclude, 'half_life': half_life,
+        'key': key, 'time': time,
     } %}
     {# Any further kind in the registry is an argument too. #}
     {% do sqlbayes._refuse_unknown('fit', kwargs, (arguments | list + sqlbayes._kinds() | list) | unique | list) %}

@@ -1,9 +1,10 @@
 {#
     Returns a row per fold (and segment): fold, then the columns of `evaluate`. Each fold is scored by a model with
-    this one's settings, whose statistics, vocabulary and automatic edges come from the other folds.
+    this one's settings, whose statistics, vocabulary and automatic edges come from the other folds. Rows go to
+    folds by `fold` of the key, which is by default the model's key, or else the day of its time.
 #}
-{% macro cross_validate(model, source, key, folds=5, seed=0) %}
-    {% set model = sqlbayes._begin('cross_validate', model, kwargs, ['folds', 'seed']) %}
+{% macro cross_validate(model, source, key=none, folds=5, seed=0) %}
+    {% set model = sqlbayes._begin('cross_validate', model, kwargs, ['key', 'folds', 'seed']) %}
     {% if model is none %}
         {% do return(sqlbayes._unbuilt()) %}
     {% elif model.tuned %}
@@ -14,9 +15,12 @@
     {% endif %}
     {% set source = sqlbayes._source(source) %}
     {% set columns = [] %}
-    {% for name in sqlbayes._names('key', key) %}
+    {% for name in sqlbayes._names('key', key) or model.get('key', []) %}
         {% do columns.append(sqlbayes._column(source, name, 'key')) %}
     {% endfor %}
+    {% if not columns and model.get('time') %}
+        {% do columns.append({'sql': sqlbayes._day_text(source, model.time), 'family': 'text'}) %}
+    {% endif %}
     {% set folds = sqlbayes._whole('folds', folds, 2, 100) %}
     {% set fold = sqlbayes._fold_of(columns, folds, seed) %}
     {% set faded = sqlbayes._faded_source(model, source) %}

@@ -126,3 +126,17 @@
     {% endif %}
     {% do return(model.classes.index(text) + 1) %}
 {% endmacro %}
+
+
+{# A duration in seconds. It is given as a number of days, or as text such as '6 hours'. #}
+{% macro _seconds(argument, value) %}
+    {% set units = {'second': 1, 'minute': 60, 'hour': 3600, 'day': 86400, 'week': 604800} %}
+    {% set text = value ~ ' days' if value is number and value is not boolean else value | string | trim | lower %}
+    {% set found = modules.re.fullmatch('([0-9]+(?:[.][0-9]+)?) *(' ~ units | join('|') ~ ')s?', text) %}
+    {% if not found %}
+        {% do sqlbayes._error(
+            argument ~ " must be a number of days, or text such as '6 hours', '30 days' or '2 weeks', not '" ~ value ~ "'."
+        ) %}
+    {% endif %}
+    {% do return(found.group(1) | float * units[found.group(2)]) %}
+{% endmacro %}

@@ -1,98 +1,108 @@
-{# Dealing the training rows into folds, so that no row is judged by a model that saw it. #}
+{# Dealing the training rows into folds, so that no row is judged by a model that saw it, or saw one that belongs with it. #}
 
 {#
-    The source's rows and weight by class, as {class: {rows, weight}}. It refuses a source whose classes are not the
-    size of the model's, since weights that are fitted to other rows' statistics do not suit the model's.
+    What the folds keep together: a key's rows, or else a day's. Returns SQL for a row's `fold`, which is NULL for a row
+    that has no key or time; the `count` of groups, up to one more than `_few_groups`; and the `subject` of a message.
+    They are none if the rows are dealt by their cells.
 #}
-{% macro _class_sizes(model, source) %}
-    {% set weight = sqlbayes._weight_of(source, model.sample_weight) if model.sample_weight else sqlbayes._cast(1, 'double') %}
-    {% set query %}{% call sqlbayes._query('sizes') %}
-sqlbayes_sides as (
-    select {{ sqlbayes._label_text(model, source) }} as class_text, {{ sqlbayes._cast(1, 'double') }} as given_rows, {{ weight }} as given, 0 as trained
-    from (select * from {{ source.sql }}) as source
-    where {{ sqlbayes._known_examples(model, source) }}
-    union all
-    select {{ sqlbayes._text_of('class_label', model.label_family) }}, 0, 0, n from {{ model.table }} as stored where kind = 'class'
-),
-select ':' || class_text as class_text, sum(given_rows) as given_rows, sum(given) as given, sum(trained) as trained
-from sqlbayes_sides
-group by class_text
-    {% endcall %}{% endset %}
-    {% set sizes = {} %}
-    {% for text, rows, given, trained in run_query(query ~ ' order by 1').rows %}
-        {% set given, trained = given | float, trained | float %}
-        {% if (given - trained) | abs > 1e-9 * trained %}
-            {% do sqlbayes._refuse_other_rows(
-                model, source, "the class '" ~ text[1:] ~ "' counts " ~ given | round(6) ~ ' there and ' ~ trained | round(6) ~ ' in the model'
-            ) %}
-        {% endif %}
-        {% do sizes.update({text[1:]: {'rows': rows | int, 'weight': given}}) %}
+{% macro _fold_groups(lesson, folds) %}
+    {% set model, source, ungrouped = lesson.model, lesson.source, {'fold': none, 'count': none, 'subject': none} %}
+    {% if not lesson.key and not model.get('time') %}
+        {% do return(ungrouped) %}
+    {% endif %}
+    {% set text = sqlbayes._key_text(source, lesson.key) if lesson.key else sqlbayes._day_text(source, model.time) %}
+    {% set query %}
+        select {{ sqlbayes._draw('folds', ['group_text']) }} as draw
+        from (
+            select distinct {{ text }} as group_text
+            from (select * from {{ source.sql }}) as source
+            where {{ sqlbayes._known_examples(model, source) }} and {{ text }} is not null
+            limit {{ sqlbayes._few_groups() + 1 }}
+        ) as found
+    {% endset %}
+    {% set draws = run_query(sqlbayes._show_newlines(query)).rows | map('first') | map('int') | sort %}
+    {% if not draws or (draws | length == 1 and not lesson.key) %}
+        {% do return(ungrouped) %}
+    {% endif %}
+
+    {# Each fold is a range of draws. With few groups, the ranges hold equally many. #}
+    {% set is_few, starts = draws | length <= sqlbayes._few_groups(), [] %}
+    {% set used = [folds, draws | length] | min %}
+    {% for fold in range(used) %}
+        {% do starts.append(draws[fold * draws | length // used] if is_few else fold * sqlbayes._draw_range() // used) %}
     {% endfor %}
-    {% do return(sizes) %}
-{% endmacro %}
-
-
-{% macro _refuse_other_rows(model, source, difference) %}
-    {% do sqlbayes._error(
-        source.name ~ ' does not hold the rows that trained ' ~ model.name ~ ': ' ~ difference ~ '. '
-        ~ 'Pass the training rows, or fit the model on these.'
-    ) %}
-{% endmacro %}
-
-
-{% macro _known_examples(model, source) %}
-    {% set conditions = sqlbayes._labelled(source, model.label, model.sample_weight)[1:] %}
-    {% do return(([sqlbayes._has_known_label(model, source)] + conditions) | join('\n        and ')) %}
+    {% do return({
+        'fold': {'draw': sqlbayes._draw('folds', [text]), 'starts': starts}, 'count': draws | length,
+        'subject': "the key '" ~ lesson.key | join("', '") ~ "'" if lesson.key else "the time '" ~ model.time ~ "'",
+    }) %}
 {% endmacro %}
 
 
 {#
-    {query, columns, aliases, is_whole}: the cells of the sampled rows, or with a `key` of all, under generated names, with their `fold`,
-    their `weight`, a row_id in random order and, for those in the sample, their `observations` and `importance`, which averages 1 per observation whatever the scale of the weights.
-    docs/mathematics.md gives the rules and their reasons.
+    The source's cells under generated names: {selected: {name: expression}, compared: as `_repeats` takes them}, and the
+    `columns` and `aliases` with which the dealt rows serve as a source.
 #}
-{% macro _dealt_rows(model, source, sizes, folds, sample, key) %}
-    {% set cells, families, aliases, hashed = {}, {}, {}, [] %}
+{% macro _dealt_cells(model, source) %}
+    {% set selected, compared, aliases, columns = {}, [], {}, {} %}
     {% for column in sqlbayes._segment_columns(source, model.group_by, model.segments) %}
         {% set name = 'segment_' ~ loop.index %}
-        {% do cells.update({name: sqlbayes._text_of(column.sql, column.family, column.truth)}) %}
+        {% do selected.update({name: sqlbayes._text_of(column.sql, column.family, column.truth)}) %}
+        {% do compared.append({'name': name, 'form': 'code'}) %}
         {% do aliases.update({model.group_by[loop.index0]: sqlbayes._fold_case(name)}) %}
-        {% do hashed.append(name) %}
     {% endfor %}
     {% for feature in model.features %}
         {% set name = 'cell_' ~ feature.index %}
-        {% do cells.update({name: sqlbayes._cell(sqlbayes._feature_column(source, feature), feature)}) %}
+        {% set form = 'number' if feature.reads == 'number' else 'prose' if feature.kind == 'text' else 'code' %}
+        {% do selected.update({name: sqlbayes._cell(sqlbayes._feature_column(source, feature), feature)}) %}
+        {% do compared.append({'name': name, 'form': form}) %}
         {% do aliases.update({feature.name: sqlbayes._fold_case(name)}) %}
-        {% do families.update({sqlbayes._fold_case(name): 'double'} if feature.reads == 'number' else {}) %}
-        {% do hashed.append(sqlbayes._portable_text(name) if feature.reads == 'number' else name) %}
     {% endfor %}
-    {% do aliases.update({model.label: sqlbayes._fold_case('class_text')}) %}
-    {% set columns = {} %}
-    {% for name in aliases.values() %}
-        {% do columns.update({name: families.get(name, 'text')}) %}
+    {% for cell in compared %}
+        {% do columns.update({sqlbayes._fold_case(cell.name): 'double' if cell.form == 'number' else 'text'}) %}
     {% endfor %}
-    {% for name, family in [('fold', 'integer'), ('weight', 'double')] %}
+    {% for alias, name, family in [(model.label, 'class_text', 'text'), ('(fold)', 'fold', 'integer'), ('(weight)', 'weight', 'double')] %}
         {% do columns.update({sqlbayes._fold_case(name): family}) %}
-        {% do aliases.update({'(' ~ name ~ ')': sqlbayes._fold_case(name)}) %}
+        {% do aliases.update({alias: sqlbayes._fold_case(name)}) %}
     {% endfor %}
-    {% set names = (['class_text'] + cells | list) | join(', ') %}
+    {% do return({'selected': selected, 'compared': compared, 'columns': columns, 'aliases': aliases}) %}
+{% endmacro %}
+
+
+{#
+    {query, columns, aliases, is_whole}: the cells of the sampled rows or, with the `groups` of `_fold_groups`, of all. Equal
+    rows of one fold may be merged into one. Each has:
+
+    fold, weight     its fold, and its whole weight
+    row_id           its place in a random order, the sampled rows first
+    observations     how many it is, and NULL outside the sample
+    importance       its weight in the sample, which averages 1 per observation whatever the scale of the weights
+    spare_copies     how many of its rows only repeat another
+#}
+{% macro _dealt_rows(model, source, sizes, folds, sample, groups) %}
+    {% set cells = sqlbayes._dealt_cells(model, source) %}
+    {% set names = (['class_text'] + cells.selected | list) | join(', ') %}
     {% set selected = dict(
-        cells,
+        cells.selected,
         class_text=sqlbayes._label_text(model, source),
         weight=sqlbayes._weight_of(source, model.sample_weight) if model.sample_weight else sqlbayes._cast(1, 'double'),
-        key_fold=sqlbayes._fold_of(key, folds, 0) if key else 0,
+        key_draw=groups.draw if groups else sqlbayes._cast('null', 'integer'),
     ) %}
 
-    {% set is_sampled = sizes.values() | map(attribute='rows') | sum > sample %}
-    {% set is_thinned = is_sampled and not key and sizes.values() | map(attribute='rows') | sum > 1000000 %}
+    {# Half of the sample goes by weight, and half is shared equally by the classes, so that a rare one is not lost. #}
+    {% set row_count = sizes.values() | map(attribute='rows') | sum %}
+    {% set is_sampled = row_count > sample %}
+    {% set is_thinned = is_sampled and not groups and row_count > 1000000 %}
     {% set rates, bucket_rates, total = [], [], sizes.values() | map(attribute='weight') | sum %}
     {% for size in sizes.values() %}
         {% set rate = sample * (1 / total + 1 / (size.weight * sizes | length)) / 2 %}
         {% do rates.append(sqlbayes._number(rate)) %}
         {% do bucket_rates.append(sqlbayes._number(rate / [size.rows / sqlbayes._buckets(), 1] | max)) %}
     {% endfor %}
-    {% set rounds = 'floor(observations / ' ~ folds ~ ')' %}
-    {% set share = '(' ~ rounds ~ ' + least(greatest(observations - ' ~ folds ~ ' * ' ~ rounds ~ ' - slot, 0), 1)) / observations' %}
+    {% set classes = sqlbayes._literals(sizes) %}
+    {% set identity = [
+        sqlbayes._cast('row_hash', 'text'), 'class_text', sqlbayes._portable_text('weight'),
+        sqlbayes._cast('coalesce(key_fold, -1)', 'text'),
+    ] %}
 
     {% set query %}{% call sqlbayes._query('dealt') %}
 sqlbayes_cells as {{ sqlbayes._inlined() }}(
@@ -100,73 +110,146 @@ sqlbayes_cells as {{ sqlbayes._inlined() }}(
         {{ sqlbayes._list(sqlbayes._aliased(selected)) }}
     from (select * from {{ source.sql }}) as source
     where {{ sqlbayes._known_examples(model, source) }}
+    {{ sqlbayes._fence() if groups }}
 ),
 
 {% if is_thinned %}
 {# The hash that every engine shares is slow, so a large table is first thinned by the engine's own. #}
 {{ sqlbayes._drawn(
-    'sqlbayes_thinned', 'sqlbayes_cells', cells | list, 'sum(weight) * ' ~ sqlbayes._case('class_text', sqlbayes._literals(sizes), bucket_rates), by=['class_text'],
+    'sqlbayes_thinned', 'sqlbayes_cells', cells.selected | list,
+    'sum(weight) * ' ~ sqlbayes._case('class_text', classes, bucket_rates), by=['class_text'],
 ) }}
 {% endif %}
-sqlbayes_gathered as (
-    select {{ names }}, weight, key_fold, count(*) as copies, {{ 'max(chance)' if is_thinned else 1 }} as first_chance
+sqlbayes_grouped as (
+    select
+        {{ names }}, weight, {{ 'chance' if is_thinned else '1e0' }} as first_chance,
+    {% if groups %}
+        case
+        {% for start in groups.starts | reverse %}
+            when key_draw >= {{ start }} then {{ loop.revindex0 }}
+        {% endfor %}
+        end as key_fold
+    {% else %}
+        key_draw as key_fold
+    {% endif %}
     from sqlbayes_{{ 'thinned' if is_thinned else 'cells' }}
-    group by {{ names }}, weight, key_fold
 ),
 
-{# The CASE hides the key from DuckDB's search for repeated expressions, which takes the square of the features. #}
-{{ sqlbayes._step('hashed', 'gathered', [sqlbayes._hash_integer('case when copies > 0 then ' ~ sqlbayes._joined_key(hashed) ~ ' end') ~ ' as pattern']) }}
+sqlbayes_gathered as (
+    select
+        {{ names }}, weight, key_fold, {{ sqlbayes._cast('count(*)', 'double') }} as copies,
+        max(first_chance) as first_chance, count(*) * weight / max(first_chance) as mass
+    from sqlbayes_grouped
+    group by {{ names }}, weight, key_fold
+),
+{{ sqlbayes._hashed_rows('gathered', cells.compared) }}
+{{ sqlbayes._repeats('sqlbayes_hashed', cells.compared, model.sample_weight) }}
+sqlbayes_observed as (
+    select
+        hashed.*, coalesce(is_copied, false) as is_copied, coalesce(credit, 1) as credit,
+        coalesce(observations * copies / row_count, 1) as observations,
+    {% if is_sampled %}
+        least(sum(mass * {{ sqlbayes._case('hashed.class_text', classes, rates) }}) over (partition by hashed.pattern), 1) as chance
+    {% else %}
+        1 as chance
+    {% endif %}
+    from sqlbayes_hashed as hashed
+    left join sqlbayes_repeats as repeats {{ sqlbayes._on('repeats', 'hashed', ['pattern', 'class_text']) }}
+),
 
--- Half of the sample goes by weight, and half is shared equally by the classes, so that a rare one is not lost.
-{{ sqlbayes._step('compared', 'hashed', [
-    'sum(copies) over (partition by pattern, class_text) as twins',
-    'sum(copies) over (partition by pattern) as siblings',
-    ('least(sum(copies * weight / first_chance * ' ~ sqlbayes._case('class_text', sqlbayes._literals(sizes), rates) ~ ') over (partition by pattern), 1)'
-        if is_sampled else '1') ~ ' as chance',
+-- Equal rows are cut into a piece for each observation or, if they are more than the folds, a piece for each fold.
+{{ sqlbayes._step('cut', 'observed', [
+    'case when key_fold is null then greatest(least(ceil(observations - 1e-9), ' ~ folds ~ '), 1) else 1 end as pieces',
+    'key_fold is null and observations > ' ~ folds ~ ' as is_spread',
 ]) }}
 
--- In a table of counts a weight is a number of observations. There, cells recur with other labels but never with the same.
-{{ sqlbayes._step('sized', 'compared', [
-    'case when max(twins) over () = 1 and avg(case when siblings > 1 then 1e0 else 0 end) over () >= 0.25'
-    ~ ' then weight else copies end as amount' if model.sample_weight else 'copies as amount',
-]) }}
-{{ sqlbayes._step('smallest', 'sized', ['min(amount) over (partition by class_text) as least_amount']) }}
-
--- Where many rows of a class come in the same smallest amount, that amount is one observation, repeated.
-{{ sqlbayes._step('observed', 'smallest', [
-    sqlbayes._cast(
-        '1' if key else 'least(amount / case when count(case when amount = least_amount then 1 end) over (partition by class_text) >= 30'
-        ~ ' then least_amount * 1e0 else least(least_amount, 1e0) end, 1e12)', 'double',
-    ) ~ ' as observations',
-    ('key_fold' if key else sqlbayes._hash_integer(
-        sqlbayes._cast('pattern', 'text') ~ " || ':' || class_text || ':' || " ~ sqlbayes._portable_text('weight')
-    )) ~ ' as first_fold',
-]) }}
+sqlbayes_pieces as (
+    select
+        cut.*, slot, {{ sqlbayes._draw('folds', identity + [sqlbayes._cast('slot', 'text')]) }} as draw,
+        case when is_spread then {{ sqlbayes._share_of_set(
+            sqlbayes._number(1 / folds), 'slot = mod(' ~ sqlbayes._draw('folds', identity) ~ ', ' ~ folds ~ ')', 'observations',
+        ) }} else 1e0 / pieces end as part
+    from sqlbayes_cut as cut
+    inner join ({{ sqlbayes._integers(0, folds - 1) }}) as slots on slot < pieces
+),
 
 sqlbayes_dealt as (
     select
-        {{ names }}, pattern, chance * first_chance as chance,
-        cast(mod(first_fold + slot, {{ folds }}) as integer) as fold,
-        copies * weight * {{ share }} as weight,
-        case when observed.chance * 1000003 > mod(pattern, 1000003) then {{ 'copies' if key else 'observations' }} * {{ share }} end as drawn
-    from sqlbayes_observed as observed
-    inner join ({{ sqlbayes._integers(0, folds - 1) }}) as slots on slot < observations - 1e-9 or slot = 0
+        {{ names }}, draw, row_hash, copies * weight * part as weight,
+        copies * weight * part * credit / chance / first_chance as credited,
+        coalesce(key_fold, case when is_copied then mod(pattern, {{ folds }}) when is_spread then slot else mod(draw, {{ folds }}) end) as fold,
+        case when chance * 1000003 > mod(pattern, 1000003) then observations * part end as drawn,
+        greatest(copies - observations, 0) * part as spare_copies
+    from sqlbayes_pieces
 ),
 
 select
-    {{ names }}, fold, weight, drawn as observations,
-    row_number() over (order by case when drawn > 0 then 0 else 1 end, pattern, {{ sqlbayes._byte_order('class_text') }}, fold, weight) as row_id,
-    case when drawn > 0 then weight / chance * sum(drawn) over () / sum(case when drawn > 0 then weight / chance end) over () end as importance
+    {{ names }}, cast(fold as integer) as fold, weight, drawn as observations, spare_copies,
+    row_number() over (order by case when drawn > 0 then 0 else 1 end, draw, row_hash) as row_id,
+    case when drawn > 0 then credited * sum(drawn) over () / sum(case when drawn > 0 then credited end) over () end as importance
 from sqlbayes_dealt
-{{ 'where drawn > 0' if not key }}
+{{ 'where drawn > 0' if not groups }}
     {% endcall %}{% endset %}
-    {% do return({'query': query, 'columns': columns, 'aliases': aliases, 'is_whole': key or not is_sampled}) %}
+    {% do return({'query': query, 'columns': cells.columns, 'aliases': cells.aliases, 'is_whole': groups or not is_sampled}) %}
 {% endmacro %}
 
 
-{# A finite double as text that every engine spells alike, to be hashed. Engines print fractions differently. #}
-{% macro _portable_text(x) %}
-    {% set whole = 'case when abs(#) >= 9e15 or # <> floor(least(greatest(#, -9e15), 9e15))'
-        ~ ' then sign(#) * floor((ln(abs(#)) + 800) * 1e8) else # end' %}
-    {% do return(sqlbayes._cast(sqlbayes._cast(whole.replace('#', x), 'integer'), 'text')) %}
+{# With fewer held-out observations than this, no two models are compared. #}
+{% macro _fewest_judged() %}
+    {% do return(10) %}
+{% endmacro %}
+
+
+{#
+    What the folds of the stored `table` of dealt rows got:
+
+    row_count, observations    in the sample, where a row may stand for many observations
+    copies                     the rows that only repeat another
+    folds                      for each: its `rows`, and its observations of all but the largest class, as `minority`
+    can_judge                  true if enough observations have a class that another fold can teach
+#}
+{% macro _fold_census(table, count) %}
+    {% set query %}
+        select
+            fold, count(observations) as row_count, coalesce(sum(observations), 0) as observations,
+            sum(spare_copies) as copies, count(*) over (partition by class_text) as class_folds,
+            dense_rank() over (order by class_text) as class_number
+        from {{ table }}
+        group by fold, class_text
+    {% endset %}
+    {% set found, sizes, folds = sqlbayes._numbers_of(query), {}, [] %}
+    {% for own in found %}
+        {% do sizes.update({own.class_number: sizes.get(own.class_number, 0) + own.observations}) %}
+    {% endfor %}
+    {% set largest = (sizes | dictsort(by='value') | last)[0] if sizes else none %}
+    {% for fold in range(count) %}
+        {% set own = found | selectattr('fold', 'eq', fold) | list %}
+        {% do folds.append({
+            'rows': own | map(attribute='row_count') | sum,
+            'minority': own | rejectattr('class_number', 'eq', largest) | map(attribute='observations') | sum,
+        }) %}
+    {% endfor %}
+    {% set judged = found | selectattr('class_folds', 'gt', 1) | map(attribute='observations') | sum %}
+    {% do return({
+        'row_count': found | map(attribute='row_count') | sum | int, 'observations': sizes.values() | sum, 'folds': folds,
+        'copies': found | map(attribute='copies') | sum | round | int, 'can_judge': judged > sqlbayes._fewest_judged() - 1e-6,
+    }) %}
+{% endmacro %}
+
+
+{#
+    SQL for the factor by which a dealt row's weight counts in a smaller sample, of about `wanted` observations. It is 0
+    for a row that is left out. A row of many observations is always taken, and counts for a part of them.
+    `prefix` qualifies the columns row_id and observations.
+#}
+{% macro _subsample(rows, wanted, prefix='') %}
+    {% if rows.row_count <= wanted %}
+        {% do return('1') %}
+    {% endif %}
+    {% set rate = [wanted, 1] | max / rows.observations %}
+    {% set factor -%}
+        case when {{ prefix }}row_id <= {{ sqlbayes._number(rate * rows.row_count) }} * {{ prefix }}observations
+            then greatest({{ sqlbayes._number(rate) }}, 1 / {{ prefix }}observations) else 0 end
+    {%- endset %}
+    {% do return(factor) %}
 {% endmacro %}

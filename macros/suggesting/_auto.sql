@@ -11,7 +11,7 @@
         {% do return({'source': sqlbayes._source(source), 'arguments': dict(arguments, chosen=[])}) %}
     {% endif %}
     {% set names = {'excluded': excluded, 'the label': [label]} %}
-    {% for role in ['sample_weight', 'group_by', 'batch', 'dates'] + sqlbayes._kinds() | list %}
+    {% for role in ['key', 'time', 'sample_weight', 'group_by', 'batch', 'dates'] + sqlbayes._kinds() | list %}
         {% do names.update({role: sqlbayes._listed_names(role, arguments)}) %}
     {% endfor %}
 

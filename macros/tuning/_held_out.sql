@@ -20,17 +20,25 @@
 {% endmacro %}
 
 
-{# The mean log loss of the judged rows, with probabilities clipped as `evaluate` clips them. #}
-{% macro _held_out_loss(model, evidence, point) %}
+{#
+    The mean log loss of the judged rows at the `point`, with probabilities clipped as `evaluate` clips them, and under the
+    `priors` alone; and the point's `gain` over the priors, to which no row counts for more than 10 against, so that a few
+    mislabelled rows cannot cost the model. All are none if there is no such row.
+#}
+{% macro _held_out_losses(model, evidence, point) %}
     {% set query %}{% call sqlbayes._query('loss') %}
 sqlbayes_scores as (
-    select row_key, judged, {{ sqlbayes._score_at(model, point) }} as score from {{ evidence }}
+    select row_key, judged, log_prior, {{ sqlbayes._score_at(model, point) }} as score from {{ evidence }}
 ),
 {{ sqlbayes._step('gaps', 'scores', ['max(score) over (partition by row_key) - score as gap']) }}
 {{ sqlbayes._step('totals', 'gaps', ['sum(' ~ sqlbayes._odds('gap', 60) ~ ') over (partition by row_key) as total']) }}
-select coalesce(sum(judged * least(gap + ln(total), 36.04365338911715e0)) / nullif(sum(judged), 0), 0) as loss from sqlbayes_totals
+select
+    sum(judged * least(gap + ln(total), 36.04365338911715e0)) / nullif(sum(judged), 0) as point,
+    sum(judged * least(-log_prior, 36.04365338911715e0)) / nullif(sum(judged), 0) as priors,
+    sum(judged * greatest(-log_prior - gap - ln(total), -10)) / nullif(sum(judged), 0) as gain
+from sqlbayes_totals
     {% endcall %}{% endset %}
-    {% do return(run_query(query).rows[0][0] | float) %}
+    {% do return(sqlbayes._numbers_of(query)[0]) %}
 {% endmacro %}
 
 

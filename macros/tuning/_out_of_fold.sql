@@ -109,10 +109,11 @@ cross join {{ slots }}
     class), `judged` (the same, in the folds that are) and `surprise` (how far the untuned model puts this class behind its choice).
 #}
 {% macro _evidence(model, models, rows, shares) %}
+    {% set factor = sqlbayes._subsample(rows, rows.wanted, 'source.') %}
     {% set plan = sqlbayes._plan(
         dict(sqlbayes._as_dealt(model), table=models, folded=true, scope=['segment']), rows, shape='narrow', fold='source.fold',
-        carried={'actual': sqlbayes._index_of_class(model, sqlbayes._exact('source.class_text')), 'importance': 'source.importance'},
-        conditions=['source.importance is not null', rows.condition],
+        carried={'actual': sqlbayes._index_of_class(model, sqlbayes._exact('source.class_text')), 'importance': 'source.importance * ' ~ factor},
+        conditions=['source.importance is not null', factor ~ ' > 0'],
     ) %}
     {% set indexes, literals = model.features | map(attribute='index') | list, model.features | map(attribute='literal') | list %}
     {% set score = sqlbayes._chain(['log_prior'] + sqlbayes._each('x_#', indexes), '+') %}

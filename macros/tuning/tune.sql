@@ -18,10 +18,7 @@
     {% set sizes = sqlbayes._class_sizes(lesson.model, lesson.source) %}
     {% set tuned = sqlbayes._tuning(lesson, sqlbayes._deal(lesson, sizes, folds, [sample, sqlbayes._evidence_limit(model)] | min)) %}
     {% do sqlbayes._drop(lesson.scratch.values()) %}
-    {% do log(
-        'sqlbayes: the held-out log loss of ' ~ model.name ~ ' is ' ~ tuned.given_loss | round(4) ~ ', and ' ~ tuned.loss | round(4) ~ ' when tuned.'
-        ~ ('' if tuned.is_better else ' It keeps its weights of 1.'), info=true,
-    ) %}
+    {% do sqlbayes._log_choice(model, tuned.losses, tuned.kept) %}
     {% do return(sqlbayes._snapshot('tune', lesson.model, sqlbayes._tuned_points(lesson.model, tuned))) %}
 {% endmacro %}
 

@@ -30,6 +30,8 @@ TABLES: dict[str, Callable[[], pa.Table]] = {
     "awkward": tables.awkward,
     "signups": lambda: pa.Table.from_pylist(signups(1, 80)).select(SIGNUP_COLUMNS),
     "crossed": lambda: pa.Table.from_pylist(crossed(1, 300)),
+    "repeats": tables.repeats,
+    "counts": tables.counts,
     "many_features": tables.many_features,
     "fault_training": faults.training_table,
     "fault_scoring": faults.scoring_table,
@@ -130,6 +132,15 @@ MODELS = {
     "crossed_predictions": macro(
         "predict", ref("crossed_boosted"), CROSSED, keep="row_id", probabilities=True
     ),
+    "split_by_time": FAR_AWAY
+    + "select row_id, split from ("
+    + macro("split", SIGNUPS, "y", time="seen", horizon="30 days")
+    + ") as sides",
+    "split_by_key": macro("split", CUSTOMERS, "outcome", key=["note", "seats", "joined"], share=0.3),
+    "split_by_row": macro("split", source("repeats"), "y"),
+    "split_counts": macro("split", source("counts"), "y", sample_weight="w"),
+    "dated": macro("fit", SIGNUPS, "y", categorical="plan", time="seen"),
+    "dated_tuned": macro("tune", ref("dated"), SIGNUPS, folds=2),
     "folds": (
         f"select id, {macro('fold', 'id')} as by_id,"
         f" {macro('fold', ['note', 'seats', 'annual', 'joined'], folds=1000, seed=7)} as by_several"

@@ -142,3 +142,23 @@ def many_features(features: int = 300, classes: int = 77) -> pa.Table:
         columns[f"x{number}"] = [round(generator.gauss(label % 5, 4), 3) for label in labels]
         columns[f"c{number}"] = [generator.choice("ab" if label % 2 else "bc") for label in labels]
     return pa.table(columns)
+
+
+def repeats() -> pa.Table:
+    """Rows that chance made equal, copies of measurements, and a sentence that recurs with other cells."""
+    rows = [
+        {
+            "id": number,
+            "y": None if number == 5 else (number % 40) % 3 == 0,
+            "size": 0.0 if number % 8 == 0 else (number % 40) ** 0.5,
+            "flag": number % 2 == 0,
+            "remark": f"a long enough remark, number {number % 27}" if number % 4 == 1 else None,
+        }
+        for number in range(90)
+    ]
+    return pa.Table.from_pylist(rows)
+
+
+def counts() -> pa.Table:
+    rows = [{"kind": f"k{number // 2 % 3}", "old": number < 6, "y": number % 2} for number in range(12)]
+    return pa.Table.from_pylist([row | {"w": 3 + number**2} for number, row in enumerate(rows)])

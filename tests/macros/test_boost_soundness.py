@@ -30,7 +30,7 @@ TABLES = {
         2400,
         "hash(i, 1) % 11 as a, hash(i, 2) % 11 as b, (a + b) % 11 * 11 + a as y",
         {"categorical": ["a", "b"]},
-        {"rounds": 4},
+        {"rounds": 10},
     ),
     # A customer's visits share a label and an id, which says nothing of a new customer.
     "visits": (

@@ -154,12 +154,14 @@ def test_extreme_rows_do_not_decide_the_weights(run):
 
 
 def test_the_result_is_never_worse_on_its_own_held_out_rows(run):
-    lines = re.findall(r"log loss of (\w+) is ([\d.]+), and ([\d.]+) when tuned\.(.*)", run.output)
+    pattern = r"log loss of (\w+) is ([\d.]+), ([\d.]+) when tuned, and [\d.]+ for the priors alone\.(.*)"
+    lines = re.findall(pattern, run.output)
     assert len(lines) == len(CASES) + 1
-    for name, before, after, verdict in lines:
-        if float(after) > float(before):
-            assert "keeps" in verdict
-            assert set(tuned_values(run.rows(name.removesuffix("_plain")), "weight").values()) == {1}
+    for name, plain, tuned, verdict in lines:
+        if float(tuned) > float(plain) or "keeps the tuned" not in verdict:
+            weight = 0 if "keeps the priors" in verdict else 1
+            assert "keeps the tuned" not in verdict
+            assert set(tuned_values(run.rows(name.removesuffix("_plain")), "weight").values()) == {weight}
     assert loss(run, "sharp") <= run.rows("sharp_before")[0]["log_loss"]
 
 

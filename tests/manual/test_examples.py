@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from support.oracle.metrics import fold
+from support.oracle.dealing import sides_by_key
 from support.project import ROOT, Project, Row, Run
 
 from .pages import EXAMPLES
@@ -131,7 +131,8 @@ def test_the_schedule_adds_corrects_and_forgets_days_and_rolls_back(manual):
         return {row["batch"].day: row["n"] for row in rows}
 
     def expected(rows: list[Row], days: list[int]) -> dict[int, float]:
-        rows = [row for row in rows if fold(row["customer_id"])]
+        sides = sides_by_key(rows, "churned", "customer_id")
+        rows = [row for row, side in zip(rows, sides, strict=True) if side == "train"]
         return {day: sum(row["churned"] for row in rows if row["loaded_on"].day == day) for day in days}
 
     # A new day arrives with late rows for the day before, while day 2 is corrected upstream.

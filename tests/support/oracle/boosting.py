@@ -10,9 +10,8 @@ from typing import Any
 import numpy as np
 from scipy.special import log_softmax, softmax
 
-from support.oracle import likelihoods
+from support.oracle import dealing, likelihoods
 from support.oracle.likelihoods import Rows
-from support.oracle.metrics import fold
 
 RIDGE, STEP, MOMENTUM = 3, 0.8, 0.5
 
@@ -101,7 +100,7 @@ def rounds(train: Rows, score: Rows, label: str, key: str, count: int, **options
     free = np.arange(len(classes)) >= (len(classes) == 2)
 
     weights = np.append(weights / weights.mean(), np.zeros(len(score)))
-    folds = np.array([fold(row[key]) for row in train] + [0] * len(score))
+    folds = np.array(dealing.folds([row[key] for row in train]) + [0] * len(score))
     fitted = np.array([weights * (folds != path) for path in range(6)])[..., None]
     held_out = weights[:, None] - fitted
     scores = np.tile(np.log(weights @ truth), (6, len(truth), 1))
