@@ -22,7 +22,7 @@ def on_plan(summary: Summary) -> list[str]:
         f"{shown(column['name'])} alone all but gives the label away. "
         f"If it is not known before the label is, leave it out with {option('ignore')}."
         for column in summary["columns"]
-        if column.get("warning")
+        if column.get("warning") and not _only_repeats_agree(summary)
     ]
     return found + on_key(summary) + (_on_split(summary) if summary.get("split") else [])
 
@@ -63,6 +63,15 @@ def on_key(summary: Summary, argument: str = "key") -> list[str]:
             f"training saw. To judge the model on new ones, name it with {option(argument)}."
         )
     return found
+
+
+def _only_repeats_agree(summary: Summary) -> bool:
+    """Among copies, or one key's rows, any column seems to tell the label. Held-out rows can refute that."""
+    if not (summary.get("split") and summary.get("held_out")):
+        return False
+    metrics = summary["held_out"]["metrics"]
+    repeats = summary["split"]["copies"] or summary["arguments"].get("key")
+    return bool(repeats and 1 - metrics["accuracy"] > (1 - metrics["baseline_accuracy"]) / 2)
 
 
 def _on_split(summary: Summary) -> list[str]:
@@ -130,10 +139,10 @@ def _beats_guessing(metrics: Mapping[str, Any], units: list[float]) -> bool:
 
 
 def _strongest(summary: Summary) -> list[str]:
-    """Up to three. Impact finds features that matter only together, and importance those that overlap."""
-    strengths = {each["feature"]: each["importance"] or 0 for each in summary["features"]}
-    for name, impact in summary["held_out"].get("impacts", {}).items():
-        strengths[name] = max(strengths.get(name, 0), impact)
+    """Up to three, by impact. Features that stand in for each other have none, and go by importance."""
+    strengths: dict[str, float] = summary["held_out"].get("impacts", {})
+    if max(strengths.values(), default=0) < summary["held_out"]["metrics"]["baseline_log_loss"] / 2:
+        strengths = {each["feature"]: each["importance"] or 0 for each in summary["features"]}
     ranked = sorted(strengths, key=lambda name: -strengths[name])
     return [name for name in ranked[:3] if strengths[name] >= strengths[ranked[0]] / 10]
 

@@ -241,7 +241,8 @@ def test_two_calls_at_once_keep_to_their_own_databases(pair: dict[str, Any]) -> 
 
 
 def test_a_column_that_gives_the_label_away_is_named(pair: dict[str, Any], trained: Trained) -> None:
-    (warning,) = pair["from_table"].summary["warnings"]
+    warning, on_score = pair["from_table"].summary["warnings"]
+    assert "nearly perfect" in on_score
     assert warning.startswith("'refunded' alone all but gives the label away")
     assert "gives the label away" not in trained.stderr
 

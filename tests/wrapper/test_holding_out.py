@@ -49,6 +49,7 @@ def test_oversampled_noise_is_no_better_than_guessing(model, chance, tmp_path):
     assert summary["split"]["copies"] == 6 * len(rare)
     assert warned(summary, f"Rows repeat: {6 * len(rare):,} of")
     assert warned(summary, "no better on held-out rows than guessing")
+    assert not warned(summary, "gives the label away")
     assert "with copies of a row kept together" in page(model, tmp_path)
 
 

@@ -17,6 +17,10 @@ def folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
 def project(folder: Path) -> Project:
     project = Project(folder)
     rows = customers()
+    # What spending means depends on the visits, so that boosting has something to gain over Naive Bayes.
+    for row in rows:
+        row["visits"] %= 2
+        row["spend"] = 10 if (row["churned"] == "Yes") == (row["visits"] == 1) else 40
     project.load("customers", [row | {"joined": None} for row in rows[:12]] + rows[12:])
     succeeded(
         sqlbayes(
