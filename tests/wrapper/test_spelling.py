@@ -121,6 +121,7 @@ def test_other_spellings_give_the_same_metrics(
     request, metrics, tmp_path, caplog, trained_on, suffix, label_type
 ):
     model = request.getfixturevalue(trained_on)
+    caplog.clear()
     rows, path = ROWS.astype({"y": label_type, "flag": bool, "open": float}), tmp_path / f"rows.{suffix}"
     rows.to_csv(path, float_format="%.3f") if suffix == "csv" else rows.to_parquet(path)
     assert model.evaluate(path) == pytest.approx(metrics, abs=1e-9)
