@@ -108,38 +108,46 @@ sqlbayes_loads as (
     group by class_text
 ),
 
-sqlbayes_repeated as {{ sqlbayes._materialized() }}(
+sqlbayes_repeated as (
     select amounts.*, times_loaded, usual_amount, whole_mass
-    from sqlbayes_amounts as amounts
+    from (
+        select amounts.*, sum(amount) over (partition by pattern) as pattern_amount from sqlbayes_amounts as amounts
+    ) as amounts
     inner join sqlbayes_loads as loads on loads.class_text = amounts.class_text
-    where pattern in (select pattern from sqlbayes_amounts group by pattern having sum(amount) > 1)
+    where pattern_amount > 1
 ),
 {{ sqlbayes._rarities(relation, cells) }}
--- Rows are copies if they are over four times as many as chance would give. Each that has another label than most of
--- them, as no copy has, makes chance more likely.
-sqlbayes_verdicts as (
+sqlbayes_odds as (
     select
-        repeated.pattern,
-        coalesce(min(first_fold) = max(last_fold), true)
-            and ln(sum(mass)) - ln(max(whole_mass)) - coalesce(max(log_chance), 0)
-                > ln(4e0) + 10 * (sum(amount / times_loaded) - max(amount / times_loaded)) as is_copied
+        repeated.*,
+        min(first_fold) over (partition by repeated.pattern) < max(last_fold) over (partition by repeated.pattern) as has_many_keys,
+        ln(sum(mass) over (partition by repeated.pattern)) - ln(whole_mass) as log_share,
+        coalesce(log_frequency - cell_count * ln(whole_mass) + log_fluke, 0) as log_chance,
+        sum(amount / times_loaded) over (partition by repeated.pattern)
+            - max(amount / times_loaded) over (partition by repeated.pattern) as other_labels
     from sqlbayes_repeated as repeated
     left join sqlbayes_rarities as rarities on rarities.pattern = repeated.pattern
-    group by repeated.pattern
 ),
 
+-- Rows are copies if they are over four times as many as chance would give. Each that has another label than most of
+-- them, as no copy has, makes chance more likely.
+{{ sqlbayes._step('verdicts', 'odds', [
+    'not coalesce(has_many_keys, false) and log_share - log_chance > ln(4e0) + 10 * other_labels as is_copied',
+]) }}
 sqlbayes_repeats as (
     select
-        repeated.pattern, class_text, row_count, is_copied, unit_weight,
+        pattern, class_text, row_count, is_copied, unit_weight,
         case when is_copied then 1 else amount / times_loaded end as observations,
         case when is_copied and unit_weight is null then least(3 * usual_amount / amount, 1) else 1 end as credit
-    from sqlbayes_repeated as repeated
-    inner join sqlbayes_verdicts as verdicts on verdicts.pattern = repeated.pattern
+    from sqlbayes_verdicts
 ),
 {% endmacro %}
 
 
-{# CTEs ending in sqlbayes_rarities: the log of the chance that a row has a repeated pattern, if columns were unrelated. #}
+{#
+    CTEs ending in sqlbayes_rarities, which has for each repeated pattern what its chance is made of: the cell_count of its
+    telling cells, the log of the product of their frequencies, and `log_fluke` for cells that hardly ever come twice.
+#}
 {% macro _rarities(relation, cells) %}
 {% set columns = {'slot': range(cells | length) | list, 'code': [], 'x': []} %}
 {% for cell in cells %}
@@ -147,7 +155,10 @@ sqlbayes_repeats as (
     {% do columns.x.append(cell.name if cell.form == 'number' else sqlbayes._cast(0, 'double')) %}
 {% endfor %}
 {% set repeated_rows -%}
-    (select * from {{ relation }} where pattern in (select pattern from sqlbayes_repeated)) as repeated_rows
+    (
+        select * from {{ relation }}
+        where pattern in (select pattern from sqlbayes_amounts group by pattern having sum(amount) > 1)
+    ) as repeated_rows
 {%- endset %}
 -- Empty cells and zeros come in runs, so agreeing in them says nothing.
 sqlbayes_shared_cells as {{ sqlbayes._materialized() }}(
@@ -173,15 +184,16 @@ sqlbayes_frequencies as (
 sqlbayes_rarities as (
     select
         pattern,
-        sum(case when is_sentence then 0 else ln(frequency) - ln(whole_mass) end) + min(case
+        sum(case when is_sentence then 0 else 1 end) as cell_count,
+        sum(case when is_sentence then 0 else ln(frequency) end) as log_frequency,
+        min(case
             when is_sentence then -40
             when frequency > 2 * mass or abs(cells.x) > 1e9 then 0
             when abs(cells.x * 1e4 - floor(cells.x * 1e4 + 0.5)) > 0.05 then -20
             else 0
-        end) as log_chance
+        end) as log_fluke
     from sqlbayes_shared_cells as cells
     inner join sqlbayes_frequencies as frequencies {{ sqlbayes._on('frequencies', 'cells', ['slot', 'code', 'x']) }}
-    cross join (select sum(mass) as whole_mass from sqlbayes_sets) as whole
     group by pattern
 ),
 {% endmacro %}

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
+from support import shapes
 from support.project import Jinja, Project, macro, ref
 from support.tables import crossed, signups
 
@@ -31,6 +33,9 @@ TABLES: dict[str, Callable[[], pa.Table]] = {
     "signups": lambda: pa.Table.from_pylist(signups(1, 80)).select(SIGNUP_COLUMNS),
     "crossed": lambda: pa.Table.from_pylist(crossed(1, 300)),
     "repeats": tables.repeats,
+    "visits": lambda: pa.table(
+        shapes.visits(np.random.default_rng(1), 240)[["customer", "a", "b", "c", "y"]]
+    ),
     "counts": tables.counts,
     "many_features": tables.many_features,
     "fault_training": faults.training_table,
@@ -79,6 +84,10 @@ FIGURES = """{% set model, rows, lines = ref('smoothed'), source('raw', 'prospec
 select {{ sqlbayes.literal(lines | join(' ')) }} as {{ sqlbayes.quote('The figures') }}
 """
 
+FOUND_KEYS = """{% set found = sqlbayes.suggest_key(source('raw', 'visits'), 'y') or [] %}
+select {{ sqlbayes.literal(found | selectattr('is_key') | map(attribute='column') | join(' ') | lower) }} as found
+"""
+
 MODELS = {
     # Every likelihood in one model.
     "mixed": macro("fit", CUSTOMERS, "outcome", **EVERY_LIKELIHOOD, bins=6, alpha=0.5),
@@ -100,8 +109,8 @@ MODELS = {
     ),
     "mixed_drift": macro("drift", MIXED, PROSPECTS),
     # These macros repeat training or scoring many times over, so their models are smaller.
-    "numeric": macro("fit", CUSTOMERS, "outcome", gaussian="tenure", binned="age", bins=4),
-    "numeric_cross_validation": macro("cross_validate", ref("numeric"), CUSTOMERS, "id", folds=3),
+    "numeric": macro("fit", CUSTOMERS, "outcome", gaussian="tenure", binned="age", bins=4, time="joined"),
+    "numeric_cross_validation": macro("cross_validate", ref("numeric"), CUSTOMERS, folds=3),
     "smoothed": macro(
         "fit",
         CUSTOMERS,
@@ -139,8 +148,7 @@ MODELS = {
     "split_by_key": macro("split", CUSTOMERS, "outcome", key=["note", "seats", "joined"], share=0.3),
     "split_by_row": macro("split", source("repeats"), "y"),
     "split_counts": macro("split", source("counts"), "y", sample_weight="w"),
-    "dated": macro("fit", SIGNUPS, "y", categorical="plan", time="seen"),
-    "dated_tuned": macro("tune", ref("dated"), SIGNUPS, folds=2),
+    "found_keys": FOUND_KEYS,
     "folds": (
         f"select id, {macro('fold', 'id')} as by_id,"
         f" {macro('fold', ['note', 'seats', 'annual', 'joined'], folds=1000, seed=7)} as by_several"

@@ -19,10 +19,10 @@ def test_same_rows(folder, call):
 
 @pytest.mark.parametrize("call", OUTCOMES)
 def test_same_outcome(folder, call):
-    """A later version may add keys. `init` writes a registry too, and no longer leaves dates out."""
+    """A later version may add keys. `init` writes a registry and a split too, and no longer leaves dates out."""
     outcome, expected = call(folder), dict(recorded("commands")[call.__name__])
     if call is init:
-        added = ["churned_registry.sql", "churned_versions.sql"]
+        added = ["churned_registry.sql", "churned_split.sql", "churned_versions.sql"]
         expected["written"] = sorted(expected["written"] + added)
         expected["files"] = sorted(expected["files"] + [f"models/churned/{name}" for name in added])
         expected["kinds"] = expected["kinds"] | {"joined": "dates"}
