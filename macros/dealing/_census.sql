@@ -77,7 +77,7 @@ group by class_text, side
     {% endfor %}
     {% do return(dict(
         census, classes=classes.values() | sort(attribute='class_label', case_sensitive=true) | list,
-        copies=none if plan.key or plan.time else census.train + census.holdout - census.draws,
+        copies=none if plan.key or plan.time else 0 if census.is_counted else census.train + census.holdout - census.draws,
     )) %}
 {% endmacro %}
 
@@ -136,7 +136,7 @@ select distinct unit from sqlbayes_sides where class_text is not null
     {% elif plan.time and census.train == census.undated %}
         {% do sqlbayes._error(
             'the horizon leaves ' ~ name ~ " nothing to train on: every '" ~ plan.time.name ~ "' before the holdout's first, "
-            ~ census.first_time ~ ', is in the gap. Wait for more history, or lower share.'
+            ~ census.first_time ~ ', is in the gap. Check horizon, lower share, or wait for more history.'
         ) %}
     {% elif plan.key and not census.holdout %}
         {% do sqlbayes._error(
@@ -150,9 +150,15 @@ select distinct unit from sqlbayes_sides where class_text is not null
 {% macro _log_split(plan, census) %}
     {% set how = "the latest by '" ~ plan.time.name ~ "', from " ~ census.first_time if plan.time
         else "whole values of '" ~ plan.key | join("', '") ~ "'" if plan.key
-        else 'a part of each count' if plan.shares_counts else 'drawn by their cells' %}
+        else 'a part of each count' if plan.shares_counts else 'at random, but the same on every run' %}
+    {% set sizes = {} %}
+    {% for side in ['train', 'holdout'] %}
+        {% set observations = census.classes | map(attribute=side ~ '_units') | sum %}
+        {% do sizes.update({side: observations if plan.shares_counts else census[side]}) %}
+    {% endfor %}
     {% set lines = [
-        census.train ~ ' rows of ' ~ plan.source.name ~ ' train, and ' ~ census.holdout ~ ' are held out: ' ~ how ~ '.',
+        sizes.train ~ (' observations' if plan.shares_counts else ' rows') ~ ' of ' ~ plan.source.name ~ ' train, and '
+            ~ sizes.holdout ~ ' are held out: ' ~ how ~ '.',
         census.gap ~ ' are in the gap before them.' if census.gap,
         census.unlabelled ~ ' have no label.' if census.unlabelled,
         census.undated ~ ' have no time, and train.' if census.undated,

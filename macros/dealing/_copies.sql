@@ -149,8 +149,9 @@ sqlbayes_repeats as (
     telling cells, the log of the product of their frequencies, and `log_fluke` for cells that hardly ever come twice.
 #}
 {% macro _rarities(relation, cells) %}
-{% set columns = {'slot': range(cells | length) | list, 'code': [], 'x': []} %}
+{% set columns, prose_slots = {'slot': range(cells | length) | list, 'code': [], 'x': []}, [] %}
 {% for cell in cells %}
+    {% do prose_slots.append(loop.index0) if cell.form == 'prose' %}
     {% do columns.code.append("''" if cell.form == 'number' else cell.name) %}
     {% do columns.x.append(cell.name if cell.form == 'number' else sqlbayes._cast(0, 'double')) %}
 {% endfor %}
@@ -180,7 +181,7 @@ sqlbayes_frequencies as (
     group by cells.slot, cells.code, cells.x
 ),
 
--- A sentence, or a rare number with more than four decimals, hardly ever comes twice by chance.
+-- A sentence, a rare phrase, or a rare number with more than four decimals hardly ever comes twice by chance.
 sqlbayes_rarities as (
     select
         pattern,
@@ -189,6 +190,9 @@ sqlbayes_rarities as (
         min(case
             when is_sentence then -40
             when frequency > 2 * mass or abs(cells.x) > 1e9 then 0
+            {% if prose_slots %}
+            when cells.slot in ({{ prose_slots | join(', ') }}) then -10
+            {% endif %}
             when abs(cells.x * 1e4 - floor(cells.x * 1e4 + 0.5)) > 0.05 then -20
             else 0
         end) as log_fluke

@@ -44,8 +44,9 @@
         ) %}
     {% elif census.copies %}
         {% do log(
-            'sqlbayes: ' ~ census.copies ~ ' rows of ' ~ rows.name ~ ' are copies of another row. They are held out with it, '
-            ~ 'and count as one observation.', info=true,
+            'sqlbayes: ' ~ census.copies ~ (' row of ' if census.copies == 1 else ' rows of ') ~ rows.name
+            ~ (' is a copy' if census.copies == 1 else ' are copies') ~ ' of another row. Copies count as one observation.',
+            info=true,
         ) %}
     {% endif %}
 

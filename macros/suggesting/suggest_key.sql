@@ -214,7 +214,7 @@ group by slot
     {% endfor %}
     {% set agreeing = votes | select | list | length %}
     {# A category that is taken for the key is lost as a feature, so one that could be a category must show more. #}
-    {% set least = 2 if candidate.is_named else 3 %}
+    {% set least = 3 if not candidate.is_named else 1 if votes | length == 1 else 2 %}
     {% set share = 1 / 2 if candidate.is_named or candidate.ids >= 100 else 2 / 3 %}
     {% set recurs = likeness.pairs >= [20, likeness.ids / 20 / candidate.row_step] | max %}
     {# A value that holds much of the table, as 0 does in a count, is nobody's id. #}

@@ -67,7 +67,8 @@
         {% do return(none) %}
     {% endif %}
     {% do log(
-        'sqlbayes: the held-out log loss of ' ~ model.name ~ ' is ' ~ losses.plain | round(4) ~ ', ' ~ losses.tuned | round(4) ~ ' when tuned'
+        'sqlbayes: the validation log loss of ' ~ model.name ~ ' is ' ~ losses.plain | round(4) ~ ' when plain, '
+        ~ losses.tuned | round(4) ~ ' when tuned'
         ~ (', ' ~ boosted.compared | round(4) ~ ' after round ' ~ boosted.round if boosted else '')
         ~ ', and ' ~ losses.priors | round(4) ~ ' for the priors alone. '
         ~ ('No feature helps beyond chance, so it keeps the priors.' if kept == 'priors' else 'It keeps the ' ~ kept ~ ' model.'), info=true,

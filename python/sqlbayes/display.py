@@ -97,7 +97,7 @@ def show_boosting(summary: Mapping[str, Any]) -> None:
         say(f"Pairs found, strongest first: {', '.join(pairs[:PAIRS])}{more}.")
         say()
     elif summary["method"] == "boost" and not summary["boosted"] and not summary["too_large_to_boost"]:
-        say("Boosting did no better in validation, so the tuned model was kept instead.")
+        say("Boosting did no better in validation, so a simpler model was kept.")
         say()
 
 

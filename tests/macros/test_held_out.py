@@ -97,7 +97,7 @@ def test_copies_are_counted_in_the_log(run):
     ("name", "learner"), [("oversampled", "boost"), ("reposted", "tune"), ("visits", "tune")]
 )
 def test_the_logged_loss_is_the_fresh_one(run, name, learner):
-    logged = re.search(rf"log loss of {name}_1000_fit is [\d.]+, ([\d.]+) when tuned", run.output)
+    logged = re.search(rf"log loss of {name}_1000_fit is [\d.]+ when plain, ([\d.]+) when tuned", run.output)
     assert float(logged[1]) == pytest.approx(fresh_loss(run, name, 1000, learner), abs=0.04)
 
 

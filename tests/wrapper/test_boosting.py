@@ -84,7 +84,7 @@ def test_train_says_what_boosting_gave(summary: dict[str, Any], capsys: pytest.C
     display.show_boosting(summary)
     assert summary["pairs"][0]["name"] in capsys.readouterr().err
     display.show_boosting(summary | {"boosted": False, "pairs": []})
-    assert "the tuned model was kept" in capsys.readouterr().err
+    assert "a simpler model was kept" in capsys.readouterr().err
 
 
 def test_a_pair_and_a_missing_cell_are_reasons(predicted: pd.DataFrame, summary: dict[str, Any]) -> None:

@@ -38,6 +38,13 @@ def incomes():
     return rows.assign(who=income.astype(int))
 
 
+def checkups():
+    """Beside its age, a child has one column, which is the same at every visit."""
+    child = np.repeat(np.arange(300), 4)
+    own = {"id": child, "age": [7, 8, 9, 10] * 300, "smoke": CHANCE.integers(2, size=300)[child]}
+    return pd.DataFrame(own | {"y": CHANCE.random(1200) < CHANCE.random(300)[child]})
+
+
 KEYS = {
     "twice": visits(CHANCE, 300, 2),
     "often": visits(CHANCE, 40, 200),
@@ -52,7 +59,7 @@ OTHERS = {"sales": sales(CHANCE, 3000), "states": states(), "sizes": sizes(), "c
 @pytest.fixture(scope="module")
 def found(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("keys"))
-    tables = KEYS | OTHERS | {"incomes": incomes()}
+    tables = KEYS | OTHERS | {"incomes": incomes(), "checkups": checkups()}
     for name, rows in tables.items():
         source = project.load(name, pa.Table.from_pandas(rows, preserve_index=False))
         call = f"sqlbayes.suggest_key({source}, 'y')"
@@ -79,3 +86,7 @@ def test_a_product_is_an_id_all_the_same(found):
 def test_a_number_that_tells_customers_apart_and_predicts_is_both(found):
     first = found["incomes"][0]
     assert (first["column"], first["is_key"], first["is_measure"]) == ("who", True, True)
+
+
+def test_a_named_id_is_the_key_if_the_only_other_column_agrees(found):
+    assert [each["column"] for each in found["checkups"] if each["is_key"]] == ["id"]
