@@ -64,7 +64,7 @@
     The `job` with its paths, from what the folds of the dealt `rows` got.
 
     judged_folds   how many of the five folds are held out, each from a path of its own: the fewest that hold about 3,000 rows,
-                   100 observations outside the largest class, and 20 keys or days
+                   100 observations outside the largest class, and 50 keys or days
     paths          their count, and one more that fits all rows, unless one fold of a large table is enough. The last is kept.
     copies         how many times a row takes part: in each path, and with segments once more for the pooled model
 #}
@@ -74,7 +74,7 @@
         {% do judged.append(fold) %}
         {% set held_rows = judged | map(attribute='rows') | sum %}
         {% set is_enough = held_rows >= 2900 and judged | map(attribute='minority') | sum >= 100
-            and (rows.group_count is none or rows.group_count * loop.index / 5 >= 20) %}
+            and (rows.group_count is none or rows.group_count * loop.index / 5 >= 50) %}
         {% if is_enough or (held_rows and loop.index + 1 >= affordable) %}
             {% break %}
         {% endif %}

@@ -52,6 +52,7 @@
 {% set source = training.source %}
 {% set conditions = training.conditions + (sqlbayes._labelled(source, training.label, training.sample_weight) if training.label else []) %}
 {% set selected, totals = dict(training.key_values), [training.total ~ ' as n'] %}
+{% do totals.append('count(*) as row_count') if training.half_life %}
 {% if training.sample_weight %}
     {% do selected.update({'weight': sqlbayes._weight_of(source, training.sample_weight)}) %}
     {% do selected.update({'segment': sqlbayes._segment_key(training.segments)} if training.segments else {}) %}

@@ -27,6 +27,14 @@
         "the batch column '" ~ training.batch ~ "' is NULL in some rows. Fill it in, or filter those rows out."
     ])) %}
 {% endif %}
+{% set batch_type = training.half_life and (history.types.batch if history else sqlbayes._column(training.source, training.batch, 'batch').type) %}
+{% if batch_type %}
+    {% do checks.append(('(select count(*) from sqlbayes_faded_away) > 0', [
+        "the batch '", '(select min(latest) from sqlbayes_faded_away)',
+        "' is so much later than the rest that half_life leaves almost no rows. Correct '" ~ training.batch
+        ~ "' in its rows, and delete that batch from the model if it is there. If it is right, raise half_life.",
+    ])) %}
+{% endif %}
 {% if kept %}
     {% do checks.append(('count(earlier.repeated) > 0', [
         "the batch '", 'min(' ~ sqlbayes._cast('earlier.repeated', 'text') ~ ')',
@@ -45,6 +53,7 @@
 {% if history %}
 {{ sqlbayes._arrivals(history, class_text) }}
 {% endif %}
+{{ sqlbayes._faded_away(training, history, batch_type) if batch_type }}
 -- A message here stops the query, so the previous model stays.
 sqlbayes_problems as (
     select

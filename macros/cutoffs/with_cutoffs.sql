@@ -50,7 +50,30 @@ sqlbayes_learned_cutoffs as (
     {% endif %}
     {% do values.extend([sqlbayes._conformal_cutoff(plan, bounds)] if 'coverage' in bounds else []) %}
     {% do log('sqlbayes: the cut-offs of ' ~ model.name ~ ' for ' ~ bounds | join(', ') ~ ' are ' ~ values | join(', '), info=true) %}
+    {% do sqlbayes._warn_of_uneven_weights(plan) if plan.weighted %}
     {% do return(values) %}
+{% endmacro %}
+
+
+{# A holdout may lack the rare, heavy rows that decide a weighted rate, and nothing in it then shows what they would do. #}
+{% macro _warn_of_uneven_weights(plan) %}
+    {% set model, source = plan.model, plan.source %}
+    {% set query %}
+        select min(weight) as lightest, max(weight) as heaviest
+        from (
+            select {{ sqlbayes._weight_of(source, model.sample_weight) }} as weight
+            from (select * from {{ source.sql }}) as source
+            where {{ sqlbayes._labelled(source, model.label, model.sample_weight) | join(' and ') }}
+        ) as weights
+    {% endset %}
+    {% set found = sqlbayes._numbers_of(source.opening ~ query)[0] %}
+    {% if found.heaviest > found.lightest %}
+        {% do log(
+            "sqlbayes: the weights in '" ~ model.sample_weight ~ "' run from " ~ found.lightest ~ ' to ' ~ found.heaviest
+            ~ ', so the bounds are estimates and are not guaranteed. They are too hopeful where rare, heavy rows are '
+            ~ 'harder than the rest. Check them on later rows with evaluate.', info=true,
+        ) %}
+    {% endif %}
 {% endmacro %}
 
 

@@ -6,6 +6,7 @@
     configure     (name, arguments) -> a feature's own settings, if it has any
     edges         (features, values, scope) -> a SELECT of the edges, for the cell 'bin'
     fineness      how many of its bins `drift` takes as one, if they are that fine
+    fold_coarsening   how many of its bins the learners' folds take as one, if its points cost the square of their number
     shows         the public table that lists its estimates, if any
     information   (model, group) -> CTEs ending in <group>_information, if counts of codes do not give it
 #}

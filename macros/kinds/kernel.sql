@@ -3,7 +3,9 @@
     Rows are counted on a fine grid, so batches add up, and each stands at the middle of its bin.
 #}
 {% macro _kernel() %}
-    {% do return({'cell': 'bin', 'points': sqlbayes._kernel_points, 'edges': sqlbayes._kernel_edges, 'fineness': 20}) %}
+    {% do return({
+        'cell': 'bin', 'points': sqlbayes._kernel_points, 'edges': sqlbayes._kernel_edges, 'fineness': 20, 'fold_coarsening': 8,
+    }) %}
 {% endmacro %}
 
 

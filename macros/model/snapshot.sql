@@ -8,14 +8,18 @@
 {% endmacro %}
 
 
-{# CTEs ending in sqlbayes_snapshot, after `_open_model`: the merged statistics, the edges, these `settings` and further `parts` (see `_stacked`). #}
-{% macro _snapshot_rows(model, settings, parts) %}
+{#
+    CTEs ending in sqlbayes_snapshot, after `_open_model`: the merged statistics, the edges, these `settings` and further
+    `parts` (see `_stacked`). A registry keeps a `digest` in the settings row.
+#}
+{% macro _snapshot_rows(model, settings, parts, digest='null') %}
+{% set written = sqlbayes._settings_part(settings) %}
 {% set segments = model.segments | map(attribute='sql') | list %}
 {% set typed = ['class_label'] + segments %}
 {% set own = [
     {'from': 'sqlbayes_merged' if model.batch else 'sqlbayes_statistics', 'columns': typed + ['kind', 'feature', 'category', 'n', 'mean', 'm2', 'minimum', 'maximum']},
     {'kind': 'edge', 'from': sqlbayes._stored_edges('sqlbayes_model'), 'columns': ['feature', 'value']},
-    dict(sqlbayes._settings_part(settings), **{'from': 'sqlbayes_check'}),
+    dict(written, **{'from': 'sqlbayes_check', 'fixed': dict(written.fixed, mean=digest)}),
 ] %}
 sqlbayes_statistics as (
     select

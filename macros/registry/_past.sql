@@ -23,11 +23,11 @@
     {% endif %}
 
     {% set query %}
-        select version, event, kind, ':' || category, value, row_count, counts_digest, numbers_digest, case when is_serving then 1 else 0 end
+        select version, event, kind, ':' || category, value, row_count, counts_digest, numbers_digest, mean, case when is_serving then 1 else 0 end
         from {{ sqlbayes._records(this) }} as records
         order by event, kind desc
     {% endset %}
-    {% for version, event, kind, category, newest, row_count, counts, numbers, is_serving in run_query(query).rows %}
+    {% for version, event, kind, category, newest, row_count, counts, numbers, fine, is_serving in run_query(query).rows %}
         {% set version = version | int %}
         {% do history.update({
             'event': event | int, 'newest': [history.newest, version, (newest or 0) | int] | max, 'pinned': version if kind == 'pin' else none,
@@ -36,6 +36,7 @@
         {% do history.promoted.extend([version] if kind == 'settings' else []) %}
         {% do history.update({} if kind == 'pin' else {'last': {
             'version': version, 'category': category[1:], 'row_count': row_count | float, 'counts_digest': counts | float, 'numbers_digest': numbers | float,
+            'fine_digest': none if fine is none else fine | float, 'is_promoted': kind == 'settings',
         } }) %}
     {% endfor %}
     {% if history.event and not history.exists %}
@@ -73,34 +74,4 @@
             ) %}
         {% endif %}
     {% endfor %}
-{% endmacro %}
-
-
-{#
-    A model in a few figures: its `training_rows`, the fingerprint of its settings as `category`, and a sum each for its counts and
-    its other numbers, in which every row has a weight of its own. A hash would tell apart runs that differ only by rounding.
-#}
-{% macro _digest(model) %}
-    {% set texts = ['kind', 'feature', 'category', sqlbayes._text_of('class_label', model.label_family), sqlbayes._segment_key(model.segments)] %}
-    {% set size = 'coalesce(sign(#) * ln(1 + abs(#)), 0)' %}
-    {% set query %}
-        select
-            sum(case when kind = 'class' then n end) as training_rows,
-            sum(share * {{ size.replace('#', 'n') }}) as counts_digest,
-            sum(share * ({{ sqlbayes._each(size, ['mean', 'm2', 'value']) | join(' + ') }})) as numbers_digest
-        from (
-            select stored.*, mod({{ sqlbayes._hash_integer(sqlbayes._joined_key(texts)) }}, 1000003) / 5e5 - 1 as share
-            from {{ model.table }} as stored
-            where kind <> 'settings'
-        ) as shared
-    {% endset %}
-    {% do return(dict(sqlbayes._numbers_of(query)[0], category=sqlbayes._fingerprint(sqlbayes._snapshot_settings(model, {})))) %}
-{% endmacro %}
-
-
-{% macro _is_same_candidate(digest, record) %}
-    {% do return(
-        digest.category == record.category and (digest.counts_digest - record.counts_digest) | abs < 1e-8
-        and (digest.numbers_digest - record.numbers_digest) | abs < 1e-5
-    ) %}
 {% endmacro %}

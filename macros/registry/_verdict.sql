@@ -25,6 +25,32 @@
 {% endmacro %}
 
 
+{% macro _refuse_other_label(candidate, serving) %}
+    {% if candidate.label | lower != serving.label | lower %}
+        {% do sqlbayes._error(
+            candidate.name ~ " predicts the label '" ~ candidate.label ~ "', and the versions in " ~ serving.name ~ " predict '"
+            ~ serving.label ~ "', so they cannot be compared. Start a registry of another name for it."
+        ) %}
+    {% endif %}
+{% endmacro %}
+
+
+{#
+    The `_verdict` on a candidate, with its `figures` and the `rival` figure of the `serving` model, which is that `version`.
+    Both are measured by the serving model's weights, since a candidate must not choose its own yardstick.
+#}
+{% macro _contest(rule, candidate, serving, version, source) %}
+    {% set weights = (serving or candidate).sample_weight %}
+    {% set figures = sqlbayes._overall_metrics(dict(candidate, sample_weight=weights), source) %}
+    {% set has_rival = serving and figures.row_count %}
+    {% set rival = sqlbayes._overall_metrics(serving, dict(source, may_lack_features=true))[rule.metric] if has_rival else none %}
+    {% set verdict = sqlbayes._verdict(rule, figures, version, rival) %}
+    {% set note = '' if weights == candidate.sample_weight or not has_rival
+        else " (both are weighted by '" ~ weights ~ "')" if weights else ' (both are measured without weights)' %}
+    {% do return(dict(verdict, reason=verdict.reason ~ note, figures=figures, rival=rival)) %}
+{% endmacro %}
+
+
 {# {is_promoted, reason}. `rival` is the figure of the `serving` version, if there is one. #}
 {% macro _verdict(rule, figures, serving, rival) %}
     {% set faults, own = [], figures[rule.metric] %}
@@ -40,6 +66,13 @@
             ) %}
         {% endif %}
     {% endfor %}
+
+    {% if figures.log_loss > figures.baseline_log_loss + 1e-9 %}
+        {% do faults.append(
+            'log_loss is ' ~ figures.log_loss | round(4) ~ ', which is worse than the baseline of ' ~ figures.baseline_log_loss | round(4)
+            ~ ' from the priors alone'
+        ) %}
+    {% endif %}
 
     {% set summary = rule.metric ~ (' cannot be measured on the holdout' if own is none else ' is ' ~ own | round(4)) %}
     {% if own is none %}

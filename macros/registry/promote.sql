@@ -18,22 +18,21 @@
     {% endif %}
 
     {% do sqlbayes._refuse_misfit(model) if history.exists %}
-    {% set digest, source = sqlbayes._digest(model), sqlbayes._visible(holdout, 'promote') %}
-    {% set is_repeat = history.last and sqlbayes._is_same_candidate(digest, history.last) %}
+    {% set serving = sqlbayes._read_model(this) if history.serving else none %}
+    {% do sqlbayes._refuse_other_label(model, serving) if serving %}
+    {% set digest = dict(sqlbayes._digest(model), fine_digest=sqlbayes._fine_digest(model)) %}
+    {% set is_repeat = sqlbayes._is_same_candidate(digest, history.last) if history.last else false %}
     {# A candidate that had no rows to be judged on gets another chance when there are some. #}
-    {% set figures = sqlbayes._overall_metrics(model, source) if not (is_repeat and history.last.row_count) else none %}
-    {% if is_repeat and not (figures and figures.row_count) %}
+    {% set source = sqlbayes._visible(holdout, 'promote') %}
+    {% set verdict = none if is_repeat and history.last.row_count else sqlbayes._contest(rule, model, serving, history.serving, source) %}
+    {% if is_repeat and not (verdict and verdict.figures.row_count) %}
         {% do log('sqlbayes: ' ~ model.name ~ ' is the same as version ' ~ history.last.version ~ ', so nothing is added.', info=true) %}
         {% do return(sqlbayes._appended(model, none)) %}
     {% endif %}
 
-    {% set rival = none %}
-    {% if history.serving and figures.row_count %}
-        {% set rival = sqlbayes._overall_metrics(sqlbayes._read_model(this), dict(source, may_lack_features=true))[rule.metric] %}
-    {% endif %}
-    {% set verdict = sqlbayes._verdict(rule, figures, history.serving, rival) %}
     {% set record = dict(
-        figures, version=history.newest + 1, event=history.event + 1, kind='rejected', reason=verdict.reason, serving_metric=rival, **digest
+        verdict.figures, version=history.newest + 1, event=history.event + 1, kind='rejected', reason=verdict.reason,
+        serving_metric=verdict.rival, **digest
     ) %}
     {% do log('sqlbayes: version ' ~ record.version ~ ' is ' ~ ('promoted' if verdict.is_promoted else 'rejected') ~ ': ' ~ verdict.reason, info=true) %}
     {% do return(sqlbayes._appended(model, record, with_model=verdict.is_promoted)) %}
@@ -70,15 +69,17 @@
         {% do added.append((value if name in ['version', 'run_id'] or not with_model else "case when kind = 'settings' then " ~ value ~ ' end') ~ ' as ' ~ name) %}
     {% endfor %}
 
+    {% set fine_digest = (record or {}).get('fine_digest') %}
+    {% set fine_digest = 'null' if fine_digest is none else sqlbayes._number(fine_digest) %}
     {% set query %}{% call sqlbayes._query('promote') %}
 {% if with_model %}
 {{ sqlbayes._open_model(model) }}
-{{ sqlbayes._snapshot_rows(model, sqlbayes._snapshot_settings(model, {}), [sqlbayes._learned_part(model)]) }}
+{{ sqlbayes._snapshot_rows(model, sqlbayes._snapshot_settings(model, {}), [sqlbayes._learned_part(model)], fine_digest) }}
 {% else %}
 sqlbayes_snapshot as (
     {{ sqlbayes._stacked([{'from': model.table ~ ' as stored where false', 'columns': ['class_label'] + segments}] + ([{
         'kind': record.kind, 'columns': [],
-        'fixed': {'category': sqlbayes._literal(record.get('category', '')), 'value': record.get('value', 'null')},
+        'fixed': {'category': sqlbayes._literal(record.get('category', '')), 'value': record.get('value', 'null'), 'mean': fine_digest},
     }] if record else []), segments, has_batch=false, version=2) }}
 ),
 {% endif %}

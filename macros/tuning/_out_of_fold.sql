@@ -59,24 +59,49 @@ having sum(n) < -1e-9 * sum(abs(n))
 {% endmacro %}
 
 
-{# A folded model: for each fold, the model's statistics less the `counts` of that fold's rows. #}
+{#
+    A folded model: for each fold, the model's statistics less the `counts` of that fold's rows. A kind's bins are joined by
+    its `fold_coarsening`, since every fold and segment pays for their points again.
+#}
 {% macro _fold_models(model, counts, folds) %}
     {% set keys = ['fold', 'kind', 'feature', 'category', 'class_label'] + model.segments | map(attribute='sql') | list %}
     {% set slots = '(' ~ sqlbayes._integers(0, folds - 1) ~ ') as slots' %}
+    {% set coarsened = model.groups | selectattr('fold_coarsening') | list %}
     {% set query %}{% call sqlbayes._query('models') %}
 sqlbayes_sides as (
     {{ sqlbayes._spelled_statistics(model, model.table ~ ' as stored cross join ' ~ slots ~ ' where n is not null') }}
     union all
     {{ sqlbayes._spelled_statistics(sqlbayes._as_dealt(model), counts, '-') }}
 ),
-{{ sqlbayes._merged('sqlbayes_left', 'sqlbayes_sides', keys) }}
+{% if coarsened %}
+sqlbayes_coarse as (
+    select
+        {{ keys | reject('eq', 'category') | join(', ') }}, n, mean, m2, minimum, maximum,
+        case
+            {% for group in coarsened %}
+            {% set bin = 'floor(' ~ sqlbayes._cast('category', 'double') ~ ' / ' ~ group.fold_coarsening ~ ')' %}
+            when {{ group.filter }} then {{ sqlbayes._cast(sqlbayes._cast(bin, 'integer'), 'text') }}
+            {% endfor %}
+            else category
+        end as category
+    from sqlbayes_sides
+),
+{% endif %}
+{{ sqlbayes._merged('sqlbayes_left', 'sqlbayes_coarse' if coarsened else 'sqlbayes_sides', keys) }}
 select {{ keys | join(', ') }}, n, mean, m2, minimum, maximum, {{ sqlbayes._cast('null', 'double') }} as value
 from sqlbayes_left
 where n > 0
 union all
 select slot, 'edge', feature, {{ (['null'] * (keys | length + 2)) | join(', ') }}, value
-from {{ sqlbayes._stored_edges(model.table) }}
+from (
+    select stored.*, row_number() over (partition by feature order by value) as place
+    from {{ sqlbayes._stored_edges(model.table) }}
+) as edges
 cross join {{ slots }}
+where true
+    {% for group in coarsened %}
+    and (feature not in ({{ group.features | map(attribute='literal') | join(', ') }}) or mod(place, {{ group.fold_coarsening }}) = 0)
+    {% endfor %}
     {% endcall %}{% endset %}
     {% do return(query) %}
 {% endmacro %}

@@ -30,7 +30,7 @@ class Week:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.holdout = project.load("holdout", HOLDOUT)
-        self.train(ROWS[:12])
+        self.train(ROWS[:200])
         registry = self.configure()
         asked = project.load("asked", ASKED)
         project.model("scores", macro("predict", registry, asked, keep="row_id"))
@@ -77,7 +77,7 @@ def week(new_project, engine):
 def test_the_first_candidate_is_promoted(week):
     week.project.dbt("run").check()
     assert week.size() == len(week.project.rows("candidate"))
-    week.assert_serves(1, ROWS[:12])
+    week.assert_serves(1, ROWS[:200])
 
 
 def test_a_better_one_replaces_it(week):
@@ -119,7 +119,7 @@ def test_a_new_feature_and_class_are_promoted_and_the_view_stops(week):
 def test_a_pin_brings_an_old_version_back_and_it_stays(week):
     week.configure(pin=1)
     week.project.dbt("run", "--select", "registry", "scores").check()
-    week.assert_serves(1, ROWS[:12])
+    week.assert_serves(1, ROWS[:200])
     week.configure()
     week.project.dbt("run", "--select", "registry").check()
     assert week.statuses() == ["serving", "retired", "rejected", "retired"]

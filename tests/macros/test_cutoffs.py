@@ -109,3 +109,7 @@ def test_a_bound_that_cannot_be_met_gives_the_best_that_can(run):
 def test_refusals(run):
     assert "needs min_precision, min_recall, max_error or coverage" in run.error("no_bound")
     assert "needs positive_class" in run.error("no_class")
+
+
+def test_the_log_says_that_unequal_weights_void_the_guarantee(run):
+    assert run.output.count("'w' run from 1.0 to 3.0, so the bounds are estimates") == len(SEEDS) // 2

@@ -24,6 +24,9 @@ HALF_LIVES = {"day": 1.5, "on": 3, "at": 0.25}
 WEIGHED = [row | {"w": row["w"] * 0.5 ** ((4 - row["day"]) / 1.5)} for row in ROWS]
 READERS = {"cross_validate": ["row_id", 2], "tune": [], "boost": [0, 2]}
 SMALL = {"categorical": "plan", "gaussian": "age", "sample_weight": "w"}
+BY_BATCH = {"materialized": "incremental", "incremental_strategy": "delete+insert", "unique_key": "batch"}
+FUTURE = [row | {"on": date(2052, 3, 1), "w": 1} for row in ROWS]
+STRAYS = {"one_stray": FUTURE[:1], "three_strays": FUTURE[:3], "new_season": FUTURE}
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +48,10 @@ def run(project):
         for model, rows in (("faded", train), ("plain", weighed)):
             keyed = {} if name == "cross_validate" else {"key": "row_id"}
             project.model(f"{model}_{name}", macro(name, ref(model), rows, *arguments, **keyed))
+    for name, strays in STRAYS.items():
+        rows = project.load(f"{name}_rows", ROWS + strays)
+        project.model(name, macro("fit", rows, "y", **SMALL, batch="on", half_life=30))
+    project.model("growing", macro("fit", train, "y", **SMALL, batch="on", half_life=30), **BY_BATCH)
     project.model("no_batch", macro("fit", train, "y", **SMALL, half_life=3))
     project.model("text_batch", macro("fit", train, "y", **SMALL, batch="label", half_life=3))
     return project.dbt("run")
@@ -74,3 +81,17 @@ def test_macros_that_count_the_rows_again_fade_them_too(run, name):
 def test_refusals(run):
     assert "half_life needs batch" in run.error("no_batch")
     assert "a date, a timestamp or a number" in run.error("text_batch")
+
+
+def test_a_stray_batch_is_named_and_a_whole_new_one_is_not(run):
+    for name in ("one_stray", "three_strays"):
+        assert "the batch '2052-03-01'" in run.error(name).partition("sqlbayes:")[2]
+    run.built("new_season")
+
+
+def test_a_stray_batch_leaves_an_incremental_model_as_it_was(run):
+    project, before = run.project, run.rows("growing", "all")
+    stray = project.load("stray", FUTURE[:1])
+    project.model("growing", macro("fit", stray, "y", **SMALL, batch="on", half_life=30), **BY_BATCH)
+    assert "the batch '2052-03-01'" in project.dbt("run", "--select", "growing").error("growing")
+    assert project.rows("growing", "all") == before
