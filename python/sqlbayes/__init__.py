@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING, Any
 
 from .classifier import NaiveBayes
-from .errors import SqlbayesError, UsageError
+from .errors import SqlbayesError, SqlbayesWarning, UsageError
 from .reading.options import FileOptions
 
 if TYPE_CHECKING:
     from .estimator import NaiveBayesClassifier as NaiveBayesClassifier
 
-__all__ = ["FileOptions", "NaiveBayes", "SqlbayesError", "UsageError"]
+__all__ = ["FileOptions", "NaiveBayes", "SqlbayesError", "SqlbayesWarning", "UsageError"]
 
 
 def __getattr__(name: str) -> Any:

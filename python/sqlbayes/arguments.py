@@ -106,7 +106,7 @@ KINDS = {
     "tags": Argument("Treat a list, or delimited text, as tags.", "tags", "COLUMN[=DELIMITER]", _pairs),
 }
 ARGUMENTS = KINDS | {
-    "exclude": Argument("Leave these out.", "text", flags=["--ignore", "--exclude"]),
+    "exclude": Argument("Leave these out.", "unused", flags=["--ignore", "--exclude"]),
     "key": Argument("Who a row is about. Rows of one key stay together.  [default: an id found]", "category"),
     "time": Argument("When a row was known. The latest rows are held out.", "date", "COLUMN", _last),
     "sample_weight": Argument("How many rows each row stands for.", "number", "COLUMN", _last),

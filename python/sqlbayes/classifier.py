@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import os
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from . import arguments, job, methods, output, scoring, training
-from .errors import UsageError, option
+from .errors import UsageError, option, warn
 from .job import Data, Job, Listener
 from .reading import ROW
 from .reading.options import FileOptions
@@ -32,8 +31,8 @@ class NaiveBayes:
 
     `data` is a file's path, a table's name, or a pandas, Polars or Arrow frame. With a profile it is a table.
     dbt is the executable `dbt` or SQLBAYES_DBT, or else the one installed with sqlbayes, which stays loaded.
-    `notify` receives remarks such as skipped rows, which are otherwise logged, and `progress` the name of
-    each step as it starts.
+    `notify` receives remarks such as skipped rows, which are otherwise each a `SqlbayesWarning`, and
+    `progress` the name of each step as it starts.
     """
 
     def __init__(
@@ -59,7 +58,7 @@ class NaiveBayes:
         )
         self.dbt = find_dbt(dbt)
         self.summary: dict[str, Any] | None = None
-        self._notify = notify or logging.getLogger("sqlbayes").warning
+        self._notify = notify or warn
         self._progress = progress or (lambda step: None)
 
     def fit(

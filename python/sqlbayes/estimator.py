@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -20,7 +19,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import arguments, job, methods, runner, training
 from .classifier import AS_FOUND, NaiveBayes
-from .errors import SqlbayesError
+from .errors import SqlbayesError, option, warn
 
 LABEL, WEIGHT, GROUP = "sqlbayes_class", "sqlbayes_weight", "sqlbayes_group"
 
@@ -84,8 +83,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
         with _database() as path:
             given = self._arguments(list(frame), classes.tolist())
-            notify = logging.getLogger("sqlbayes").warning
-            with job.start("model", path, None, runner.find_dbt(None), notify, lambda step: None) as work:
+            with job.start("model", path, None, runner.find_dbt(None), _warn, lambda step: None) as work:
                 method = methods.named(self.method, None)
                 summary = training.train(work, frame, LABEL, given, method, AS_FOUND, holds_out=False)
             self.database_ = path.read_bytes()
@@ -95,7 +93,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         }
         self.key_ = next((name for name in summary["key"] if name != GROUP), None)
         for warning in summary["warnings"]:
-            notify(warning)
+            _warn(warning)
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
@@ -160,6 +158,11 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
                 )
             given["priors"] = {str(classes.index(label)): share for label, share in self.priors.items()}
         return arguments.checked(given)
+
+
+def _warn(message: str) -> None:
+    """The estimator has `exclude`, and not its other name."""
+    warn(message.replace(option("ignore"), option("exclude")))
 
 
 @contextmanager

@@ -76,7 +76,8 @@ def answer(job: Job, data: Data, question: Question, options: FileOptions, *, nu
         return job.downloaded(sent["downloaded"])
 
     loaded, staged = staging.for_scoring(job, data, options, labelled=False)
-    kept = list(loaded.columns if question.keep is None else dict.fromkeys(map(loaded.find, question.keep)))
+    own = [name for name in loaded.columns if name not in loaded.fields]
+    kept = list(own if question.keep is None else dict.fromkeys(map(loaded.find, question.keep)))
     job.build([*CHECKED, "results"], staged | question.request | {"keep": [ROW]})
     results = f"{runner.SCRATCH_PREFIX}results"
     with job.connect() as connection:

@@ -6,11 +6,12 @@ import json
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 
 from . import sql
 from .names import shown
+from .reading import ROW
 from .reading.options import Notify
 
 # Codes are not numbers: 007, for its leading zero, and 12E3, for an exponent with no sign or point.
@@ -35,18 +36,22 @@ def meaning(text: str, decimal: str | None = None) -> Decimal | str:
 
 
 def follow_model(
-    connection: sql.Connection, model: str, columns: Mapping[str, str], decimal: str | None
+    connection: sql.Connection,
+    model: str,
+    columns: Mapping[str, str],
+    decimal: str | None,
+    verbatim: Collection[str] = (),
 ) -> list[str]:
     """Spell the input's values as the model does. `columns` maps each name to the model's column for it.
 
-    A value that the model has as it stands is kept, and so is one that could be either of two.
+    A value that the model has as it stands is kept, and so is one that could be either of two, or is
+    in a `verbatim` column.
     Returns warnings of the categories that all but match.
     """
     warnings = []
     for name, stored in columns.items():
-        rows = f"feature = {sql.literal(name)}" if stored == "category" else "kind = 'class'"
-        known = set(_values(connection, f"(from {sql.quote(model)} where {rows})", stored))
-        groups = _by_meaning(known, None)
+        known = set(_values(connection, _model_rows(model, name, stored), stored))
+        groups = {} if name in verbatim else _by_meaning(known, None)
         meant = {
             text: meaning(text, decimal) for text in _values(connection, INPUT, name) if text not in known
         }
@@ -59,6 +64,35 @@ def follow_model(
                 f"{shown(alike[_folded(near[0])])}. Spell it as in training if they are one value."
             )
     return warnings
+
+
+def restore_known(
+    connection: sql.Connection, model: str, name: str, stored: str, source: str, missing: Sequence[str]
+) -> None:
+    """Undo the reading of cells that the model has as they stand, such as `NA`, from typed data.
+
+    `source` is the column of `raw`. A file's cells are trimmed, so they match the model's but for padding.
+    """
+    types = sql.column_types(
+        connection, f"select input.{sql.quote(name)}, raw.{source} from {INPUT}, staged.raw"
+    )
+    if set(types.values()) != {"VARCHAR"}:
+        return
+    connection.execute(f"""
+        update {INPUT} as input set {sql.quote(name)} = known.value
+        from staged.raw as raw, (
+            select trim(spelled) as cell, arg_min(spelled, length(spelled)) as value
+            from (select {stored}::varchar as spelled from {_model_rows(model, name, stored)})
+            group by 1
+        ) as known
+        where raw.rowid = input.{ROW} and raw.{source} = known.cell
+            and known.cell not in ({sql.literals(["", *missing])})
+    """)
+
+
+def _model_rows(model: str, name: str, stored: str) -> str:
+    rows = f"feature = {sql.literal(name)}" if stored == "category" else "kind = 'class'"
+    return f"(from {sql.quote(model)} where {rows})"
 
 
 def _folded(text: str) -> str:

@@ -8,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from . import arguments, names, reading, spelling, store
-from .errors import UsageError, option
+from . import arguments, names, reading, spelling, sql, store
+from .errors import SqlbayesError, UsageError, option
 from .job import Data, Job, locate
-from .reading import Decisions, Loaded, Reading
-from .reading.options import FileOptions
+from .reading import Decisions, Loaded, Reading, cells
+from .reading.options import FileOptions, flag
 
 
 def for_training(
@@ -22,9 +22,13 @@ def for_training(
     loaded, decided, staged = _stage(
         job, data, options, Decisions(), [label], lambda loaded: _readings(loaded, label, given)
     )
+    label = loaded.find(label)
     with job.connect() as connection:
-        spelling.merge_labels(connection, loaded.find(label), options.decimal, job.notify)
-    return staged | {"reading": replace(decided, label=loaded.find(label)).stored()}
+        if label not in decided.verbatim:
+            spelling.merge_labels(connection, label, options.decimal, job.notify)
+            _check_label_markers(connection, loaded, label, is_training=True)
+        categories = _typed_categories(connection, loaded, label, given)
+    return staged | {"reading": replace(decided, label=label).stored(), "categories": categories}
 
 
 def for_scoring(
@@ -38,6 +42,7 @@ def for_scoring(
         if feature.get("part") != "missing"
         and (reading := arguments.KINDS["dates" if "part" in feature else feature["kind"]].reading)
     }
+    readings |= {each["column"]: "clock" for each in model["features"] if each.get("part") == "time"}
     # Categories that were numbers, such as $5 and $10, were stored as 5 and 10.
     for column in model.get("columns", []):
         if readings.get(column["name"]) == "category" and column.get("numeric"):
@@ -52,7 +57,7 @@ def for_scoring(
         has_weights = labelled and weight and names.find(weight, list(loaded.columns))
         return {**readings, weight: "number"} if has_weights else readings
 
-    loaded, _, staged = _stage(job, data, options, trained, list(readings), choose)
+    loaded, decided, staged = _stage(job, data, options, trained, list(readings), choose)
     stored = {
         each["name"]: "category"
         for each in model["features"]
@@ -63,8 +68,17 @@ def for_scoring(
     is_alike = loaded.task.options.delimiter and not loaded.task.is_resaved
     decimal = options.decimal or (trained.file.decimal if is_alike else None)
     with job.connect() as connection:
-        for warning in spelling.follow_model(connection, job.name, stored, decimal):
+        for name, column in stored.items():
+            # A model that was trained in a warehouse remembers no reading, and saw every string as it is.
+            if name not in decided.verbatim and (name in trained.verbatim or "keep_na" not in model):
+                source = loaded.columns[loaded.find(name)]
+                spelling.restore_known(
+                    connection, job.name, name, column, source, loaded.task.options.missing
+                )
+        for warning in spelling.follow_model(connection, job.name, stored, decimal, decided.verbatim):
             job.notify(warning)
+        if labelled:
+            _check_label_markers(connection, loaded, model["label"], is_training=False)
     return loaded, staged
 
 
@@ -92,13 +106,71 @@ def _stage(
         # A schema of their own keeps these tables' names free for models.
         connection.execute("create schema staged; use staged")
         loaded = reading.load(connection, source, required, options, job.folder, job.notify, trained)
-        decided, unread = reading.interpret(connection, loaded, choose(loaded))
+        readings = choose(loaded)
+        decided, unread = reading.interpret(connection, loaded, readings)
+    for name in loaded.objects:
+        if name not in loaded.fields.values() and readings.get(name) == "infer":
+            unread[name] = "its objects have no keys, or more than a table may have columns"
+            job.notify(f"{names.shown(name)} is left out, since {unread[name]}.")
     return loaded, decided, {"table": ["staged", "input"], "where": loaded.where, "unread": unread}
+
+
+def _check_label_markers(
+    connection: sql.Connection, loaded: Loaded, label: str, *, is_training: bool
+) -> None:
+    """`NA` may be North America. Say so if such labels were taken for missing ones."""
+    source = loaded.columns[loaded.find(label)]
+    if sql.column_types(connection, "staged.raw")[source] != "VARCHAR":
+        return
+    markers = sql.literals(each for each in cells.MISSING if each not in loaded.task.options.missing)
+    lost, classes = sql.one_row(
+        connection,
+        f"""
+        select mode(cell) filter (label is null and list_contains([{markers}], cell)), count(distinct label)
+        from (
+            select raw.{source} as cell, input.{sql.quote(label)} as label
+            from staged.input as input inner join staged.raw as raw on raw.rowid = input.{reading.ROW}
+        )
+        """,
+    )
+    if lost:
+        advice = (
+            f"{names.shown(lost)} in {names.shown(label)} was read as no label. "
+            f"If it is a class, pass {flag('keep_na', True)}."
+        )
+        if is_training and classes < 2:
+            raise SqlbayesError(f"{loaded.where} has fewer than two classes, since {advice}")
+        loaded.task.notify(advice)
+
+
+def _typed_categories(
+    connection: sql.Connection, loaded: Loaded, label: str, given: Mapping[str, Any]
+) -> list[str]:
+    """The columns without a role that are categories by type, unless they are constant or mostly unique."""
+    staged, named = sql.column_types(connection, "staged.input"), {label, *_named(loaded, given)}
+    recurs = "select count(distinct {0}) between 2 and greatest(count({0}) / 2, 20) from staged.input"
+    return [
+        name
+        for name in loaded.categories
+        if name in staged and name not in named and sql.one_row(connection, recurs.format(sql.quote(name)))[0]
+    ]
+
+
+def _named(loaded: Loaded, given: Mapping[str, Any]) -> set[str]:
+    """The columns that have a role."""
+    roles = [listed for role, listed in given.items() if arguments.ARGUMENTS[role].reading]
+    return {loaded.find(name) for listed in roles for name in listed}
 
 
 def _readings(loaded: Loaded, label: str, given: Mapping[str, Any]) -> dict[str, Reading]:
     roles = {loaded.find(label): "label"}
-    readings: dict[str, Reading] = {name: "text" if name in roles else "infer" for name in loaded.columns}
+    # An object is read as its fields, unless it has a role of its own, such as being left out.
+    named, wholes = {*roles, *_named(loaded, given)}, set(loaded.fields.values())
+    readings: dict[str, Reading] = {
+        name: "text" if name in roles else "category" if name in loaded.categories else "infer"
+        for name in loaded.columns
+        if name in named or (name not in wholes and loaded.fields.get(name) not in named)
+    }
     for role, listed in given.items():
         reading = arguments.ARGUMENTS[role].reading
         if reading is None or role in arguments.SHARED_ROLES:

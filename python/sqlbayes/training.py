@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from . import arguments, holdout, methods, remarks, runner, staging, store
-from .errors import SqlbayesError, option
+from . import arguments, holdout, methods, names, remarks, runner, staging, store
+from .errors import ON_COMMAND_LINE, SqlbayesError, option
 from .job import Data, Job, summary_table
 from .reading.options import FileOptions
 
@@ -30,10 +30,11 @@ def train(
 ) -> dict[str, Any]:
     """`given` are checked arguments of `fit`, and `method` is None if the caller named none.
 
-    The estimator holds out no rows, and is warned only about the key.
+    The estimator holds out no rows, and is warned only of what can be known without them.
     """
     request = {"label": label, "reading": {}, "holds_out": holds_out, "horizon": horizon}
     summary = summary_table(job.name)
+    unread: Iterable[str] = ()
     if job.profile:
         published = {"published_model": job.name, "published_summary": summary}
         _, sent = _learn(job, method, given, request | job.warehouse_table(data) | {"published": published})
@@ -41,10 +42,20 @@ def train(
         marks = {job.name: "format_version", summary: "sqlbayes_document"}
         store.check_writable(job.database, job.scratch, marks)
         staged = staging.for_training(job, data, label, given, options)
+        unread = staged["unread"]
+        if staged["categories"]:
+            given = {
+                **given,
+                "categorical": given.get("categorical", {}) | dict.fromkeys(staged["categories"]),
+            }
         used, sent = _learn(job, method, given, request | staged)
         tables = {job.name: f"final_{STAGES[used]}", summary: "summary"}
         queries = {name: f"from {runner.SCRATCH_PREFIX}{table}" for name, table in tables.items()}
         store.copy_in(job.database, job.scratch, queries, marks)
+    # The command shows these in its table of columns.
+    if not ON_COMMAND_LINE.get():
+        for warning in _left_out(sent["summary"], given, unread):
+            job.notify(warning)
     return _outcome(job.name, sent["summary"], method or methods.DEFAULT)
 
 
@@ -98,5 +109,25 @@ def _outcome(name: str, summary: Mapping[str, Any], method: str) -> dict[str, An
         "split": holdout.outline(summary) if summary["split"] else None,
         "held_out": held_out and held_out["metrics"],
         "unmeasured": holdout.unmeasured(summary),
-        "warnings": remarks.on_training(summary) if summary["split"] else remarks.on_key(summary, "groups"),
+        "warnings": remarks.on_training(summary) if summary["split"] else _without_holdout(summary),
     }
+
+
+def _left_out(summary: Mapping[str, Any], given: Mapping[str, Any], unread: Iterable[str]) -> list[str]:
+    """The columns that are not used, though the caller gave them no other role and was not yet told."""
+    named = [name for role in ("exclude", *arguments.SHARED_ROLES) for name in given.get(role, ())]
+    told = set(map(names.key, [*named, *unread, *summary["arguments"].get("key", [])]))
+    return [
+        f"{names.shown(column['name'])} is left out: {column['reason'].rstrip('.')}."
+        for column in summary["columns"]
+        if not column["kind"] and names.key(column["name"]) not in told
+    ]
+
+
+def _without_holdout(summary: Mapping[str, Any]) -> list[str]:
+    """The estimator's warnings. It names a key with `groups`."""
+    of_key = remarks.on_key(summary)
+    found = [warning for warning in remarks.on_plan(summary) if warning not in of_key]
+    if limit := summary["boost_limit"]:
+        found.append(f"The model is tuned and not boosted: {limit}, and this data needs more.")
+    return found + remarks.on_key(summary, "groups")

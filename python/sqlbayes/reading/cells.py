@@ -11,7 +11,7 @@ from .. import sql
 from ..names import shown
 from .options import FileOptions, Task
 
-Reading = Literal["number", "category", "text", "date", "tags", "infer"]
+Reading = Literal["number", "category", "text", "date", "clock", "tags", "infer", "unused"]
 
 SAMPLE = "(select rowid, * from raw limit 10000)"
 MISSING = ("NA", "N/A", "n/a", "#N/A", "<NA>", "?", "NULL", "null", "NaN", "nan", "\\N")
@@ -107,6 +107,15 @@ def present(options: FileOptions) -> str:
     """The text of a cell, or NULL if it stands for a missing value."""
     markers = ["", *options.missing, *(() if options.keep_na else MISSING)]
     return f"case when cell not in ({sql.literals(markers)}) then cell end"
+
+
+def verbatim(options: FileOptions) -> str:
+    """A string of typed data, in which only a marker that the user named stands for a missing value."""
+    return (
+        f"case when cell not in ({sql.literals(options.missing)}) then cell end"
+        if options.missing
+        else "cell"
+    )
 
 
 def text(options: FileOptions) -> str:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from .. import sql
-from . import cells, dates, numbers
+from ..names import shown
+from . import cells, dates, numbers, times
 from .cells import Column, Reading
 from .loading import ROW, Loaded
 from .numbers import count
-from .options import Decisions, FileOptions
+from .options import MAX_CELL, Decisions, Task, cell_too_long
 
 NUMERIC = re.compile(r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?|FLOAT|DOUBLE|DECIMAL\([\d,]*\)")
 
@@ -22,18 +23,32 @@ def interpret(
     """Create `input` with the named columns. Returns what was decided, and why any dates were left unread."""
     task, options, types = loaded.task, loaded.task.options, sql.column_types(connection, "raw")
     columns = [Column(name, loaded.columns[loaded.find(name)], reading) for name, reading in readings.items()]
-    texts = [each for each in columns if types[each.source] == "VARCHAR"]
+    strings = [each for each in columns if types[each.source] == "VARCHAR"]
+    verbatim = [each for each in strings if _is_verbatim(each, loaded)]
+    texts = [each for each in strings if each not in verbatim]
+    _trim(connection, strings, verbatim, task.where)
+    for column in texts:
+        if column.reading == "number" and column.name in task.trained.durations:
+            times.read_duration(connection, column, task)
     typed = [each for each in columns if NUMERIC.fullmatch(types[each.source])]
-    open_ended = (each for each in texts if each.reading in ("infer", "number"))
+    open_ended = (
+        each for each in texts if each.reading in ("infer", "number", "date") and not each.expression
+    )
     looks = numbers.survey(connection, open_ended, options, cells.SAMPLE)
+    for column in texts:
+        look = looks.get(column, [])
+        may_be_clock = column.reading != "number" and not task.is_scoring
+        if column.reading == "clock" or (may_be_clock and count(look, "clock") >= 0.8 * count(look) > 0):
+            times.read_clock(connection, column, task)
+    looks = {each: look for each, look in looks.items() if each.reading != "date" and not each.expression}
     inferred = {column: look for column, look in looks.items() if column.reading == "infer"}
     numeric = [
         each
         for each, look in looks.items()
-        if each not in inferred or count(look, "date", "list", "word") <= 0.2 * count(look)
+        if each not in inferred or count(look, *numbers.OTHER_FORMS) <= 0.2 * count(look)
     ]
 
-    dated = [each for each in texts + typed if each.reading == "date"]
+    dated = [each for each in texts + typed if each.reading == "date" and not each.expression]
     dated += [each for each, look in inferred.items() if count(look, "date") >= 0.8 * count(look) > 0]
     dated += dates.numbered(connection, [each for each in numeric + typed if each.reading == "infer"], task)
     if dated:
@@ -47,10 +62,12 @@ def interpret(
         if column.expression:
             return f"{source}::varchar", column.expression
         if types[source] != "VARCHAR":
-            return _typed(connection, source, types[source], reading, options), "cell"
+            return _typed(connection, column, types[source], task), "cell"
         may_be_lists = reading == "tags" or count(inferred.get(column, []), "list")
         lists = may_be_lists and cells.listed(connection, source, options, is_tags=reading == "tags")
-        return source, lists or (cells.text(options) if reading == "text" else cells.category(options))
+        if column in verbatim:
+            return source, lists or cells.verbatim(options)
+        return source, lists or (cells.text if reading in ("text", "unused") else cells.category)(options)
 
     selected = {ROW: ("rowid", "cell")} | {column.name: selection(column) for column in columns}
     connection.execute(f"create table input as {cells.converted(selected)}")
@@ -62,20 +79,48 @@ def interpret(
         options.decimal or cells.shared(marks.values()),
         options.date_order or cells.shared(orders.values()),
     )
-    return Decisions(replace(options, decimal=decimal, date_order=order), "", marks, units, orders), unread
+    file = replace(options, decimal=decimal, date_order=order)
+    durations = [each.name for each in columns if types[each.source] == "INTERVAL"]
+    return Decisions(file, "", marks, units, orders, [each.name for each in verbatim], durations), unread
 
 
-def _typed(
-    connection: sql.Connection, column: str, type_name: str, reading: Reading, options: FileOptions
-) -> str:
+def _is_verbatim(column: Column, loaded: Loaded) -> bool:
+    """Typed data's strings stay as they are, unless they must be something else or training read cells."""
+    if not loaded.is_typed or column.reading in ("number", "date", "clock"):
+        return False
+    return not loaded.task.is_scoring or column.name in loaded.task.trained.verbatim
+
+
+def _trim(
+    connection: sql.Connection, strings: Collection[Column], verbatim: Collection[Column], where: str
+) -> None:
+    """Trim the strings of `raw` that are not verbatim, and refuse one that is too long for a model."""
+    types = sql.column_types(connection, "raw")
+    texts = cells.stacked([source for source, type_name in types.items() if type_name == "VARCHAR"])
+    facts = connection.execute(
+        f"select name, max(length(cell)), bool_or({cells.PADDED}) from ({texts}) group by name"
+    ).fetchall()
+    used = {each.source: each.name for each in strings if each.reading != "unused"}
+    for source, longest, _ in facts:
+        if source in used and (longest or 0) > MAX_CELL:
+            raise cell_too_long(f"the column {shown(used[source])} of {where}")
+    if padded := {source for source, _, is_padded in facts if is_padded} - {each.source for each in verbatim}:
+        trimmed = {source: (source, cells.TRIMMED if source in padded else "cell") for source in types}
+        connection.execute(f"create or replace table raw as {cells.converted(trimmed)}")
+
+
+def _typed(connection: sql.Connection, own: Column, type_name: str, task: Task) -> str:
     """A column that has a type of its own."""
+    column, reading, options = own.source, own.reading, task.options
+    if type_name == "INTERVAL" and reading in ("infer", "number"):
+        return times.duration(connection, own, task)
+    if type_name == "TIME_NS" and reading in ("infer", "date", "clock"):
+        return f"{column}::time"
+    empty = {"number": "double", "date": "date", "clock": "time", "tags": "varchar[]"}
+    if reading in empty and not sql.one_row(connection, f"select count({column}) from raw")[0]:
+        return f"null::{empty[reading]}"
     if NUMERIC.fullmatch(type_name) and reading != "tags":
         return numbers.unless_missing(column, options)
-    if (
-        reading in ("number", "date", "tags")
-        and not sql.one_row(connection, f"select count({column}) from raw")[0]
-    ):
-        return {"number": "null::double", "date": "null::date", "tags": "null::varchar[]"}[reading]
     if reading == "number" and type_name == "BOOLEAN":
         return f"{column}::double"
     if reading in ("date", "infer") and re.fullmatch(r"TIMESTAMP(_\w+)?", type_name):

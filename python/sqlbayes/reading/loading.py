@@ -13,8 +13,8 @@ import duckdb
 
 from .. import names, sql
 from ..errors import SqlbayesError
-from . import cells, delimited, sheets, typed
-from .options import MAX_CELL, Decisions, FileOptions, Notify, Task, cell_too_long, flag
+from . import cells, delimited, objects, sheets, typed
+from .options import Decisions, FileOptions, Notify, Task, flag
 from .rows import Header
 
 ROW = "sqlbayes_row"
@@ -35,11 +35,17 @@ class Loaded:
     """`columns` maps the data's own names to the columns of `raw`.
 
     The task's options include what was worked out. `fractions` are the columns whose decimal marks we wrote.
+    Data that `is_typed` may have `categories`. `fields` maps a name such as `account.plan` to that of its
+    column, which is one of the `objects`.
     """
 
     columns: Mapping[str, str]
     task: Task
     fractions: frozenset[str]
+    is_typed: bool
+    categories: Sequence[str]
+    objects: Sequence[str]
+    fields: Mapping[str, str]
 
     @property
     def where(self) -> str:
@@ -70,15 +76,23 @@ def load(
     task = Task(where, expected, trained.added_to(options), trained, folder, notify)
     try:
         header = _load(connection, data, task)
+        objects.unfold(connection, header, task)
     except (duckdb.Error, EOFError, gzip.BadGzipFile, zlib.error) as error:
         reason = sql.first_line(error).replace(str(folder / "plain.json"), where)
         raise SqlbayesError(f"{where} cannot be read. {reason}") from error
 
-    types = sql.column_types(connection, "raw")
-    _trim(connection, [column for column, type_name in types.items() if type_name == "VARCHAR"], where)
     columns = _named(connection, header, expected, where)
     fractions = frozenset(f"c{number}" for number in header.fractions)
-    loaded = Loaded(columns, replace(task, options=replace(task.options, **header.settled)), fractions)
+    named = {int(column[1:]): name for name, column in columns.items()}
+    loaded = Loaded(
+        columns,
+        replace(task, options=replace(task.options, **header.settled)),
+        fractions,
+        header.is_typed,
+        categories=[name for number, name in named.items() if number in header.categories],
+        objects=[name for number, name in named.items() if number in header.objects],
+        fields={named[number]: named[whole] for number, whole in header.fields.items()},
+    )
     for name in expected:
         loaded.find(name)
     return loaded
@@ -96,29 +110,17 @@ def _load(connection: sql.Connection, data: Path | Table | Any, task: Task) -> H
     if not start:
         raise SqlbayesError(f"{task.where} is empty.")
     if start == b"PAR1":
-        query = f"from read_parquet({sql.file_literal(data)}, hive_partitioning = false)"
-        return typed.load_query(connection, query, task.where)
+        return typed.load_parquet(connection, data, task)
     if suffix in JSON or start.startswith(b'{"'):
         return typed.load_json(connection, data, task)
     is_sheet = suffix in SHEETS or start == b"PK\x03\x04"
     return (sheets if is_sheet else delimited).load(connection, data, task)  # type: ignore[no-any-return]
 
 
-def _trim(connection: sql.Connection, texts: Sequence[str], where: str) -> None:
-    facts = connection.execute(f"""
-        select name, max(length(cell)), bool_or({cells.PADDED}) from ({cells.stacked(texts)}) group by name
-    """).fetchall()
-    if any((longest or 0) > MAX_CELL for _, longest, _ in facts):
-        raise cell_too_long(where)
-    if padded := {column: (column, cells.TRIMMED) for column, _, is_padded in facts if is_padded}:
-        kept = {column: (column, "cell") for column in sql.column_types(connection, "raw")}
-        connection.execute(f"create or replace table raw as {cells.converted(kept | padded)}")
-
-
 def _named(connection: sql.Connection, header: Header, expected: Sequence[str], where: str) -> dict[str, str]:
     """A distinct name for each column, leaving out those with neither a name nor a value."""
     unnamed = cells.stacked([f"c{number}" for number, cell in enumerate(header.cells) if not cell])
-    used = connection.execute(f"select distinct name from ({unnamed}) where cell <> ''").fetchall()
+    used = connection.execute(f"select distinct name from ({unnamed}) where {cells.TRIMMED} <> ''").fetchall()
     columns: dict[str, str] = {}
     taken = {ROW}
     for number, cell in enumerate(header.cells):

@@ -23,11 +23,17 @@ NOTE = re.compile(
     r"(?i)[*†‡#©¹²³⁴※]|[-_=`]{3}|[(\[]?\w{1,2}[)\]]( |$)|\(\d+ rows?( affected)?\)|(source|(foot)?note)s?\b"
     r"|[^\W\d][\w ]{1,30}(: |:$|：)"
 )
+DASHES = re.compile(r"[\s:()\[\]]*[-‐‑‒–—―−][-‐‑‒–—―−\s:()\[\]]*")
 LONGEST_UNIT = 24
 
 
 def drop_units(head: list[Record], header: Sequence[str], task: Task) -> None:
-    """Remove the first row if it has no number, but short words of its own above columns of numbers."""
+    """Remove the first row if it has no number, but short words of its own above columns of numbers.
+
+    A row of nothing but dashes says that no column has a unit, or underlines the header.
+    """
+    if len(head) > 1 and len(header) > 1 and DASHES.fullmatch("".join(head[0][1])):
+        _report("units", [head.pop(0)], task)
     own, *rest = [_cells(record, len(header), task) for record in head] or [[]]
     if not rest or len(own) == 1 or any(NUMERAL.fullmatch(cell) for cell in own):
         return

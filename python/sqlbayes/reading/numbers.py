@@ -10,7 +10,7 @@ from typing import NamedTuple
 from .. import sql
 from ..errors import SqlbayesError, option
 from ..names import shown
-from . import cells, dates
+from . import cells, dates, times
 from .cells import Column
 from .options import FileOptions, Task, flag
 
@@ -22,7 +22,12 @@ LETTER = r"[^\d\s[:punct:]\p{Sc}−’]"
 UNIT = rf"^{CURRENCY}|{LETTER}({LETTER}|[/.])*(m[23]| {LETTER}+\.?)?$|m[23]$"
 SCALES = ("k", "m", "mn", "b", "bn", "thousand", "million", "billion", "lakh", "crore", "万")
 # The forms of a cell that are numbers under each decimal mark. `1,234` is one under either.
-FORMS = {".": ("whole", "code", "either", "."), ",": ("whole", "code", "either", ",")}
+FORMS = {mark: ("whole", "code", "power", "either", mark) for mark in ".,"}
+OTHER_FORMS = ("date", "clock", "list", "word")
+# 2E3 may be 2000, or the code of a part.
+POWER = r"\d+[eE]\d+"
+# What comes before the limit of a measurement, as in <1.
+BOUND = r"^([<>]=?|[≤≥]) ?"
 
 
 def _pattern(mark: str) -> str:
@@ -42,6 +47,12 @@ def number(mark: str, unit: str, options: FileOptions) -> str:
     return unless_missing(cells.given(cells.numeral(options), "numeral", value), options)
 
 
+def beyond_bound(value: str) -> str:
+    """`<1` is a little less than 1, so that it can have a bin apart from 1 itself."""
+    side = "regexp_matches(cell, '^>[^=]')::int - regexp_matches(cell, '^<[^=]')::int"
+    return cells.given(value, "amount", f"amount + ({side}) * if(amount = 0, 1, abs(amount)) * 1e-4")
+
+
 def unless_missing(value: str, options: FileOptions) -> str:
     """A marker such as -999 means no value however the number is spelled or typed."""
     for marker in options.missing:
@@ -58,6 +69,7 @@ class Group(NamedTuple):
     form: str
     unit: str
     size: int
+    is_bound: bool = False
 
 
 def count(groups: Iterable[Group], *forms: str) -> int:
@@ -76,22 +88,26 @@ def survey(
             from ({cells.stacked(list(by_source), table)})
         ), parts as (
             select *, case when not is_plain then regexp_extract(numeral, '{UNIT}') else '' end as unit,
-                case when unit = '' then numeral else trim(regexp_replace(numeral, '{UNIT}', '')) end as bare
+                not is_plain and regexp_matches(numeral, '{BOUND}') as is_bound,
+                case when is_bound then regexp_replace(numeral, '{BOUND}', '') else numeral end as amount,
+                case when unit = '' then amount else trim(regexp_replace(amount, '{UNIT}', '')) end as bare
             from numerals
         ), forms as (
             select *, case
                 when numeral is null then null
                 when is_plain then if(contains(bare, '.'), '.', 'whole')
                 when {cells.matches("bare", CODE)} then 'code'
+                when {cells.matches("numeral", POWER)} then 'power'
                 when {point} and {comma} then if(regexp_matches(bare, '[.,]'), 'either', 'whole')
                 when {point} then '.'
                 when {comma} then ','
                 when {cells.matches("numeral", dates.LIKELY)} then 'date'
+                when {cells.matches("numeral", times.CLOCK)} then 'clock'
                 else if(starts_with(cell, '['), 'list', 'word') end as form
             from parts
         )
         select name, min(place), arg_min(cell, place), form,
-            if(form in ('date', 'list', 'word'), '', if(contains(bare, '%'), '%', trim(unit))), count(*)
+            if(form in {OTHER_FORMS}, '', if(contains(bare, '%'), '%', trim(unit))), count(*), is_bound
         from forms group by all order by 2
     """).fetchall()
     surveys: dict[Column, list[Group]] = {column: [] for column in by_source.values()}
@@ -113,9 +129,7 @@ def read(
     options = replace(task.options, missing=[*task.options.missing, *blanks])
     surveys = survey(connection, looks, options, "raw")
     for column, groups in surveys.items():
-        if column.reading == "infer" and (
-            count(groups, "code") or not _are_amounts(connection, column, groups)
-        ):
+        if column.reading == "infer" and (_are_codes(groups) or not _are_amounts(connection, column, groups)):
             continue
         # Among 1.5k and 20k, 300 has no unit because it is not in thousands.
         unit = _key(units[column])
@@ -142,6 +156,12 @@ def read(
                     f"Pass {flag('decimal', '.')} or {flag('decimal', ',')} to say which is the decimal mark."
                 )
         column.expression = number(mark or ".", column.unit, options)
+        if bound := next((each for each in groups if each.is_bound), None):
+            column.expression = beyond_bound(column.expression)
+            advice = (
+                "" if task.is_scoring else f" If it is a category, pass {option('categorical', column.name)}."
+            )
+            task.notify(f"{column.at(bound, task)}, which was read as a number next to that limit.{advice}")
         column.mark = (mark or ".") if count(groups, ".", ",", "either") else None
         if trained.label and groups and (_unit(groups) == "%") != (column.unit == "%"):
             task.notify(f"{shown(column.name)} has % in training or in {task.where}, not both. 5% is 0.05.")
@@ -160,6 +180,14 @@ def _unit(groups: Iterable[Group]) -> str:
 
 def _variety(connection: sql.Connection, column: Column) -> int:
     return int(sql.one_row(connection, f"select count(distinct {column.source}) from {cells.SAMPLE}")[0])
+
+
+def _are_codes(groups: list[Group]) -> bool:
+    """True with a cell such as 007, with many such as 2E3 and no fraction, or with only such as <5 and >5."""
+    has_powers = count(groups, "power") > 0.2 * count(groups) and not count(groups, ".", ",")
+    return (
+        has_powers or bool(count(groups, "code")) or (bool(groups) and all(each.is_bound for each in groups))
+    )
 
 
 def _are_amounts(connection: sql.Connection, column: Column, groups: list[Group]) -> bool:

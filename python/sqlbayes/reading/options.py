@@ -57,6 +57,8 @@ class Decisions:
     """How the training data was read. `file` has what was worked out as well as what was given.
 
     The mappings are by column: its decimal mark, its unit, and the order of day, month and year.
+    `verbatim` are the columns of typed data whose strings were taken as they are. A model that does not
+    `heed_types` read every string as a cell, and the durations of a Parquet file as bare numbers.
     """
 
     file: FileOptions = FileOptions()
@@ -64,15 +66,22 @@ class Decisions:
     marks: Mapping[str, str] = field(default_factory=dict)
     units: Mapping[str, str] = field(default_factory=dict)
     orders: Mapping[str, str] = field(default_factory=dict)
+    verbatim: Sequence[str] = ()
+    durations: Sequence[str] = ()
+    heed_types: bool = True
 
     def stored(self) -> dict[str, Any]:
-        return {"missing": list(self.file.missing), "keep_na": self.file.keep_na, "read_as": asdict(self)}
+        """Earlier versions refuse a key of `read_as` that they do not know, so `read_types` is apart."""
+        read_as = asdict(self)
+        types = {name: read_as.pop(name) for name in ("verbatim", "durations", "heed_types")}
+        first = {"missing": list(self.file.missing), "keep_na": self.file.keep_na}
+        return first | {"read_as": read_as, "read_types": types}
 
     @classmethod
     def of(cls, summary: Mapping[str, Any]) -> Decisions:
         """The summaries of version 0.1 have only `missing` and `keep_na`."""
         first = {"missing": summary.get("missing", ()), "keep_na": summary.get("keep_na", False)}
-        stored = summary.get("read_as", {"file": first})
+        stored = summary.get("read_as", {"file": first}) | summary.get("read_types", {"heed_types": False})
         return cls(**stored | {"file": FileOptions(**stored["file"])})
 
     def added_to(self, options: FileOptions) -> FileOptions:
@@ -92,6 +101,10 @@ class Task:
     trained: Decisions
     folder: Path
     notify: Notify
+
+    @property
+    def is_scoring(self) -> bool:
+        return bool(self.trained.label)
 
     @property
     def is_resaved(self) -> bool:

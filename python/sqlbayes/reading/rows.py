@@ -26,6 +26,7 @@ class Header:
     """`line` is 0 if the names are not in the file, and `found` counts the expected ones.
 
     `settled` are the file options that were worked out, and `fractions` the columns of a sheet that had some.
+    Data that `is_typed` may have `categories`. `fields` maps a column to the one of `objects` it is from.
     """
 
     cells: list[str]
@@ -33,6 +34,10 @@ class Header:
     found: int = 0
     settled: dict[str, Any] = field(default_factory=dict)
     fractions: set[int] = field(default_factory=set)
+    is_typed: bool = False
+    categories: set[int] = field(default_factory=set)
+    objects: set[int] = field(default_factory=set)
+    fields: dict[int, int] = field(default_factory=dict)
 
 
 def find_header(records: Sequence[Record], task: Task) -> Header:

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from .. import names, sql
 from ..errors import SqlbayesError, UsageError
@@ -45,6 +45,10 @@ def load(connection: sql.Connection, path: Path, task: Task) -> rows.Header:
     }
     best = max((bool(header.cells), header.found) for header in headers.values())
     fitting = [title for title, header in headers.items() if (bool(header.cells), header.found) == best]
+    hidden = {each.name for each in workbook.sheets_metadata if each.visible != SheetVisibleEnum.Visible}
+    fitting = [
+        title for title in fitting if title not in hidden or title == task.trained.file.sheet
+    ] or fitting
     title = task.trained.file.sheet if task.trained.file.sheet in fitting else fitting[0]
     header = headers[title]
     if len(fitting) > 1 and header.cells and (header.found or not header.line):

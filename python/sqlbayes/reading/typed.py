@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import base64
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +12,11 @@ import duckdb
 
 from .. import sql
 from ..errors import UsageError
-from . import text
+from . import frames, objects, text
 from .options import Task, check_width
 from .rows import Header
+
+MICROSECONDS = {"s": 1e6, "ms": 1e3, "us": 1, "ns": 1e-3}
 
 
 def load_json(connection: sql.Connection, path: Path, task: Task) -> Header:
@@ -29,26 +33,65 @@ def load_json(connection: sql.Connection, path: Path, task: Task) -> Header:
         f"from {reader}, sample_size = -1, map_inference_threshold = -1, field_appearance_threshold = 0)",
     )
     # Strings stay strings, even those that look like dates.
-    kept = ("BIGINT", "UBIGINT", "HUGEINT", "DOUBLE", "BOOLEAN")
     columns = ", ".join(
-        f"{sql.literal(name)}: '{type_name if type_name in kept else 'VARCHAR'}'"
+        f"{sql.literal(name)}: '{type_name if type_name in objects.JSON_TYPES else 'VARCHAR'}'"
         for name, type_name in detected.items()
     )
     header = load_query(connection, f"from {reader}, columns = {{{columns}}})", task.where)
+    for number, type_name in enumerate(detected.values()):
+        if type_name == "JSON" or (type_name.startswith(("STRUCT", "MAP")) and not type_name.endswith("]")):
+            objects.unfold_json(connection, header, number, f"try_cast(c{number} as json)")
     header.settled.update(encoding=encoding)
     plain.unlink()
+    # JSON has no type for dates or amounts, so its strings are read as cells.
+    return replace(header, is_typed=False)
+
+
+def load_parquet(connection: sql.Connection, path: Path, task: Task) -> Header:
+    """Parquet has no type for durations or categories. The Arrow schema that frames save beside it does."""
+    file = sql.file_literal(path)
+    header = load_query(connection, f"from read_parquet({file}, hive_partitioning = false)", task.where)
+    notes = dict(connection.execute(f"select key, value from parquet_kv_metadata({file})").fetchall())
+    if b"ARROW:schema" not in notes or (task.is_scoring and not task.trained.heed_types):
+        return header
+    try:
+        import pyarrow as pa
+    except ImportError:
+        task.notify(
+            f"Any durations or categories of numbers in {task.where} are bare numbers without pyarrow."
+        )
+        return header
+    schema = pa.ipc.read_schema(pa.py_buffer(base64.b64decode(notes[b"ARROW:schema"])))
+    objects.unfold(connection, header, task)
+    for name, data_type in frames.leaves(schema):
+        if name not in header.cells:
+            continue
+        number = header.cells.index(name)
+        if pa.types.is_dictionary(data_type):
+            header.categories.add(number)
+        elif pa.types.is_duration(data_type):
+            length = f"to_microseconds((c{number} * {MICROSECONDS[data_type.unit]}::double)::bigint)"
+            connection.execute(f"alter table raw alter c{number} type interval using {length}")
     return header
 
 
 def load_frame(connection: sql.Connection, frame: Any, where: str) -> Header:
+    prepared = frames.prepared(frame)
     try:
-        connection.register("frame", frame)
+        connection.register("frame", prepared.data)
     except duckdb.InvalidInputException as error:
         kind = type(frame).__name__
         raise UsageError(
             f"the data must be a file, a table's name or a data frame, not this {kind}."
         ) from error
-    return load_query(connection, "from frame", where)
+    header = load_query(connection, "from frame", where)
+    header.categories.update(prepared.categories)
+    for number, fields in prepared.fields.items():
+        if fields:
+            connection.register("fields", frames.side_by_side(fields.values()))
+            paths = {path: f"fields.f{place}" for place, path in enumerate(fields)}
+            objects.add(connection, header, number, paths, "raw positional join fields")
+    return header
 
 
 def load_query(connection: sql.Connection, query: str, where: str) -> Header:
@@ -59,4 +102,5 @@ def load_query(connection: sql.Connection, query: str, where: str) -> Header:
         for number, type_name in enumerate(types.values())
     )
     connection.execute(f"create table raw as select {columns} from ({query})")
-    return Header(list(types))
+    coded = {number for number, type_name in enumerate(types.values()) if type_name.startswith("ENUM")}
+    return Header(list(types), is_typed=True, categories=coded)

@@ -12,7 +12,10 @@
     {% endfor %}
     {% set candidates = sqlbayes.suggest_key(table, label, features=features, exclude=barred) %}
     {% set keys, recurring = [], [] %}
-    {% for candidate in candidates if candidate.is_key and roles.get(candidate.column) != 'categorical' %}
+    {# A column that is categorical by its type alone may still be the key. #}
+    {% for candidate in candidates if candidate.is_key and (
+        roles.get(candidate.column) != 'categorical' or candidate.column in request().get('categories', [])
+    ) %}
         {% do keys.append(candidate) %}
     {% endfor %}
     {% for candidate in candidates %}

@@ -3,5 +3,9 @@
         {% do refuse_to_replace(request().name, 'format_version') %}
         {% do refuse_to_replace(request().published.published_summary, 'sqlbayes_document') %}
     {% endif %}
-{{ keep_document('plan', plan_columns()) }}
+    {% set plan = plan_columns() %}
+    {% for column in plan.columns if column.kind and column.name in request().get('categories', []) %}
+        {% do column.update(reason='its type is categorical') %}
+    {% endfor %}
+{{ keep_document('plan', plan) }}
 {% endif %}
