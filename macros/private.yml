@@ -61,6 +61,7 @@ macros:
   - {name: _cell, docs: {show: false}}
   - {name: _cell_census, docs: {show: false}}
   - {name: _cell_chart, docs: {show: false}}
+  - {name: _cell_dialect, docs: {show: false}}
   - {name: _cell_types, docs: {show: false}}
   - {name: _chain, docs: {show: false}}
   - {name: _chances, docs: {show: false}}
@@ -87,6 +88,7 @@ macros:
   - {name: _code_names, docs: {show: false}}
   - {name: _coded_rows, docs: {show: false}}
   - {name: _column, docs: {show: false}}
+  - {name: _column_advice, docs: {show: false}}
   - {name: _column_names, docs: {show: false}}
   - {name: _columns_of, docs: {show: false}}
   - {name: _columns_read, docs: {show: false}}
@@ -95,6 +97,7 @@ macros:
   - {name: _confusion, docs: {show: false}}
   - {name: _conjugate_gradients, docs: {show: false}}
   - {name: _content_key, docs: {show: false}}
+  - {name: _contest, docs: {show: false}}
   - {name: _continued_model, docs: {show: false}}
   - {name: _contribution, docs: {show: false}}
   - {name: _contributions, docs: {show: false}}
@@ -170,6 +173,7 @@ macros:
   - {name: _extract, docs: {show: false}}
   - {name: _extreme, docs: {show: false}}
   - {name: _fade, docs: {show: false}}
+  - {name: _faded_away, docs: {show: false}}
   - {name: _faded_rows, docs: {show: false}}
   - {name: _faded_source, docs: {show: false}}
   - {name: _fail, docs: {show: false}}
@@ -180,6 +184,7 @@ macros:
   - {name: _fewest_judged, docs: {show: false}}
   - {name: _fill, docs: {show: false}}
   - {name: _find_column, docs: {show: false}}
+  - {name: _fine_digest, docs: {show: false}}
   - {name: _fingerprint, docs: {show: false}}
   - {name: _first_class, docs: {show: false}}
   - {name: _first_state, docs: {show: false}}
@@ -190,20 +195,21 @@ macros:
   - {name: _fold_groups, docs: {show: false}}
   - {name: _fold_models, docs: {show: false}}
   - {name: _fold_of, docs: {show: false}}
+  - {name: _follows_the_rows, docs: {show: false}}
   - {name: _format, docs: {show: false}}
   - {name: _format_of, docs: {show: false}}
   - {name: _formula_names, docs: {show: false}}
+  - {name: _frozen_bin, docs: {show: false}}
   - {name: _frozen_card, docs: {show: false}}
+  - {name: _frozen_category, docs: {show: false}}
   - {name: _frozen_cell, docs: {show: false}}
-  - {name: _frozen_code, docs: {show: false}}
   - {name: _frozen_column, docs: {show: false}}
   - {name: _frozen_double, docs: {show: false}}
-  - {name: _frozen_finite, docs: {show: false}}
-  - {name: _frozen_keys, docs: {show: false}}
   - {name: _frozen_lookup, docs: {show: false}}
   - {name: _frozen_number, docs: {show: false}}
+  - {name: _frozen_rows, docs: {show: false}}
   - {name: _frozen_segment, docs: {show: false}}
-  - {name: _frozen_text, docs: {show: false}}
+  - {name: _frozen_table, docs: {show: false}}
   - {name: _frozen_tokens, docs: {show: false}}
   - {name: _gaussian, docs: {show: false}}
   - {name: _gaussian_information, docs: {show: false}}
@@ -212,12 +218,13 @@ macros:
   - {name: _given_priors, docs: {show: false}}
   - {name: _gives_label_away, docs: {show: false}}
   - {name: _group_by, docs: {show: false}}
-  - {name: _has_hours, docs: {show: false}}
   - {name: _has_known_label, docs: {show: false}}
   - {name: _hash_integer, docs: {show: false}}
   - {name: _hashed_rows, docs: {show: false}}
   - {name: _held_out_losses, docs: {show: false}}
   - {name: _held_out_numbers, docs: {show: false}}
+  - {name: _held_shape, docs: {show: false}}
+  - {name: _helper_of, docs: {show: false}}
   - {name: _helpers, docs: {show: false}}
   - {name: _hide_newlines, docs: {show: false}}
   - {name: _histogram_evidence, docs: {show: false}}
@@ -226,6 +233,7 @@ macros:
   - {name: _impacts, docs: {show: false}}
   - {name: _in_segment, docs: {show: false}}
   - {name: _in_set, docs: {show: false}}
+  - {name: _independent_agreement, docs: {show: false}}
   - {name: _index_of_class, docs: {show: false}}
   - {name: _inlined, docs: {show: false}}
   - {name: _integers, docs: {show: false}}
@@ -236,6 +244,7 @@ macros:
   - {name: _is_filtered, docs: {show: false}}
   - {name: _is_finite, docs: {show: false}}
   - {name: _is_fractional, docs: {show: false}}
+  - {name: _is_match, docs: {show: false}}
   - {name: _is_moment, docs: {show: false}}
   - {name: _is_named_like_id, docs: {show: false}}
   - {name: _is_numeric, docs: {show: false}}
@@ -248,8 +257,10 @@ macros:
   - {name: _is_single, docs: {show: false}}
   - {name: _is_stored, docs: {show: false}}
   - {name: _is_surely_below, docs: {show: false}}
+  - {name: _is_text, docs: {show: false}}
   - {name: _java_double_text, docs: {show: false}}
   - {name: _joined_card, docs: {show: false}}
+  - {name: _joined_features, docs: {show: false}}
   - {name: _joined_key, docs: {show: false}}
   - {name: _judged, docs: {show: false}}
   - {name: _judged_strategy, docs: {show: false}}
@@ -260,9 +271,10 @@ macros:
   - {name: _kernel_edges, docs: {show: false}}
   - {name: _kernel_points, docs: {show: false}}
   - {name: _key_candidates, docs: {show: false}}
-  - {name: _key_sort, docs: {show: false}}
   - {name: _key_text, docs: {show: false}}
   - {name: _key_verdict, docs: {show: false}}
+  - {name: _kind_of_numbers, docs: {show: false}}
+  - {name: _kind_of_texts, docs: {show: false}}
   - {name: _kinds, docs: {show: false}}
   - {name: _knots, docs: {show: false}}
   - {name: _known_examples, docs: {show: false}}
@@ -291,6 +303,7 @@ macros:
   - {name: _log_odds, docs: {show: false}}
   - {name: _log_smoothed, docs: {show: false}}
   - {name: _log_split, docs: {show: false}}
+  - {name: _log_warnings, docs: {show: false}}
   - {name: _lookup, docs: {show: false}}
   - {name: _lopsidedness, docs: {show: false}}
   - {name: _losses, docs: {show: false}}
@@ -316,6 +329,7 @@ macros:
   - {name: _moment_evidence, docs: {show: false}}
   - {name: _moments, docs: {show: false}}
   - {name: _name, docs: {show: false}}
+  - {name: _name_sense, docs: {show: false}}
   - {name: _named_probabilities, docs: {show: false}}
   - {name: _names, docs: {show: false}}
   - {name: _names_batch, docs: {show: false}}
@@ -358,10 +372,13 @@ macros:
   - {name: _part_feature, docs: {show: false}}
   - {name: _part_of, docs: {show: false}}
   - {name: _partition_by, docs: {show: false}}
+  - {name: _parts_of, docs: {show: false}}
   - {name: _per, docs: {show: false}}
+  - {name: _pieces_change_places, docs: {show: false}}
   - {name: _pin_record, docs: {show: false}}
   - {name: _pivot, docs: {show: false}}
   - {name: _pivoted, docs: {show: false}}
+  - {name: _placeholder, docs: {show: false}}
   - {name: _plan, docs: {show: false}}
   - {name: _point_figures, docs: {show: false}}
   - {name: _point_keys, docs: {show: false}}
@@ -402,6 +419,7 @@ macros:
   - {name: _refuse_empty_side, docs: {show: false}}
   - {name: _refuse_misfit, docs: {show: false}}
   - {name: _refuse_newer, docs: {show: false}}
+  - {name: _refuse_other_label, docs: {show: false}}
   - {name: _refuse_other_rows, docs: {show: false}}
   - {name: _refuse_placeholder, docs: {show: false}}
   - {name: _refuse_repeats, docs: {show: false}}
@@ -441,8 +459,10 @@ macros:
   - {name: _segment_key, docs: {show: false}}
   - {name: _segment_names, docs: {show: false}}
   - {name: _segment_sizes, docs: {show: false}}
+  - {name: _seldom_repeats, docs: {show: false}}
   - {name: _settings, docs: {show: false}}
   - {name: _settings_part, docs: {show: false}}
+  - {name: _shape_of, docs: {show: false}}
   - {name: _share_of_set, docs: {show: false}}
   - {name: _share_surprise, docs: {show: false}}
   - {name: _shared_counts, docs: {show: false}}
@@ -462,9 +482,11 @@ macros:
   - {name: _snapshot_rows, docs: {show: false}}
   - {name: _snapshot_settings, docs: {show: false}}
   - {name: _softmax, docs: {show: false}}
+  - {name: _sort_of, docs: {show: false}}
   - {name: _sorted_array, docs: {show: false}}
   - {name: _source, docs: {show: false}}
   - {name: _spaces_pattern, docs: {show: false}}
+  - {name: _special_edges, docs: {show: false}}
   - {name: _spelled_out_word_pattern, docs: {show: false}}
   - {name: _spelled_statistics, docs: {show: false}}
   - {name: _spells_standard_literals, docs: {show: false}}
@@ -539,6 +561,7 @@ macros:
   - {name: _versions, docs: {show: false}}
   - {name: _visible, docs: {show: false}}
   - {name: _walks, docs: {show: false}}
+  - {name: _warn_of_uneven_weights, docs: {show: false}}
   - {name: _weight_of, docs: {show: false}}
   - {name: _weighted_points, docs: {show: false}}
   - {name: _who_and_when, docs: {show: false}}
@@ -552,6 +575,7 @@ macros:
   - {name: _with_pairs, docs: {show: false}}
   - {name: _with_paths, docs: {show: false}}
   - {name: _with_rival, docs: {show: false}}
+  - {name: _with_warnings, docs: {show: false}}
   - {name: _without_missing_codes, docs: {show: false}}
   - {name: _word_chart, docs: {show: false}}
   - {name: _word_ngrams, docs: {show: false}}
@@ -671,6 +695,7 @@ macros:
   - {name: duckdb__sqlbayes_is_fractional, docs: {show: false}}
   - {name: duckdb__sqlbayes_is_single, docs: {show: false}}
   - {name: duckdb__sqlbayes_is_stored, docs: {show: false}}
+  - {name: duckdb__sqlbayes_is_text, docs: {show: false}}
   - {name: duckdb__sqlbayes_labels, docs: {show: false}}
   - {name: duckdb__sqlbayes_listed_bins, docs: {show: false}}
   - {name: duckdb__sqlbayes_literal, docs: {show: false}}
@@ -701,6 +726,7 @@ macros:
   - {name: postgres__sqlbayes_is_fractional, docs: {show: false}}
   - {name: postgres__sqlbayes_is_single, docs: {show: false}}
   - {name: postgres__sqlbayes_is_stored, docs: {show: false}}
+  - {name: postgres__sqlbayes_is_text, docs: {show: false}}
   - {name: postgres__sqlbayes_lower, docs: {show: false}}
   - {name: postgres__sqlbayes_matches, docs: {show: false}}
   - {name: postgres__sqlbayes_replace_all, docs: {show: false}}
@@ -793,6 +819,11 @@ macros:
   - {name: spark__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: spark__sqlbayes_words, docs: {show: false}}
   - {name: sqlite__sqlbayes_date_part, docs: {show: false}}
+  - {name: sqlite__sqlbayes_double_text, docs: {show: false}}
+  - {name: sqlite__sqlbayes_engine, docs: {show: false}}
+  - {name: sqlite__sqlbayes_exact, docs: {show: false}}
+  - {name: sqlite__sqlbayes_is_fractional, docs: {show: false}}
+  - {name: sqlite__sqlbayes_is_text, docs: {show: false}}
   - {name: trino__sqlbayes_array_join, docs: {show: false}}
   - {name: trino__sqlbayes_array_without, docs: {show: false}}
   - {name: trino__sqlbayes_bucket_of, docs: {show: false}}

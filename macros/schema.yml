@@ -50,8 +50,8 @@ macros:
         type: any
         description: About how many bins a binned column gets, or a mapping of column to count. Default 32, or 64 under `auto`.
       - name: bin_edges
-        type: dict[column, list[float]]
-        description: Edges for binned columns, in place of quantiles.
+        type: any
+        description: Edges for binned columns, in place of quantiles, or 'auto' to give special codes their own bins.
       - name: text_options
         type: dict[string, any]
         description: Any of `event_model`, `binary`, `ngrams`, `unit`, `min_count` and `stop_words`.
@@ -105,6 +105,24 @@ macros:
         type: column
         description: The column to predict.
       - *exclude
+
+  - name: suggest_columns
+    description: >
+      For programs. Returns the rows of `suggest_features` as a list of mappings, each with the delimiter of its tags
+      and its warnings by topic.
+    arguments:
+      - name: source
+        type: any
+        description: A ref, a source or an ephemeral model.
+      - name: label
+        type: column
+        description: The column to predict.
+      - name: exclude
+        type: any
+        description: Columns to leave out.
+      - name: key
+        type: any
+        description: The columns that say whose a row is. One key's rows count once towards a leak.
 
   - name: suggest_key
     description: >

@@ -1,25 +1,28 @@
 {# Choosing the edges of bins. #}
 
-{# The `bin_edges` argument as {feature: ascending edges}. #}
+{# The `bin_edges` argument as `given`, {feature: ascending edges}, and the features whose edges are 'auto'. #}
 {% macro _given_edges(bin_edges, names) %}
-    {% set checked = {} %}
+    {% set checked, auto = {}, [] %}
+    {% set bin_edges = dict(zip(names, ['auto'] * names | length)) if bin_edges == 'auto' else bin_edges %}
     {% for name, edges in sqlbayes._mapping('bin_edges', bin_edges, "{'age': [18, 65]}").items() %}
         {% set argument = "bin_edges['" ~ name ~ "']" %}
         {% if name not in names %}
             {% do sqlbayes._error(argument ~ ' is for a column that is not listed under binned.' ~ sqlbayes._suggestion(name, names)) %}
+        {% elif edges == 'auto' %}
+            {% do auto.append(name) %}
         {% elif edges is not iterable or edges is string or edges is mapping %}
-            {% do sqlbayes._error(argument ~ ' must be a list of numbers, such as [18, 65].') %}
+            {% do sqlbayes._error(argument ~ " must be a list of numbers, such as [18, 65], or 'auto'.") %}
         {% endif %}
         {% set numbers = [] %}
-        {% for edge in edges %}
+        {% for edge in edges if name not in auto %}
             {% do numbers.append(sqlbayes._real('each of ' ~ argument, edge)) %}
         {% endfor %}
         {% if numbers != numbers | unique | sort %}
             {% do sqlbayes._error(argument ~ ' must be in increasing order, with no edge twice.') %}
         {% endif %}
-        {% do checked.update({name: numbers}) %}
+        {% do checked.update({} if name in auto else {name: numbers}) %}
     {% endfor %}
-    {% do return(checked) %}
+    {% do return({'given': checked, 'auto': auto | sort(case_sensitive=true)}) %}
 {% endmacro %}
 
 
@@ -32,6 +35,10 @@
     {% set values = sqlbayes._doubles(training.bin_edges.get(feature.name, [])) %}
     {% do given.value.extend(values) %}
     {% do given.feature.extend([feature.literal] * values | length) %}
+{% endfor %}
+{% set coded = [] %}
+{% for feature in free if feature.kind == 'binned' %}
+    {% do coded.append(feature) if 'auto' in training.settings or feature.name in training.get('auto_edges', []) %}
 {% endfor %}
 {% if free %}
 {{ sqlbayes._number_values(training, group, free) }}
@@ -50,6 +57,10 @@
     select {{ 'fold, ' if fold }}{{ name }} as feature, edge as value
     from (
     {{ group.edges(free, group.cte ~ '_values', fold + ['slot']) | trim | indent(4) }}
+    {% if coded %}
+    union distinct
+    {{ sqlbayes._special_edges(coded, group.cte ~ '_values', fold + ['slot']) | trim | indent(4) }}
+    {% endif %}
     ) as found
     {{ 'union all' if given.value }}
 {% endif %}
@@ -62,7 +73,7 @@
 
 {#
     <group>_values: each distinct number x of the feature with the index `slot`, with its weight n and the feature's
-    `whole` weight. Above a million rows they come from a sample of about 100,000.
+    `whole` weight. Above a million rows they come from a sample of about 100,000, in which the number weighs `seen`.
 #}
 {% macro _number_values(training, group, features) %}
 {% set fold = ['fold'] if training.folds else [] %}
@@ -79,11 +90,12 @@
         ~ ' * greatest(' ~ sqlbayes._number(100000 * copies * sqlbayes._buckets()) ~ ' / sum(count(*)) over (), 1000) end',
 ) }}
 {{ group.cte }}_values as (
-    select {{ keys }}, x, sum(share) as n, sum(sum(share)) over (partition by {{ keys }}) as whole
+    select {{ keys }}, x, sum(share) as n, sum(sum(share)) over (partition by {{ keys }}) as whole,
+        sum(share * chance) as seen
     from (
         {{ sqlbayes._unpivot(
             '(select drawn.*, ' ~ sqlbayes._cast(weight, 'double') ~ ' / chance as share from ' ~ group.cte ~ '_sample as drawn) as weighted',
-            fold + ['share'], {'slot': features | map(attribute='index') | list, 'x': numbers},
+            fold + ['share', 'chance'], {'slot': features | map(attribute='index') | list, 'x': numbers},
         ) | indent(4) }}
     ) as cells
     where x is not null

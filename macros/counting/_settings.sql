@@ -12,6 +12,8 @@
         {% endif %}
         {% do optional.update({'half_life': sqlbayes._real('half_life', arguments.half_life, 1e-9, 1e100)}) %}
     {% endif %}
+    {% set edges = sqlbayes._given_edges(arguments.bin_edges, sqlbayes._names('binned', arguments.binned)) %}
+    {% do optional.update({'auto_edges': edges.auto} if edges.auto else {}) %}
     {% do optional.update(sqlbayes._who_and_when(source, label, arguments.key, arguments.time)) %}
     {% do return(dict(optional, **{
         'label': sqlbayes._name('label', label),
@@ -22,7 +24,7 @@
         'variance': sqlbayes._choice('variance', arguments.variance, ['population', 'sample']),
         'var_smoothing': sqlbayes._real('var_smoothing', arguments.var_smoothing, 0),
         'bins': bins,
-        'bin_edges': sqlbayes._given_edges(arguments.bin_edges, sqlbayes._names('binned', arguments.binned)),
+        'bin_edges': edges.given,
         'sample_weight': none if arguments.sample_weight is none else sqlbayes._name('sample_weight', arguments.sample_weight),
         'group_by': sqlbayes._names('group_by', arguments.group_by),
         'batch': none if arguments.batch is none else sqlbayes._name('batch', arguments.batch),
@@ -82,7 +84,7 @@
 {# A column may have one role. `batch` only says where statistics are kept, so it may repeat any but the label. #}
 {% macro _refuse_repeats(source, settings) %}
     {% set uses = [(settings.label, 'label')] %}
-    {% for feature in settings.features if feature.get('part') in [none, 'weekday'] %}
+    {% for feature in settings.features if feature.get('part') in [none, 'weekday', 'time'] %}
         {% do uses.append((feature.column, 'dates') if feature.part else (feature.name, feature.kind)) %}
     {% endfor %}
     {% for name in settings.group_by %}

@@ -78,3 +78,54 @@
         or floor((through - n) / size + 1e-9) > floor((through - n - n_before) / size + 1e-9)
     )
 {% endmacro %}
+
+
+{#
+    A SELECT of the `scope` and `edge` that give each special code a bin: a value that recurs and lies beyond a gap, among
+    the ten at either end. The edge above one is half way to the next value, so a new lowest number is not taken for it.
+#}
+{% macro _special_edges(features, values, scope) %}
+{% set keys = scope | join(', ') %}
+{% set slots, counts = features | map(attribute='index') | list, features | map(attribute='bins') | list %}
+{% set own, in_order = 'partition by ' ~ keys, 'partition by ' ~ keys ~ ' order by x' %}
+{% set recurs = 'seen + 1e-9 >= 5' %}
+    select {{ keys }}, case when side = 0 then x else x / 2 + above / 2 end as edge
+    from (
+        select marked.*, lead(is_special) over ({{ in_order }}) as is_next_special
+        from (
+            select
+                gaps.*,
+                case when {{ recurs }} and (
+                    place <= max(case when ends_low then place end) over ({{ own }})
+                    or place >= min(case when starts_high then place end) over ({{ own }})
+                ) then 1 else 0 end as is_special
+            from (
+                select
+                    {{ keys }}, x, n, whole, seen, place, above,
+                    place <= least(10, size / 2e0) and (
+                        (x < 0 and above >= 0 and place <= size / 1e1)
+                        or above / 6 - x / 6 >= least(spacing, coalesce(far_above / 4 - above / 4, spacing))
+                    ) as ends_low,
+                    size - place < least(10, size / 2e0)
+                        and x / 6 - below / 6 >= least(spacing, coalesce(below / 4 - far_below / 4, spacing))
+                        as starts_high
+                from (
+                    select
+                        {{ keys }}, x, n, whole, seen,
+                        row_number() over ({{ in_order }}) as place, count(*) over ({{ own }}) as size,
+                        lag(x) over ({{ in_order }}) as below, lag(x, 3) over ({{ in_order }}) as far_below,
+                        lead(x) over ({{ in_order }}) as above, lead(x, 3) over ({{ in_order }}) as far_above,
+                        -- Halved, as the distances that it is compared with are, so that none overflows.
+                        (max(x) over ({{ own }}) / 2 - min(x) over ({{ own }}) / 2) / count(*) over ({{ own }}) as spacing
+                    from {{ values }}
+                    where slot in (select slot from {{ values }} where {{ recurs }} and slot in ({{ slots | join(', ') }}))
+                ) as placed
+                where place <= 11 or size - place <= 10
+            ) as gaps
+        ) as marked
+    ) as codes
+    cross join (select slot as side from ({{ sqlbayes._integers(0, 1) }}) as slots) as sides
+    -- A heavy value has its bin already.
+    where is_special = 1 and n * {{ sqlbayes._case('slot', slots, counts) }} / whole + 1e-9 < 1
+        and ((side = 0 and place > 1) or (side = 1 and is_next_special = 0))
+{% endmacro %}

@@ -23,7 +23,9 @@
         {% set text = sqlbayes._tag_text(column.sql, none if sort == 'list' else feature.delimiter) %}
     {% elif feature.part == 'missing' %}
         {% set text = sqlbayes._missing_flag(sqlbayes._is_present(column) if feature.is_number else column.sql ~ ' is not null') %}
-    {% elif column.type and sort not in ['date', 'timestamp'] %}
+    {% elif column.type and feature.part == 'time' and sort != 'time' %}
+        {% do sqlbayes._error(subject ~ ' (' ~ role ~ ') is not a time of day. Cast it upstream.') %}
+    {% elif column.type and feature.part != 'time' and sort not in ['date', 'timestamp'] %}
         {% do sqlbayes._error(subject ~ ' (' ~ role ~ ') is not a date or a timestamp. Cast it upstream.') %}
     {% else %}
         {% set text = sqlbayes._date_name(sqlbayes._date_part(column.sql, feature.part), feature.part) %}
@@ -37,12 +39,13 @@
 {% endmacro %}
 
 
-{# The names of each part's values, from 1. Hours are numbers. #}
+{# The names of each part's values, from 1. Hours are numbers, and 'time' is the hour of a time of day. #}
 {% macro _date_parts() %}
     {% do return({
         'weekday': 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday'.split(),
         'month': 'January February March April May June July August September October November December'.split(),
         'hour': [],
+        'time': [],
     }) %}
 {% endmacro %}
 

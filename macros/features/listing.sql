@@ -15,7 +15,7 @@
         {% endfor %}
     {% endfor %}
     {% for name in sqlbayes._names('dates', arguments.dates) | sort(case_sensitive=true) %}
-        {% for part in ['weekday', 'month'] + (['hour'] if sqlbayes._has_hours(name, source, stored) else []) %}
+        {% for part in sqlbayes._parts_of(name, source, stored) %}
             {% do features.append(sqlbayes._part_feature(name, part)) %}
         {% endfor %}
     {% endfor %}
@@ -48,17 +48,21 @@
 
 
 {% macro _part_feature(column, part) %}
-    {% do return({'name': column ~ ':' ~ part, 'kind': 'categorical', 'column': column, 'part': part}) %}
+    {% do return({'name': column ~ ':' ~ ('hour' if part == 'time' else part), 'kind': 'categorical', 'column': column, 'part': part}) %}
 {% endmacro %}
 
 
 {# A column whose type cannot be seen gets the hour. If it is a date after all, that is a constant and earns no points. #}
-{% macro _has_hours(name, source, stored) %}
-    {% set before = stored.settings.features | map(attribute='name') | list if stored else [] %}
-    {% if name ~ ':weekday' in before %}
-        {% do return(name ~ ':hour' in before) %}
+{% macro _parts_of(name, source, stored) %}
+    {% set before = [] %}
+    {% for feature in (stored.settings.features if stored else []) if feature.get('column') == name %}
+        {% do before.append(feature.part) if feature.part != 'missing' %}
+    {% endfor %}
+    {% if before %}
+        {% do return(before) %}
     {% endif %}
-    {% do return(sqlbayes._column(source, name, 'a dates feature').type != 'date') %}
+    {% set sort = sqlbayes._other_sort(sqlbayes._column(source, name, 'a dates feature').type or '') %}
+    {% do return({'time': ['time'], 'date': ['weekday', 'month']}.get(sort, ['weekday', 'month', 'hour'])) %}
 {% endmacro %}
 
 
@@ -78,7 +82,7 @@
         {% set column = feature.get('column', feature.name) %}
         {% set has_code = feature.kind in ['categorical', 'binned'] and not feature.part %}
         {% do marked.append(dict(feature, missing=true) if has_code and column in wanted else feature) %}
-        {% if not has_code and column in wanted and feature.get('part') in [none, 'weekday'] %}
+        {% if not has_code and column in wanted and feature.get('part') in [none, 'weekday', 'time'] %}
             {% do flags.append(dict(sqlbayes._part_feature(column, 'missing'), is_number=types[kinds[feature.kind].cell].reads == 'number')) %}
         {% endif %}
     {% endfor %}

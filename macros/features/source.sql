@@ -42,13 +42,14 @@
 {% endmacro %}
 
 
-{# What a type of the family 'other' holds, if a kind reads it: a 'date', a 'timestamp', a 'list' of plain values or a 'name'. #}
+{# What a type of the family 'other' holds, if a kind reads it: a 'date', a 'timestamp', a 'time', a 'list' of plain values or a 'name'. #}
 {% macro _other_sort(type) %}
     {% if modules.re.search('struct|map[<(]|row[(]|record|json|blob|binary|bytes|double|float|real|array.*array|\\]\\[', type) and not type.startswith('enum') %}
         {% do return(none) %}
     {% endif %}
     {% for sort, pattern in [
-        ('list', 'array|.*\\]$'), ('date', 'date$'), ('timestamp', 'timestamp|datetime'), ('name', 'enum|uuid|char|bpchar|citext|user-defined'),
+        ('list', 'array|.*\\]$'), ('date', 'date$'), ('timestamp', 'timestamp|datetime'), ('time', 'time'),
+        ('name', 'enum|uuid|char|bpchar|citext|user-defined'),
     ] %}
         {% if modules.re.match(pattern, type) %}
             {% do return(sort) %}

@@ -26,7 +26,7 @@
             {% do chosen.append(entry) %}
         {% endfor %}
     {% else %}
-        {% set chosen = sqlbayes._chosen_columns(source, label, sqlbayes._roles(source, names)) %}
+        {% set chosen = sqlbayes._chosen_columns(source, label, sqlbayes._roles(source, names), names.key) %}
     {% endif %}
 
     {% set merged = dict(arguments, chosen=chosen) %}
@@ -45,9 +45,15 @@
 
 
 {# [{column, kind, delimiter}] for the columns that have no role and are usable. It logs every choice. #}
-{% macro _chosen_columns(source, label, roles) %}
-    {% set chosen, left_out = [], [] %}
-    {% for row in sqlbayes._suggestions(source, label, roles) if row.column_name not in roles %}
+{% macro _chosen_columns(source, label, roles, key) %}
+    {% set chosen, left_out, given, taken = [], [], {}, {} %}
+    {# Columns that are listed under a kind are looked at too, since they may draw a warning. #}
+    {% set kinds = ['dates'] + sqlbayes._kinds() | list %}
+    {% for name, role in roles.items() %}
+        {% do (given if role in kinds else taken).update({name: role}) %}
+    {% endfor %}
+    {% set suggestions = sqlbayes._with_warnings(source, label, sqlbayes._suggestions(source, label, taken), key, given) %}
+    {% for row in suggestions if row.column_name not in roles %}
         {% set subject = "'" ~ row.column_name ~ "'" %}
         {% do log('sqlbayes: ' ~ subject ~ ' of ' ~ source.name ~ ' is ' ~ (row.kind or 'left out') ~ ': ' ~ row.reason, info=true) %}
         {# Where plain names are stored in upper case, a feature gets the name that its users write. #}
@@ -55,17 +61,34 @@
         {% set is_folded = sqlbayes._find_column({'columns': {}}, written) == row.column_name and written not in source.columns %}
         {% do chosen.extend([{'column': written if is_folded else row.column_name, 'kind': row.kind, 'delimiter': row.delimiter}] if row.kind else []) %}
         {% do left_out.extend([] if row.kind else [subject ~ ' (' ~ row.reason ~ ')']) %}
-        {% if row.warning %}
-            {% do exceptions.warn(
-                'sqlbayes: ' ~ subject ~ ' of ' ~ source.name ~ ' all but gives the label away. If it is not known before the label is, add it to exclude.'
-            ) %}
-        {% endif %}
     {% endfor %}
-    {% set named = roles.values() | select('in', ['dates'] + sqlbayes._kinds() | list) | list %}
-    {% if not chosen and not named %}
+    {% for row in suggestions %}
+        {% do sqlbayes._log_warnings(source, row, given.get(row.column_name, row.kind), key) %}
+    {% endfor %}
+    {% if not chosen and not given %}
         {% do sqlbayes._error(
             source.name ~ ' has no column to learn from' ~ (': ' ~ left_out | join(', ') if left_out else '') ~ '. List one under a kind to use it anyway.'
         ) %}
     {% endif %}
     {% do return(chosen) %}
+{% endmacro %}
+
+
+{% macro _log_warnings(source, row, kind, key) %}
+    {% set subject = "sqlbayes: '" ~ row.column_name ~ "' of " ~ source.name ~ ' ' %}
+    {% set advice = {
+        'leak': ' If it is not known before the label is, add it to exclude.', 'order': ' If so, add it to exclude.',
+    } %}
+    {% for topic, words in row.warnings.items() %}
+        {% do exceptions.warn(subject ~ words ~ '.' ~ advice.get(topic, '')) %}
+    {% endfor %}
+    {% set values = row.profile.different if row.profile and kind == 'categorical' and not key else 0 %}
+    {% if values >= 20 and (
+        sqlbayes._is_named_like_id(row.column_name) or (values >= 100 and source.columns[row.column_name] == 'text')
+    ) %}
+        {% do log(
+            subject ~ 'recurs and is used as a category, so held-out figures hold for values of it that training saw. '
+            ~ 'To judge the model on new ones, name it as the key.', info=true,
+        ) %}
+    {% endif %}
 {% endmacro %}

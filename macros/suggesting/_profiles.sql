@@ -2,11 +2,15 @@
     {column: profile} from one query on a sample of the labelled rows, for the columns in `sorts` ({name: sort}). With no
     such row it is empty under --empty, and otherwise an error.
 
-    table_rows, rows     in the table and in the sample
-    filled, different    the cells that are present, and their distinct values, of which `singles` occur once
-    fractions, span      of numbers: how many are not whole, and their range
+    table_rows, rows     in the table and in the sample, which has one row in `step`
+    filled, different    the cells that are present, and their distinct values, of which `singles` occur once and `doubles` twice
+    fractions, span      of numbers: how many are not whole, and their range, from `lowest` to `highest`
+    trend                of numbers: the correlation of their ranks with the row's place, or 0 if rows have no order
     words, delimiters    of texts: the mean count of words, and {delimiter: how often it occurs}
     openings             the distinct pieces before the first delimiter
+    <shape>_cells        of texts: how many have each `_shape_of`, as do <shape>_values of the values. `stray` has none.
+    padded, punctuated   of texts that are numbers: how many start with a needless 0, and how many are not all digits
+    shortest, longest    their lengths
     agreement, chance    how often a row has the label of another with its value, or the next value; and of any other row
 #}
 {% macro _profiles(source, label, sorts) %}
@@ -19,16 +23,21 @@
         {% do return({}) %}
     {% endif %}
     {% set size = [[2000000 // sorts | length, 2000] | max, 20000] | min %}
-    {% set query = sqlbayes._profile_query(source, label, sorts, (table_rows / size) | round(0, 'ceil') | int) %}
+    {% set step = (table_rows / size) | round(0, 'ceil') | int %}
+    {% set query = sqlbayes._profile_query(source, label, sorts, step) %}
 
     {% set names, profiles, found = sorts | list, {}, {} %}
-    {% for own in sqlbayes._numbers_of(source.opening ~ query) %}
+    {% for own in sqlbayes.fetch(source.opening ~ query) %}
+        {% for name, cell in own.items() | list if name != 'stray' %}
+            {% do own.update({name: (cell or 0) | float}) %}
+        {% endfor %}
         {% do found.update({own.slot | int: own}) %}
     {% endfor %}
     {% for slot, own in found.items() if slot %}
         {% do profiles.update({names[slot - 1]: dict(
             own, table_rows=table_rows, rows=own.row_count | int, filled=own.filled | int, different=own.different | int,
             delimiters={'|': own.bars, ';': own.semicolons, ',': own.commas}, chance=found[0].agreement,
+            step=step, stray=(own.stray or '')[1:-1],
         )}) %}
     {% endfor %}
     {% do return(profiles) %}
@@ -38,7 +47,7 @@
 {# A row for each column's `slot`, from 1. The slot 0 is a constant, so its agreement is that of chance. #}
 {% macro _profile_query(source, label, sorts, step) %}
     {% set no_text, no_number = sqlbayes._cast('null', 'text'), sqlbayes._cast('null', 'double') %}
-    {% set quoted, cells = [label.quoted], {'slot': range(sorts | length + 1) | list, 'cell': [no_text], 'x': [no_number]} %}
+    {% set quoted, cells = [label.quoted, 'sqlbayes_draw'], {'slot': range(sorts | length + 1) | list, 'cell': [no_text], 'x': [no_number]} %}
     {% for name, sort in sorts.items() %}
         {% set column = sqlbayes._column(source, name, 'a feature') %}
         {% do quoted.append(column.quoted) %}
@@ -51,28 +60,42 @@
     {% endfor %}
     {% set count = "(length(cell) - length(replace(cell, #, '')))" %}
     {% set unspaced = 'length(cell) - length(' ~ sqlbayes._replace_all('cell', sqlbayes._unspaced('[#]+'), "''") ~ ')' %}
+    {% set place = sqlbayes._cast('sqlbayes_draw', 'double') %}
+    {% set in_order = 'partition by slot order by x, ' ~ sqlbayes._byte_order('cell') %}
     {% set present = 'case when cell is not null or x is not null then # else 0 end' %}
 
     {% set query %}{% call sqlbayes._query('profile') %}
 sqlbayes_cells as (
     {{ sqlbayes._unpivot(
         '(select source.*, ' ~ sqlbayes._text_of(label.sql, label.family) ~ ' as sqlbayes_label from (' ~ sqlbayes._thinned(source, quoted, step)
-        ~ ') as source where ' ~ sqlbayes._is_present(label) ~ ') as source', ['sqlbayes_label'], cells,
+        ~ ') as source where ' ~ sqlbayes._is_present(label) ~ ') as source', ['sqlbayes_label', 'sqlbayes_draw'], cells,
     ) }}
 ),
 
 sqlbayes_values as (
-    select slot, cell, x, sum(n) as n, max(sqlbayes_label) as label, sum(n * (n - 1)) / nullif(sum(n) - 1, 0) as agreeing
-    from (select slot, cell, x, sqlbayes_label, {{ sqlbayes._cast('count(*)', 'double') }} as n from sqlbayes_cells group by 1, 2, 3, 4) as counted
+    select
+        slot, cell, x, sum(n) as n, max(sqlbayes_label) as label, sum(n * (n - 1)) / nullif(sum(n) - 1, 0) as agreeing,
+        sum(places) as places, sum(squares) as squares
+    from (
+        select
+            slot, cell, x, sqlbayes_label, {{ sqlbayes._cast('count(*)', 'double') }} as n,
+            sum({{ place }}) as places, sum({{ place }} * {{ place }}) as squares
+        from sqlbayes_cells
+        group by 1, 2, 3, 4
+    ) as counted
     group by slot, cell, x
 ),
 
 sqlbayes_neighbours as (
     select
         slot, x, n, case when x is null then cell end as cell, {{ present.replace('#', '1') }} as is_present,
+        case when x is null and cell is not null then {{ sqlbayes._shape_of('cell') | trim }} end as shape,
+        case when x is not null then n end as numbers,
+        case when x is not null then places end as places, case when x is not null then squares end as squares,
+        sum(n) over ({{ in_order }} rows between unbounded preceding and current row) - n / 2 as standing,
         coalesce(agreeing, case when label = coalesce(
-            lag(label) over (partition by slot order by x, {{ sqlbayes._byte_order('cell') }}),
-            lead(label) over (partition by slot order by x, {{ sqlbayes._byte_order('cell') }})
+            lag(label) over ({{ in_order }}),
+            lead(label) over ({{ in_order }})
         ) then 1 else 0 end) as agreeing
     from sqlbayes_values
 ),
@@ -80,6 +103,22 @@ sqlbayes_neighbours as (
 select
     slot, sum(n) as row_count, sum(n * is_present) as filled, sum(is_present) as different,
     sum(case when n = 1 then is_present else 0 end) as singles, sum(agreeing) / sum(n) as agreement,
+    sum(case when n = 2 then is_present else 0 end) as doubles, min(x) as lowest, max(x) as highest,
+    (sum(numbers) * sum(standing * places) - sum(numbers * standing) * sum(places)) / nullif(sqrt(abs(
+        (sum(numbers) * sum(numbers * standing * standing) - power(sum(numbers * standing), 2))
+        * (sum(numbers) * sum(squares) - power(sum(places), 2))
+    )), 0) as trend,
+    {% for shape in ['json', 'date', 'number'] %}
+    sum(case when shape = '{{ shape }}' then n end) as {{ shape }}_cells,
+    count(case when shape = '{{ shape }}' then 1 end) as {{ shape }}_values,
+    {% endfor %}
+    {# In brackets, so that no driver takes it for a number or a NULL. #}
+    min({{ sqlbayes._byte_order("(case when shape is null then '<' || substr(cell, 1, 40) || '>' end)") }}) as stray,
+    count(case when shape = 'number' then case when {{ sqlbayes._is_match('cell', '0[0-9]+') }} then 1 end end) as padded,
+    count(case when shape = 'number' then case when not {{ sqlbayes._is_match('cell', '[0-9]+') }} then 1 end end)
+        as punctuated,
+    min(case when shape = 'number' then length(cell) end) as shortest,
+    max(case when shape = 'number' then length(cell) end) as longest,
     count(case when x <> floor(x) then 1 end) as fractions, coalesce(least(max(x) / 2 - min(x) / 2, 1e300) * 2, 0) as span,
     coalesce(sum(n * (1 + {{ count.replace('#', "' '") }} + ({{ unspaced }}) / 2e0)) / nullif(sum(n * is_present), 0), 0) as words,
     coalesce(sum(n * {{ count.replace('#', "'|'") }}), 0) as bars,

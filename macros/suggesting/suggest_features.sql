@@ -1,6 +1,6 @@
 {#
     Returns a row per column of `source`: column_name, the kind that `auto` gives it (NULL if it is left out), the reason,
-    and from a sample its distinct_count and missing_share, with a warning if it gives the label away.
+    and from a sample its distinct_count and missing_share, with any warning about it.
 #}
 {% macro suggest_features(source, label, exclude=[]) %}
     {% if not execute %}
@@ -11,9 +11,9 @@
     {% if source is none %}
         {% do return(sqlbayes._unbuilt('suggest_features needs dbt run or dbt build')) %}
     {% endif %}
-    {% set taken = sqlbayes._roles(source, {'excluded': sqlbayes._names('exclude', exclude), 'the label': [sqlbayes._name('label', label)]}) %}
+    {% set suggestions = sqlbayes._column_advice(source, label, exclude, none) %}
     {% set types = {'column_name': 'text', 'kind': 'text', 'reason': 'text', 'distinct_count': 'integer', 'missing_share': 'double', 'warning': 'text'} %}
-    {% set suggestions, columns, selected = sqlbayes._suggestions(source, label, taken), {}, [] %}
+    {% set columns, selected = {}, [] %}
     {% for name, type in types.items() %}
         {% set cells, null = [], sqlbayes._cast('null', type) %}
         {% for value in suggestions | map(attribute=name) %}
@@ -25,6 +25,35 @@
     {% do return(sqlbayes._show_newlines(
         'select ' ~ selected | join(', ') ~ '\nfrom (' ~ sqlbayes._unpivot('(select 1 as one) as once', [], columns) ~ ') as sqlbayes_suggestions'
     )) %}
+{% endmacro %}
+
+
+{# For programs. Returns the rows of `suggest_features` as mappings, each with its `delimiter` and `warnings` too. #}
+{% macro suggest_columns(source, label, exclude=[], key=none) %}
+    {% if not execute %}
+        {% do return([]) %}
+    {% endif %}
+    {% do sqlbayes._refuse_unknown('suggest_columns', kwargs, ['exclude', 'key']) %}
+    {% set source = sqlbayes._visible(source, 'suggest_columns') %}
+    {% do return([] if source is none else sqlbayes._column_advice(source, label, exclude, key)) %}
+{% endmacro %}
+
+
+{% macro _column_advice(source, label, exclude, key) %}
+    {% set key, advice = sqlbayes._names('key', key), [] %}
+    {% set taken = sqlbayes._roles(source, {
+        'excluded': sqlbayes._names('exclude', exclude), 'the key': key, 'the label': [sqlbayes._name('label', label)],
+    }) %}
+    {% for row in sqlbayes._with_warnings(source, label, sqlbayes._suggestions(source, label, taken), key) %}
+        {% do advice.append({
+            'column_name': row.column_name, 'kind': row.kind, 'reason': row.reason, 'delimiter': row.delimiter,
+            'distinct_count': row.profile.different if row.profile else none,
+            'missing_share': 1 - row.profile.filled / row.profile.rows if row.profile else none,
+            'warning': 'it ' ~ row.warnings.values() | join(', and it ') if row.warnings else none,
+            'warnings': row.warnings,
+        }) %}
+    {% endfor %}
+    {% do return(advice) %}
 {% endmacro %}
 
 
@@ -40,24 +69,31 @@
 {% endmacro %}
 
 
-{# The rows of `suggest_features`, each with the `delimiter` of its tags too. Columns that are `taken` have their role as the reason. #}
+{# 'number', 'text', 'boolean' or as `_other_sort`. #}
+{% macro _sort_of(source, name) %}
+    {% set family = source.columns[name] %}
+    {% if family == 'other' %}
+        {% do return(sqlbayes._other_sort(source.types[name])) %}
+    {% endif %}
+    {% do return('number' if sqlbayes._is_numeric(family) else family) %}
+{% endmacro %}
+
+
+{# For each column, `_chosen_kind` with its column_name and `profile`. Those `taken` have their role as the reason. #}
 {% macro _suggestions(source, label, taken) %}
     {% set sorts, suggestions = {}, [] %}
-    {% for name, family in source.columns.items() if name not in taken %}
-        {% set sort = 'number' if sqlbayes._is_numeric(family) else family if family != 'other' else sqlbayes._other_sort(source.types[name]) %}
+    {% for name in source.columns if name not in taken %}
+        {% set sort = sqlbayes._sort_of(source, name) %}
         {% do sorts.update({name: sort} if sort else {}) %}
     {% endfor %}
     {% set profiles = sqlbayes._profiles(source, label, sorts) %}
     {% for name in source.columns %}
         {% set profile = profiles.get(name) %}
-        {% set choice = sqlbayes._chosen_kind(name, sorts[name], profile) if name in sorts
+        {% set choice = sqlbayes._chosen_kind(source, label, name, sorts[name], profile) if name in sorts
             else {'kind': none, 'reason': taken.get(name, 'no kind reads the type ' ~ source.types[name])} %}
-        {% do suggestions.append({
-            'column_name': name, 'kind': choice.kind, 'reason': choice.reason, 'delimiter': choice.get('delimiter'),
-            'distinct_count': profile.different if profile else none,
-            'missing_share': 1 - profile.filled / profile.rows if profile else none,
-            'warning': 'it all but gives the label away' if profile and choice.kind not in [none, 'text'] and sqlbayes._gives_label_away(profile) else none,
-        }) %}
+        {% do suggestions.append(dict(
+            choice, column_name=name, profile=profile, delimiter=choice.get('delimiter'), shape=choice.get('shape'),
+        )) %}
     {% endfor %}
     {% do return(suggestions) %}
 {% endmacro %}

@@ -32,7 +32,7 @@
     {% set compared = [dict(sqlbayes._column(source, label, 'the label'), sort='label')] %}
     {% for name in sqlbayes._names('features', features) if compared | length <= 30 %}
         {% set column = sqlbayes._column(source, name, 'a feature') %}
-        {% set sort = sqlbayes._key_sort(source, column.name) %}
+        {% set sort = sqlbayes._sort_of(source, column.name) %}
         {% if sort not in [none, 'list'] and column.name not in compared | map(attribute='name') | list %}
             {% do compared.append(dict(column, sort=sort)) %}
         {% endif %}
@@ -49,22 +49,6 @@
 {% endmacro %}
 
 
-{% macro _key_sort(source, name) %}
-    {% set family = source.columns[name] %}
-    {% if family == 'other' %}
-        {% do return(sqlbayes._other_sort(source.types[name])) %}
-    {% endif %}
-    {% do return('number' if sqlbayes._is_numeric(family) else family) %}
-{% endmacro %}
-
-
-{% macro _is_named_like_id(name) %}
-    {% set word = '(id|uuid|guid|key|no|nr)' %}
-    {% set pattern = '(?i:(^|[\\W_])' ~ word ~ '$|^id[\\W_])|[a-z](Id|ID|Nr|No)$|^id[A-Z]' %}
-    {% do return(true if modules.re.search(pattern, name) else false) %}
-{% endmacro %}
-
-
 {#
     Up to eight columns of whole numbers or short texts, with 20 values or more that may recur. Each is sampled to
     about 2,000 rows: one in `id_step` of its ids, and only where few ids would be left, one in `row_step` of the rows.
@@ -72,7 +56,7 @@
 {% macro _key_candidates(source, label, taken) %}
     {% set sorts, candidates = {}, [] %}
     {% for name in source.columns if name not in taken %}
-        {% set sort = sqlbayes._key_sort(source, name) %}
+        {% set sort = sqlbayes._sort_of(source, name) %}
         {% if sort in ['number', 'text', 'name'] and (sorts | length < 60 or sqlbayes._is_named_like_id(name)) %}
             {% do sorts.update({name: sort}) %}
         {% endif %}
@@ -208,7 +192,7 @@ group by slot
             {# An intraclass correlation of a half. Any good category says that much of the label. #}
             {% set is_alike = within <= between * (0.1 if column.sort == 'label' else 0.5) %}
             {# Visits differ in their dates and numbers, and may in their labels, so those never count against. #}
-            {% set abstains = column.sort in ['label', 'date', 'timestamp'] or within > 1.2 * between %}
+            {% set abstains = column.sort in ['label', 'date', 'timestamp', 'time'] or within > 1.2 * between %}
             {% do votes.append(is_alike) if is_alike or not abstains %}
         {% endif %}
     {% endfor %}

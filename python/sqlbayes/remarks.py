@@ -18,13 +18,26 @@ BEYOND_CHANCE = 2.33
 
 def on_plan(summary: Summary) -> list[str]:
     """What is known before any model is trained."""
-    found = [
-        f"{shown(column['name'])} alone all but gives the label away. "
-        f"If it is not known before the label is, leave it out with {option('ignore')}."
-        for column in summary["columns"]
-        if column.get("warning") and not _only_repeats_agree(summary)
-    ]
+    found = on_columns(summary)
     return found + on_key(summary) + (_on_split(summary) if summary.get("split") else [])
+
+
+def on_columns(summary: Summary) -> list[str]:
+    ignore = option("ignore")
+    wordings = {
+        "leak": ("alone ", f" If it is not known before the label is, leave it out with {ignore}."),
+        "order": ("", f" If so, leave it out with {ignore}."),
+        "cast": ("", ""),
+    }
+    found = []
+    for column in summary["columns"]:
+        # A key's warning is withdrawn. A summary that an earlier release stored knows only of leaks.
+        warnings = column.get("warnings", {"leak": "all but gives the label away"})
+        for topic, words in warnings.items() if column.get("warning") else ():
+            if topic != "leak" or not _only_repeats_agree(summary):
+                before, advice = wordings[topic]
+                found.append(f"{shown(column['name'])} {before}{words}.{advice}")
+    return found
 
 
 def on_training(summary: Summary) -> list[str]:

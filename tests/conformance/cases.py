@@ -33,6 +33,7 @@ TABLES: dict[str, Callable[[], pa.Table]] = {
     "signups": lambda: pa.Table.from_pylist(signups(1, 80)).select(SIGNUP_COLUMNS),
     "crossed": lambda: pa.Table.from_pylist(crossed(1, 300)),
     "repeats": tables.repeats,
+    "disguised": tables.disguised,
     "visits": lambda: pa.table(
         shapes.visits(np.random.default_rng(1), 240)[["customer", "a", "b", "c", "y"]]
     ),
@@ -197,6 +198,8 @@ MODELS = {
     "texts_posteriors": macro("posteriors", ref("texts"), source("new_messages"), keep="id"),
     # Dates, tags, missing cells and scripts without spaces, found by `auto` and scored far from UTC.
     "suggestions": macro("suggest_features", ref("hidden_signups"), "y"),
+    "suggestions_by_values": macro("suggest_features", source("disguised"), "y"),
+    "automatic_edges": macro("fit", source("disguised"), "y", binned="reading", bins=4, bin_edges="auto"),
     "automatic": macro(
         "fit",
         SIGNUPS,

@@ -162,3 +162,23 @@ def repeats() -> pa.Table:
 def counts() -> pa.Table:
     rows = [{"kind": f"k{number // 2 % 3}", "old": number < 6, "y": number % 2} for number in range(12)]
     return pa.Table.from_pylist([row | {"w": 3 + number**2} for number, row in enumerate(rows)])
+
+
+def disguised() -> pa.Table:
+    """Text that holds other things, special codes, and a column that gives the label away."""
+    draw, size = random.Random(1), 120
+    picks = [draw.randrange(12) for _ in range(size)]
+    labels = [draw.randrange(2) for _ in range(size)]
+    numbers = [-9.0, -8.0, 999.0] * 5 + [draw.uniform(3, 90) for _ in range(size - 15)]
+    return pa.table(
+        {
+            "y": labels,
+            "leak": [label + draw.random() / 2 for label in labels],
+            "reading": draw.sample(numbers, size),
+            "town": [f"Town {pick}, {'TX' if pick % 2 else 'IL'}" for pick in picks],
+            "topics": [f"t{pick % 4},t{draw.randrange(4)}" for pick in picks],
+            "document": [f'{{"a": {pick},\n"b": [1]}}' for pick in picks],
+            "total": [f"{pick},250" if pick else "<1" for pick in picks],
+            "written": [f"Jan {pick + 1:02}, 2023" for pick in picks],
+        }
+    )

@@ -114,7 +114,7 @@ def test_each_column_gets_its_kind_or_a_reason(run):
         1,
         pytest.approx(2 / 3),
     )
-    assert {name for name, row in suggested.items() if row["warning"]} == {"refund", "store_id"}
+    assert {name for name, row in suggested.items() if row["warning"]} == {"rate", "refund", "store_id"}
 
 
 def test_the_run_logs_each_choice_and_warns(run):

@@ -1,4 +1,4 @@
-{# How each column is modelled: as the request says, or else as `suggest_features` does. #}
+{# How each column is modelled: as the request says, or else as `suggest_columns` does. #}
 
 {% macro plan_columns() %}
     {% set asked, table = request(), data_table() %}
@@ -14,16 +14,25 @@
     {# Columns that are named under a kind are looked at too, since they may give the label away. #}
     {% set excluded = numbering + respelled(asked.roles.get('exclude', {}), present) | list %}
     {% set suggested, columns = {}, [] %}
-    {% for row in sqlbayes.fetch(sqlbayes.suggest_features(table, label, exclude=excluded)) %}
+    {% set key = respelled(asked.roles.get('key', {}), present) | list %}
+    {% for row in sqlbayes.suggest_columns(table, label, exclude=excluded, key=key) %}
         {% do suggested.update({row.column_name: row}) %}
     {% endfor %}
     {% for name, column in present.items() if name != label %}
         {% set kind, reason = (none, 'the ' ~ roles[name]) if roles.get(name) in ['key', 'time']
             else (roles[name], 'as you asked') if name in roles
             else (none, asked.unread[name]) if name in asked.unread else (suggested[name].kind, suggested[name].reason) %}
+        {# Only a column that is left to be chosen is told to change its type. #}
+        {% set warnings = {} %}
+        {% for topic, words in suggested[name].warnings.items() if (
+            name not in roles and name not in asked.unread if topic == 'cast'
+            else kind in asked.kinds and kind not in ['text', 'categorical' if topic == 'order' else none]
+        ) %}
+            {% do warnings.update({topic: words}) %}
+        {% endfor %}
         {% do columns.append({
             'name': name, 'kind': none if kind == 'exclude' else kind, 'reason': reason, 'numeric': column.is_numeric,
-            'warning': suggested[name].warning if kind in asked.kinds and kind != 'text' else none,
+            'warning': suggested[name].warning if warnings else none, 'warnings': warnings,
         }) %}
     {% endfor %}
     {% set keys = {} if asked.roles.get('key') else find_key(table, label, columns, roles, numbering) %}
@@ -101,8 +110,7 @@
     {% for kind in asked.kinds %}
         {% set given, own = respelled(asked.roles.get(kind, {}), present), {} %}
         {% for name in planned | selectattr('kind', 'eq', kind) | map(attribute='name') %}
-            {% set found = modules.re.fullmatch("tags separated by '(.)'", suggested[name].reason) %}
-            {% set delimiter = (found[1] if found else ',') if kind == 'tags' and present[name].family == 'text' else none %}
+            {% set delimiter = (suggested[name].delimiter or ',') if kind == 'tags' and present[name].family == 'text' else none %}
             {% do own.update({name: delimiter if given.get(name) is none else given[name]}) %}
         {% endfor %}
         {% do arguments.update({kind: own if own.values() | reject('none') | list else own | list} if own else {}) %}
@@ -120,6 +128,12 @@
     {% endif %}
     {% if options.bin_edges is mapping %}
         {% do arguments.update(bin_edges=respelled(options.bin_edges, present)) %}
+    {% endif %}
+    {# Where the kind was chosen, so are the edges, as under `auto`. #}
+    {% set named, edges = respelled(asked.roles.get('binned', {}), present), arguments.get('bin_edges') or {} %}
+    {% set chosen = arguments.get('binned', []) | reject('in', named) | list %}
+    {% if chosen and edges is mapping %}
+        {% do arguments.update(bin_edges=dict({}.fromkeys(chosen, 'auto'), **edges) if named or edges else 'auto') %}
     {% endif %}
     {% if asked.own_bins %}
         {% set bins = {}.fromkeys(arguments.get('binned', []), options.bins) %}
