@@ -223,3 +223,12 @@ def test_a_class_that_is_read_as_missing_is_named(tmp_path):
     (tmp_path / "rows.csv").write_text("x,region\n1,NA\n2,EU\n")
     with pytest.raises(SqlbayesError, match=r"'NA' in 'region' was read as no label.*keep_na=True"):
         NaiveBayes(tmp_path / "m.duckdb").fit(tmp_path / "rows.csv", "region")
+
+
+def test_a_categorical_id_can_still_be_the_key():
+    chance = np.random.default_rng(0)
+    people = pd.DataFrame(chance.normal(size=(80, 3)), columns=["a", "b", "c"])
+    visits = people.assign(customer_id=pd.Categorical(range(80))).loc[people.index.repeat(4)]
+    with pytest.warns(SqlbayesWarning, match="'customer_id' is taken as the key.*`groups`"):
+        fitted = NaiveBayesClassifier(method="plain").fit(visits, chance.integers(0, 2, 80).repeat(4))
+    assert (fitted.key_, fitted.kinds_["customer_id"]) == ("customer_id", None)
