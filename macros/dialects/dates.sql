@@ -36,7 +36,8 @@
 {% macro spark__sqlbayes_date_part(moment, part) %}
     {% set hours = 'cast(floor(unix_seconds(cast(' ~ moment ~ ' as timestamp)) / 3600) as int)' %}
     {% do return(sqlbayes._extract(
-        part, moment, 'case when typeof(' ~ moment ~ ") = 'timestamp' then timestamp_ntz '1970-01-01 00:00:00' + make_dt_interval(0, " ~ hours
+        part, moment,
+        'case when typeof(' ~ moment ~ ") = 'timestamp' then timestamp_ntz '1970-01-01 00:00:00' + make_dt_interval(0, " ~ hours
             ~ ') else cast(' ~ moment ~ ' as timestamp_ntz) end', 'dayofweek_iso',
     )) %}
 {% endmacro %}
@@ -44,7 +45,8 @@
 {% macro trino__sqlbayes_date_part(moment, part) %}
     {% set utc = 'at_timezone(cast(' ~ moment ~ " as timestamp(9) with time zone), 'UTC')" %}
     {% do return(sqlbayes._extract(
-        part, moment, 'case when typeof(' ~ moment ~ ") like '%with time zone' then cast(" ~ utc ~ ' as timestamp(9)) else cast(' ~ moment ~ ' as timestamp(9)) end', 'dow',
+        part, moment,
+        'case when typeof(' ~ moment ~ ") like '%with time zone' then cast(" ~ utc ~ ' as timestamp(9)) else cast(' ~ moment ~ ' as timestamp(9)) end', 'dow',
     )) %}
 {% endmacro %}
 

@@ -81,8 +81,9 @@
 
 
 {#
-    A SELECT of the `scope` and `edge` that give each special code a bin: a value that recurs and lies beyond a gap, among
-    the ten at either end. The edge above one is half way to the next value, so a new lowest number is not taken for it.
+    A SELECT of the `scope` and `edge` that give each special code a bin: a value that recurs and lies beyond a gap,
+    among the ten at either end. The edge above one is half way to the next value, so that a new lowest number is not
+    taken for it.
 #}
 {% macro _special_edges(features, values, scope) %}
 {% set keys = scope | join(', ') %}
@@ -116,9 +117,11 @@
                         lag(x) over ({{ in_order }}) as below, lag(x, 3) over ({{ in_order }}) as far_below,
                         lead(x) over ({{ in_order }}) as above, lead(x, 3) over ({{ in_order }}) as far_above,
                         -- Halved, as the distances that it is compared with are, so that none overflows.
-                        (max(x) over ({{ own }}) / 2 - min(x) over ({{ own }}) / 2) / count(*) over ({{ own }}) as spacing
+                        (max(x) over ({{ own }}) / 2 - min(x) over ({{ own }}) / 2)
+                            / count(*) over ({{ own }}) as spacing
                     from {{ values }}
-                    where slot in (select slot from {{ values }} where {{ recurs }} and slot in ({{ slots | join(', ') }}))
+                    where slot in ({{ slots | join(', ') }})
+                        and slot in (select slot from {{ values }} where {{ recurs }})
                 ) as placed
                 where place <= 11 or size - place <= 10
             ) as gaps

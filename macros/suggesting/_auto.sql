@@ -52,7 +52,8 @@
     {% for name, role in roles.items() %}
         {% do (given if role in kinds else taken).update({name: role}) %}
     {% endfor %}
-    {% set suggestions = sqlbayes._with_warnings(source, label, sqlbayes._suggestions(source, label, taken), key, given) %}
+    {% set suggestions = sqlbayes._suggestions(source, label, taken) %}
+    {% set suggestions = sqlbayes._with_warnings(source, label, suggestions, key, given) %}
     {% for row in suggestions if row.column_name not in roles %}
         {% set subject = "'" ~ row.column_name ~ "'" %}
         {% do log('sqlbayes: ' ~ subject ~ ' of ' ~ source.name ~ ' is ' ~ (row.kind or 'left out') ~ ': ' ~ row.reason, info=true) %}

@@ -64,7 +64,8 @@
     {% elif is_wordy and not shape and (not is_parted or sqlbayes._seldom_repeats(source, label, name, profile)) %}
         {% set kind, reason = 'text', 'free text, about ' ~ profile.words | round | int ~ ' words a row' %}
     {% elif sqlbayes._seldom_repeats(source, label, name, profile) %}
-        {% set kind, reason = none, (shape ~ 's as text: ' if shape else 'an id or a name: ') ~ values ~ ', few repeated' %}
+        {% set holds = shape ~ 's as text' if shape else 'an id or a name' %}
+        {% set kind, reason = none, holds ~ ': ' ~ values ~ ', few repeated' %}
     {% else %}
         {% set kind, reason = 'categorical', values %}
     {% endif %}
@@ -75,7 +76,8 @@
 {# Whole numbers that never repeat, though a measurement in so narrow a range would, or that are all equally long. #}
 {% macro _numbers_the_rows(profile) %}
     {% set is_narrow = profile.span < [2 * profile.table_rows, profile.filled * profile.filled / 16] | max %}
-    {% set is_long = profile.lowest >= 1e8 and ('%.0f' % profile.lowest) | length == ('%.0f' % profile.highest) | length %}
+    {% set is_long = profile.lowest >= 1e8
+        and ('%.0f' % profile.lowest) | length == ('%.0f' % profile.highest) | length %}
     {% do return(profile.different == profile.filled and profile.filled >= 20 and (is_narrow or is_long)) %}
 {% endmacro %}
 
@@ -87,7 +89,8 @@
 
 {#
     True if the table has more than half as many values of the column as cells. A sample shows fewer repeats than
-    its table, so it can only rule that out, or give Chao and Lin's lower bound on the values. Otherwise they are counted.
+    its table, so it can only rule that out, or give Chao and Lin's lower bound on the values.
+    Otherwise they are counted.
 #}
 {% macro _seldom_repeats(source, label, name, profile) %}
     {% set filled, different, singles = profile.filled, profile.different, profile.singles %}

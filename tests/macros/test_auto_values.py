@@ -1,7 +1,9 @@
 """`auto` judges a column by its values first, and says what it doubts."""
 
+import numpy as np
 import pytest
 from support.cases import column
+from support.oracle.likelihoods import special_edges
 from support.project import macro
 
 RISING = "100000 + 7001 * i"
@@ -95,3 +97,5 @@ def test_special_codes_get_bins_only_on_request(run):
     )
     assert auto == asked > plain
     assert sorted(auto - plain) == [-8, pytest.approx(-2.5, abs=0.1), 998, 999]
+    values = np.array(column(run.rows("coded"), "v"), dtype=float)
+    assert sorted(auto - plain) == pytest.approx(special_edges(values, np.ones(len(values)), 64))

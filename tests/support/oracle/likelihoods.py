@@ -63,6 +63,23 @@ def quantile_edges(values: np.ndarray, weights: np.ndarray, bins: int) -> list[f
     return distinct[1:][is_edge].tolist()
 
 
+def special_edges(values: np.ndarray, weights: np.ndarray, bins: int) -> list[float]:
+    """The further edges that give a bin to each recurring value beyond a gap at either end."""
+    present = ~np.isnan(values)
+    x, position = np.unique(values[present], return_inverse=True)
+    own, size = np.bincount(position, weights[present]), len(x)
+    apart = np.zeros(size, dtype=bool)
+    for inward, marks, is_low in ((x, apart, True), (-x[::-1], apart[::-1], False)):
+        for last in range(min(10, size // 2)):
+            steps = [np.ptp(x) / size, *((inward[last + 3 : last + 4] - inward[last + 1]) / 2)]
+            turns = is_low and inward[last] < 0 <= inward[last + 1] and last + 1 <= size / 10
+            if turns or inward[last + 1] - inward[last] >= 3 * min(steps):
+                marks[: last + 1] = True
+    special = apart & (own >= 5)
+    light = special & (own * bins < own.sum())
+    return sorted([*x[1:][light[1:]], *((x[:-1] + x[1:]) / 2)[light[:-1] & ~special[1:]]])
+
+
 def bin_numbers(rows: Rows, column: str, edges: Sequence[float]) -> list[int | None]:
     x = numbers(rows, column)
     return np.where(np.isnan(x), None, np.searchsorted(edges, x, side="right")).tolist()
