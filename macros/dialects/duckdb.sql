@@ -32,6 +32,10 @@
     {% do return('regexp_full_match(typeof(' ~ expression ~ "), 'FLOAT|DOUBLE|DECIMAL.*[)]')") %}
 {% endmacro %}
 
+{% macro duckdb__sqlbayes_is_text(expression) %}
+    {% do return('regexp_matches(typeof(' ~ expression ~ "), '^(VARCHAR|ENUM)')") %}
+{% endmacro %}
+
 {% macro duckdb__sqlbayes_scaled_square(difference, scale) %}
     {# Overflow gives infinity here, so no clamp is needed. power() is several times slower than a product. #}
     {% set scaled = '((' ~ difference ~ ') * ' ~ scale ~ ')' %}

@@ -4,6 +4,7 @@
     double, integer, text   names of the 64-bit float, 64-bit integer and unbounded string types
     timestamp               the name of a timestamp type that tables can store
     singles                 the names of the 32-bit float type
+    fractions               the family as which a fraction of unknown type is read: 'double' if there is no other
     materialized, inlined   the words between `as` and `(` that force a CTE to run once, or once per use
     fence                   a closing clause that stops the planner merging a CTE into its uses, and copying its expressions
     shared_fence            one that keeps filters out of a small CTE, so that its uses can share the work
@@ -17,15 +18,20 @@
     max_points              how many numbers of nine digits one statement can hold
     max_joins, max_terms    the largest wide scoring query that is quick: lookup joins, and features x classes
     max_columns             the features x classes beyond which a wide query cannot be written, even on request
+
+    Here and in other helpers, `dialect` is that of an export, in place of this warehouse's. The dialect 'portable' is
+    what sqlglot can translate: the default helpers, with this warehouse's names for types.
 #}
-{% macro _engine() %}
+{% macro _engine(dialect=none) %}
     {% set engine = {
         'double': 'double precision', 'integer': 'bigint', 'text': 'varchar', 'timestamp': 'timestamp', 'singles': [],
         'materialized': '', 'inlined': '', 'fence': '', 'shared_fence': '', 'apart': '', 'at_once': '',
         'numbers_rows': false, 'packs_rows': false, 'analyzes': false, 'temporary': '', 'max_points': 100000,
-        'max_joins': 40, 'max_terms': 300, 'max_columns': 1000000,
+        'max_joins': 40, 'max_terms': 300, 'max_columns': 1000000, 'fractions': 'unknown',
     } %}
-    {% do engine.update(adapter.dispatch('sqlbayes_engine', 'sqlbayes')()) %}
+    {% set own = adapter.dispatch('sqlbayes_engine', 'sqlbayes') if dialect in [none, 'portable']
+        else sqlbayes._helper_of(dialect, 'engine') %}
+    {% do engine.update(own()) %}
     {% do return(engine) %}
 {% endmacro %}
 
@@ -69,8 +75,8 @@
 
 
 {# `type` is 'double', 'integer', 'text' or 'timestamp'. #}
-{% macro _cast(expression, type) %}
-    {% do return('cast(' ~ expression ~ ' as ' ~ sqlbayes._engine()[type] ~ ')') %}
+{% macro _cast(expression, type, dialect=none) %}
+    {% do return('cast(' ~ expression ~ ' as ' ~ sqlbayes._engine(dialect)[type] ~ ')') %}
 {% endmacro %}
 
 
@@ -82,12 +88,17 @@
 {% endmacro %}
 
 
+{# The helper `name` for the `dialect` of an export, or none without a dialect. #}
+{% macro _helper_of(dialect, name) %}
+    {% do return(dialect and (sqlbayes[dialect ~ '__sqlbayes_' ~ name] or sqlbayes['default__sqlbayes_' ~ name])) %}
+{% endmacro %}
+
+
 {# The helpers of these `names` for this warehouse, or for the `dialect` of an export. #}
 {% macro _helpers(names, dialect=none) %}
     {% set helpers = {} %}
     {% for name in names %}
-        {% set foreign = dialect and (sqlbayes[dialect ~ '__sqlbayes_' ~ name] or sqlbayes['default__sqlbayes_' ~ name]) %}
-        {% do helpers.update({name: foreign or sqlbayes['_' ~ name]}) %}
+        {% do helpers.update({name: sqlbayes._helper_of(dialect, name) or sqlbayes['_' ~ name]}) %}
     {% endfor %}
     {% do return(helpers) %}
 {% endmacro %}

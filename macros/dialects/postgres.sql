@@ -20,6 +20,10 @@
     {% do return('cast(pg_typeof(' ~ expression ~ ") as text) in ('real', 'double precision', 'numeric')") %}
 {% endmacro %}
 
+{% macro postgres__sqlbayes_is_text(expression) %}
+    {% do return('cast(pg_typeof(' ~ expression ~ ") as text) in ('text', 'character varying', 'character')") %}
+{% endmacro %}
+
 {% macro postgres__sqlbayes_byte_order(text) %}
     {% do return(text ~ ' collate "C"') %}
 {% endmacro %}

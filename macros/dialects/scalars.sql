@@ -45,8 +45,9 @@
 
 
 {# True for a double that is neither NaN nor infinite. #}
-{% macro _is_finite(number) %}
-    {% do return(adapter.dispatch('sqlbayes_is_finite', 'sqlbayes')(number)) %}
+{% macro _is_finite(number, dialect=none) %}
+    {% set helper = sqlbayes._helper_of(dialect, 'is_finite') or adapter.dispatch('sqlbayes_is_finite', 'sqlbayes') %}
+    {% do return(helper(number)) %}
 {% endmacro %}
 
 {% macro default__sqlbayes_is_finite(number) %}
@@ -55,8 +56,9 @@
 
 
 {# True if the expression's type is floating-point or decimal. Used where dbt cannot see the type. #}
-{% macro _is_fractional(expression) %}
-    {% do return(adapter.dispatch('sqlbayes_is_fractional', 'sqlbayes')(expression)) %}
+{% macro _is_fractional(expression, dialect=none) %}
+    {% set helper = sqlbayes._helper_of(dialect, 'is_fractional') or adapter.dispatch('sqlbayes_is_fractional', 'sqlbayes') %}
+    {% do return(helper(expression)) %}
 {% endmacro %}
 
 {% macro default__sqlbayes_is_fractional(expression) %}
@@ -65,8 +67,9 @@
 
 
 {# True if the expression's type is a 32-bit float. Used where dbt cannot see the type. #}
-{% macro _is_single(expression) %}
-    {% do return(adapter.dispatch('sqlbayes_is_single', 'sqlbayes')(expression)) %}
+{% macro _is_single(expression, dialect=none) %}
+    {% set helper = sqlbayes._helper_of(dialect, 'is_single') or adapter.dispatch('sqlbayes_is_single', 'sqlbayes') %}
+    {% do return(helper(expression)) %}
 {% endmacro %}
 
 {% macro default__sqlbayes_is_single(expression) %}
@@ -74,9 +77,17 @@
 {% endmacro %}
 
 
+{# A condition in an export's `dialect`: the expression's type is one of strings. None if it has no such helper. #}
+{% macro _is_text(expression, dialect) %}
+    {% set helper = sqlbayes[dialect ~ '__sqlbayes_is_text'] %}
+    {% do return(helper(expression) if helper else none) %}
+{% endmacro %}
+
+
 {# A text that equals another only if their bytes do, whatever the collation of its column. #}
-{% macro _exact(text) %}
-    {% do return(adapter.dispatch('sqlbayes_exact', 'sqlbayes')(text)) %}
+{% macro _exact(text, dialect=none) %}
+    {% set helper = sqlbayes._helper_of(dialect, 'exact') or adapter.dispatch('sqlbayes_exact', 'sqlbayes') %}
+    {% do return(helper(text)) %}
 {% endmacro %}
 
 {% macro default__sqlbayes_exact(text) %}
@@ -105,7 +116,11 @@
 
 
 {# A double that is not whole, or is past 9e15, in the fewest digits that identify it: 0.25, 1.5e-07, 1e+300. #}
-{% macro _double_text(number) %}
+{% macro _double_text(number, dialect=none) %}
+    {% if dialect %}
+        {% set helper = sqlbayes[dialect ~ '__sqlbayes_double_text'] %}
+        {% do return(helper(number) if helper else sqlbayes._cast(number, 'text', dialect)) %}
+    {% endif %}
     {% do return(adapter.dispatch('sqlbayes_double_text', 'sqlbayes')(number)) %}
 {% endmacro %}
 
@@ -114,9 +129,10 @@
 {% endmacro %}
 
 {# For engines that write 2.5E-1, 1.5E-7 and 1.0E300. #}
-{% macro _java_double_text(number) %}
-    {% set plain = sqlbayes._cast('cast(' ~ number ~ ' as decimal(38, 22))', 'text') %}
-    {% set signed = 'replace(replace(replace(' ~ sqlbayes._cast(number, 'text') ~ ", '.0E', 'E'), 'E', 'e+'), '+-', '-')" %}
+{% macro _java_double_text(number, dialect) %}
+    {% set plain = sqlbayes._cast('cast(' ~ number ~ ' as decimal(38, 22))', 'text', dialect) %}
+    {% set text = sqlbayes._cast(number, 'text', dialect) %}
+    {% set signed = 'replace(replace(replace(' ~ text ~ ", '.0E', 'E'), 'E', 'e+'), '+-', '-')" %}
     {% do return(
         'case when abs(' ~ number ~ ') between 1e-4 and 8e15 then regexp_replace(' ~ plain ~ ", '0+$', '')"
         ~ ' else regexp_replace(' ~ signed ~ ", 'e-(.)$', 'e-0$1') end"

@@ -26,7 +26,7 @@
 {% endmacro %}
 
 {% macro spark__sqlbayes_double_text(number) %}
-    {% do return(sqlbayes._java_double_text(number)) %}
+    {% do return(sqlbayes._java_double_text(number, 'spark')) %}
 {% endmacro %}
 
 {% macro spark__sqlbayes_scaled_square(difference, scale) %}

@@ -16,7 +16,7 @@
 {% endmacro %}
 
 {% macro trino__sqlbayes_double_text(number) %}
-    {% do return(sqlbayes._java_double_text(number)) %}
+    {% do return(sqlbayes._java_double_text(number, 'trino')) %}
 {% endmacro %}
 
 {% macro trino__sqlbayes_is_single(expression) %}

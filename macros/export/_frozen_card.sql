@@ -14,20 +14,14 @@
         )) %}
     {% endfor %}
 
-    {% set cleaned = dict(plan.carried, **({'segment': sqlbayes._frozen_segment(model, numbers.segments)} if model.segments else {})) %}
-    {% set coded, lookups, all_keys = cleaned | list, [], {} %}
+    {% set ctes = [sqlbayes._frozen_rows(plan, numbers, card.verbatim, dialect)] %}
+    {% do ctes.extend([sqlbayes._paired_rows(model.pairs, 'sqlbayes_coded')] if model.pairs else []) %}
+    {% set joined = sqlbayes._joined_features(model, numbers.codes) %}
     {% for group in model.groups %}
         {% set names = sqlbayes._formula_names(model, group) %}
         {% set looked_up = ['points'] + (['required'] if 'required' in names else []) %}
         {% for feature in group.features %}
-            {% set codes = numbers.codes.get(feature.name, {}) %}
-            {% set keys = sqlbayes._frozen_keys(feature, codes) %}
-            {% set per_class = [] %}
-            {% if group.cell != 'pair' %}
-                {% do cleaned.update({feature.input: sqlbayes._frozen_cell(feature, keys, card.verbatim, dialect)}) %}
-                {% do coded.append(sqlbayes._frozen_code(feature, keys, numbers.edges.get(feature.name, []))) %}
-                {% do all_keys.update({feature.name: keys}) %}
-            {% endif %}
+            {% set codes, per_class = numbers.codes.get(feature.name, {}), [] %}
             {% for class in plan.classes %}
                 {% set own = {'formula': {}, 'found': {}} %}
                 {% for name in names %}
@@ -35,30 +29,39 @@
                 {% endfor %}
                 {% for name in looked_up if group.is_coded %}
                     {% do own.found.update({
-                        name: 'by_' ~ feature.alias ~ '.' ~ name ~ class.suffix if group.cell == 'tokens'
-                        else sqlbayes._frozen_lookup(segments, codes, feature.code, keys, class)
+                        name: 'by_' ~ feature.alias ~ '.' ~ name ~ class.suffix
+                        if group.cell == 'tokens' or feature.name in joined
+                        else sqlbayes._frozen_lookup(segments, codes, feature, class)
                     }) %}
                 {% endfor %}
                 {% do per_class.append(own) %}
             {% endfor %}
             {% do card.features.update({feature.index: per_class}) %}
             {% if group.cell == 'tokens' %}
-                {% do lookups.append(sqlbayes._frozen_tokens(plan, card, group, segments, codes, looked_up, dialect)) %}
+                {% do ctes.append(sqlbayes._frozen_tokens(plan, card, group, codes, looked_up, dialect)) %}
+            {% elif feature.name in joined %}
+                {% set table, alias = 'sqlbayes_points_of_' ~ feature.alias, 'by_' ~ feature.alias %}
+                {% set matches = [alias ~ '.category = scored.' ~ feature.code] %}
+                {% do matches.extend(sqlbayes._each(alias ~ '.# = scored.#', model.scope)) %}
+                {% do ctes.append(sqlbayes._frozen_table(table, plan, codes, looked_up)) %}
+                {% do card.joins.append('left join ' ~ table ~ ' as ' ~ alias ~ ' on ' ~ matches | join(' and ')) %}
             {% endif %}
         {% endfor %}
     {% endfor %}
+    {% do return(dict(card, ctes=ctes | join('\n'))) %}
+{% endmacro %}
 
-    {% set ctes %}
-sqlbayes_rows as (
-    select {{ sqlbayes._aliased(cleaned) | join(', ') }} from sqlbayes_input as source
-),
-sqlbayes_coded as (
-    select {{ (coded + (['row_number() over () as row_key'] if lookups else [])) | join(', ') }} from sqlbayes_rows
-),
-{{ sqlbayes._paired_rows(model.pairs, 'sqlbayes_coded', all_keys) if model.pairs }}
-{{ lookups | join('\n') }}
-    {% endset %}
-    {% do return(dict(card, ctes=ctes)) %}
+
+{#
+    The names of the features whose points are joined. A CASE tries its categories one by one, so it serves for up to
+    100. It also serves beyond the 50 largest features, since MySQL joins at most 61 tables and SQLite 64.
+#}
+{% macro _joined_features(model, codes) %}
+    {% set large = [] %}
+    {% for feature in model.features if feature.cell == 'category' and codes.get(feature.name, {}) | length > 100 %}
+        {% do large.append({'name': feature.name, 'size': codes[feature.name] | length}) %}
+    {% endfor %}
+    {% do return((large | sort(attribute='size', reverse=true))[:50] | map(attribute='name') | list) %}
 {% endmacro %}
 
 
@@ -83,41 +86,53 @@ sqlbayes_coded as (
 {% endmacro %}
 
 
-{# A class's points for the category whose key is x. #}
-{% macro _frozen_lookup(segments, codes, x, keys, class) %}
+{# A class's points for the row's category, bin or pair. #}
+{% macro _frozen_lookup(segments, codes, feature, class) %}
     {% set lookups = [] %}
     {% for segment in segments %}
         {% set known, numbers = [], [] %}
-        {% for category, key in keys.items() if segment in codes[category] %}
-            {% do known.append(key) %}
+        {% for category in codes | sort(case_sensitive=true) if segment in codes[category] %}
+            {% do known.append(sqlbayes._literal(category) if feature.cell == 'category' else category | int) %}
             {% do numbers.append(sqlbayes._frozen_double(codes[category][segment].get(class.index, {}).get('points'), '0')) %}
         {% endfor %}
-        {% do lookups.append(sqlbayes._case(x, known, numbers) if known else sqlbayes._frozen_double(none)) %}
+        {% do lookups.append(sqlbayes._case(feature.code, known, numbers) if known else sqlbayes._frozen_double(none)) %}
     {% endfor %}
     {% do return(sqlbayes._by_segment(segments, lookups)) %}
 {% endmacro %}
 
 
-{# CTEs ending in <group>_sums, from a vocabulary that is written out as VALUES. #}
-{% macro _frozen_tokens(plan, card, group, segments, codes, names, dialect) %}
-{% set columns, entries, scope = [], [], plan.model.scope %}
+{# The CTE `name`, written out as VALUES: a row for each segment and category, with each class's numbers `names`. #}
+{% macro _frozen_table(name, plan, codes, names) %}
+{% set keys, columns, entries = plan.model.scope + ['category'], [], [] %}
 {% for name in names %}
     {% do columns.extend(sqlbayes._each_class(plan, name ~ '@')) %}
 {% endfor %}
 {% for category in codes | sort(case_sensitive=true) %}
-    {% for segment in segments if segment in codes[category] %}
-        {% set cells = sqlbayes._literals([segment, category]) %}
+    {% for segment, by_class in codes[category] | dictsort(true) %}
+        {% set cells = sqlbayes._literals([segment, category] if plan.model.scope else [category]) %}
         {% for name in names %}
             {% for class in plan.classes %}
-                {% do cells.append(sqlbayes._frozen_double(codes[category][segment].get(class.index, {}).get(name), '0')) %}
+                {% do cells.append(sqlbayes._number(by_class.get(class.index, {}).get(name) or 0)) %}
             {% endfor %}
         {% endfor %}
         {% do entries.append('(' ~ cells | join(', ') ~ ')') %}
     {% endfor %}
 {% endfor %}
+{% set blank = '(' ~ (["''"] * keys | length + ['0'] * columns | length) | join(', ') ~ ')' %}
+{{ name }} as (
+    select {{ sqlbayes._row(keys + sqlbayes._each(sqlbayes._cast('#', 'double') ~ ' as #', columns)) }}
+    from (values
+        {{ sqlbayes._list(entries or [blank]) }}
+    ) as entries ({{ (keys + columns) | join(', ') }})
+),
+{% endmacro %}
+
+
+{# CTEs ending in <group>_sums: each row's tokens, joined to the vocabulary. #}
+{% macro _frozen_tokens(plan, card, group, codes, names, dialect) %}
 {% set steps = sqlbayes._token_steps(group.features[0], false, dialect) %}
 {% do card.verbatim.update({group.cte ~ '_cut': sqlbayes._show_newlines(steps.units), group.cte ~ '_each': 'unnest(' ~ steps.tokens ~ ')'}) %}
-{% set carried, texts = (['row_key'] + scope) | join(', '), [] %}
+{% set carried, texts = (['row_key'] + plan.model.scope) | join(', '), [] %}
 {% for name, text in steps.texts.items() %}
     {% do card.verbatim.update({group.cte ~ '_' ~ name: text}) %}
     {% do texts.append(group.cte ~ '_' ~ name ~ ' as ' ~ name) %}
@@ -129,9 +144,6 @@ sqlbayes_coded as (
 {{ group.cte }}_tokens as (
     select {{ carried }}, {{ group.cte }}_each as category from {{ group.cte }}_units
 ),
-{{ group.cte }}_lookup as (
-    select segment, category, {{ sqlbayes._each(sqlbayes._cast('#', 'double') ~ ' as #', columns) | join(', ') }}
-    from (values {{ entries | join(', ') or "('', ''" ~ ', 0' * columns | length ~ ')' }}) as entries (segment, category, {{ columns | join(', ') }})
-),
+{{ sqlbayes._frozen_table(group.cte ~ '_lookup', plan, codes, names) }}
 {{ sqlbayes._token_sums(plan, card, group, names) }}
 {% endmacro %}

@@ -3,7 +3,7 @@
     `predict(..., probabilities=true)` in the wide layout, with the scorecard written in as literals.
 
     Returns {sql, verbatim}. `sql` is in this warehouse's dialect and uses only what sqlglot can translate.
-    `verbatim` maps placeholders in it to the expressions for tokens and dates, which are already in `dialect`.
+    `verbatim` maps placeholders in it to the expressions that read cells and tokens, which are already in `dialect`.
 #}
 {% macro export(model, dialect, keep=none) %}
     {% set model = sqlbayes._begin('export', model, kwargs, ['keep']) %}
@@ -11,7 +11,7 @@
         {% do return(none) %}
     {% endif %}
     {% set texts = model.features | selectattr('cell', 'eq', 'tokens') | list %}
-    {% set dates = model.features | selectattr('part', 'eq', 'weekday') | list %}
+    {% set dates = model.features | selectattr('part', 'in', ['weekday', 'time']) | list %}
     {% if texts and dialect not in ['duckdb', 'postgres'] %}
         {% do sqlbayes._error(
             'an export to ' ~ dialect ~ " cannot split the text column '" ~ texts[0].name ~ "' into tokens. "

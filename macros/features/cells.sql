@@ -1,14 +1,20 @@
-{# Reading the cells of the user's table: features, labels, weights and segments. #}
+{#
+    Reading the cells of the user's table: features, labels, weights and segments. The SQL is this warehouse's, unless
+    an export names its `dialect`.
+#}
 
-{% macro _double_of(expression, family) %}
-    {% do return(expression if family == 'double' else sqlbayes._cast(expression, 'double')) %}
+{% macro _double_of(expression, family, dialect=none) %}
+    {% do return(expression if family == 'double' else sqlbayes._cast(expression, 'double', dialect)) %}
 {% endmacro %}
 
 
 {# A cell as a double, with NULL for NaN and infinities. #}
-{% macro _number_of(expression, family) %}
-    {% set number = sqlbayes._double_of(expression, family) %}
-    {% do return(number if family == 'integer' else 'case when ' ~ sqlbayes._is_finite(number) ~ ' then ' ~ number ~ ' end') %}
+{% macro _number_of(expression, family, dialect=none) %}
+    {% set number = sqlbayes._double_of(expression, family, dialect) %}
+    {% do return(
+        number if family == 'integer'
+        else 'case when ' ~ sqlbayes._is_finite(number, dialect) ~ ' then ' ~ number ~ ' end'
+    ) %}
 {% endmacro %}
 
 
@@ -16,15 +22,16 @@
     A number as it is compared with bin edges. A 32-bit float stands for every number that rounds to it, so it
     reaches an edge within its own rounding error, and sets one at its shortest spelling if that is lower.
 #}
-{% macro _edge_number_of(expression, family, sets_edges=false) %}
-    {% set number = sqlbayes._number_of(expression, family) %}
+{% macro _edge_number_of(expression, family, sets_edges=false, dialect=none) %}
+    {% set number = sqlbayes._number_of(expression, family, dialect) %}
     {% if family not in ['single', 'unknown'] %}
         {% do return(number) %}
     {% endif %}
     {% set half_step = 'power(2e0, floor(ln(abs(' ~ number ~ ')) / ln(2e0) + 1e-12) - 24)' %}
     {% set moved = 'least(' ~ number ~ ', ' ~ sqlbayes._cast(sqlbayes._cast(expression, 'text'), 'double') ~ ')' if sets_edges
         else number ~ ' + 0.999999e0 * ' ~ half_step %}
-    {% set is_single = (sqlbayes._is_single(expression) ~ ' and ' if family == 'unknown' else '') ~ number ~ ' <> 0' %}
+    {% set is_single = (sqlbayes._is_single(expression, dialect) ~ ' and ' if family == 'unknown' else '')
+        ~ number ~ ' <> 0' %}
     {% do return('case when ' ~ is_single ~ ' then ' ~ moved ~ ' else ' ~ number ~ ' end') %}
 {% endmacro %}
 
@@ -34,14 +41,16 @@
     bytes. A number has one spelling whatever its type (1, 1.0 and 1.00 all give '1'), and NaN and infinities give
     NULL. `truth` is how the model spells true and false, if it does: as 'words' or as 'digits'.
 #}
-{% macro _text_of(expression, family, truth=none) %}
-    {% set text = expression if family == 'text' else sqlbayes._cast(expression, 'text') %}
-    {% set spelled = sqlbayes._exact(text) if family in ['text', 'other', 'unknown'] else text %}
-    {% if sqlbayes._may_be_fractional(family) %}
-        {% set number = sqlbayes._number_text(expression, family) %}
-        {% set spelled = number if family != 'unknown' else sqlbayes._exact(
-            'case when ' ~ sqlbayes._is_fractional(expression) ~ ' then ' ~ number ~ ' else ' ~ text ~ ' end'
-        ) %}
+{% macro _text_of(expression, family, truth=none, dialect=none) %}
+    {% set text = expression if family == 'text' else sqlbayes._cast(expression, 'text', dialect) %}
+    {% set spelled = sqlbayes._exact(text, dialect) if family in ['text', 'other', 'unknown'] else text %}
+    {% if family == 'unknown' %}
+        {% set is_fractional = sqlbayes._is_fractional(expression, dialect) %}
+        {% set number = sqlbayes._number_text(expression, sqlbayes._engine(dialect).fractions, dialect) %}
+        {% set either = 'case when ' ~ is_fractional ~ ' then ' ~ number ~ ' else ' ~ text ~ ' end' %}
+        {% set spelled = sqlbayes._exact(either, dialect) %}
+    {% elif sqlbayes._may_be_fractional(family) %}
+        {% set spelled = sqlbayes._number_text(expression, family, dialect) %}
     {% endif %}
     {% set words, digits = ["'true'", "'false'"], ["'1'", "'0'"] %}
     {% if truth == 'words' and (family == 'unknown' or sqlbayes._is_numeric(family)) %}
@@ -53,14 +62,16 @@
 {% endmacro %}
 
 
-{% macro _number_text(expression, family) %}
-    {% set text = sqlbayes._cast(expression, 'text') %}
+{% macro _number_text(expression, family, dialect=none) %}
+    {% set text = sqlbayes._cast(expression, 'text', dialect) %}
     {# Going through text keeps a 32-bit 0.1 at 0.1, and is a valid cast from any type. #}
-    {% set number = expression if family == 'double' else sqlbayes._cast(text, 'double') %}
+    {% set number = expression if family == 'double' else sqlbayes._cast(text, 'double', dialect) %}
+    {% set whole = sqlbayes._cast(sqlbayes._cast(number, 'integer', dialect), 'text', dialect) %}
+    {% set shortest = sqlbayes._double_text(number, dialect) %}
     {% set branches = [
         'when abs(' ~ number ~ ') < 9e15 then case when ' ~ number ~ ' = floor(' ~ number ~ ')',
-        'then ' ~ sqlbayes._cast(sqlbayes._cast(number, 'integer'), 'text') ~ ' else ' ~ sqlbayes._double_text(number) ~ ' end',
-        'when ' ~ sqlbayes._is_finite(number) ~ ' then ' ~ (sqlbayes._double_text(number) if family == 'double' else text),
+        'then ' ~ whole ~ ' else ' ~ shortest ~ ' end',
+        'when ' ~ sqlbayes._is_finite(number, dialect) ~ ' then ' ~ (shortest if family == 'double' else text),
     ] %}
     {% if family in ['fraction', 'unknown'] %}
         {# A decimal with more than the 15 digits that a double is sure to hold keeps them all. #}
@@ -86,28 +97,30 @@
 
 
 {# A condition: the column's cell is not NULL, NaN or infinite. #}
-{% macro _is_present(column) %}
+{% macro _is_present(column, dialect=none) %}
     {% if not sqlbayes._may_be_fractional(column.family) %}
         {% do return(column.sql ~ ' is not null') %}
     {% elif column.family != 'unknown' %}
-        {% do return(sqlbayes._number_of(column.sql, column.family) ~ ' is not null') %}
+        {% do return(sqlbayes._number_of(column.sql, column.family, dialect) ~ ' is not null') %}
     {% endif %}
-    {% set number = sqlbayes._cast(sqlbayes._cast(column.sql, 'text'), 'double') %}
+    {% set number = column.sql if sqlbayes._engine(dialect).fractions == 'double'
+        else sqlbayes._cast(sqlbayes._cast(column.sql, 'text', dialect), 'double', dialect) %}
     {% do return(
-        'case when ' ~ sqlbayes._is_fractional(column.sql) ~ ' then coalesce(' ~ sqlbayes._is_finite(number) ~ ', false)'
+        'case when ' ~ sqlbayes._is_fractional(column.sql, dialect)
+        ~ ' then coalesce(' ~ sqlbayes._is_finite(number, dialect) ~ ', false)'
         ~ ' else ' ~ column.sql ~ ' is not null end'
     ) %}
 {% endmacro %}
 
 
 {# A feature's cell in the form that its cell type reads: a double or a text. #}
-{% macro _cell(column, feature) %}
+{% macro _cell(column, feature, dialect=none) %}
     {% if feature.cell == 'bin' %}
-        {% do return(sqlbayes._edge_number_of(column.sql, column.family)) %}
+        {% do return(sqlbayes._edge_number_of(column.sql, column.family, dialect=dialect)) %}
     {% elif feature.reads == 'number' %}
-        {% do return(sqlbayes._number_of(column.sql, column.family)) %}
+        {% do return(sqlbayes._number_of(column.sql, column.family, dialect)) %}
     {% endif %}
-    {% set text = sqlbayes._text_of(column.sql, column.family, feature.truth) %}
+    {% set text = sqlbayes._text_of(column.sql, column.family, feature.truth, dialect) %}
     {% do return('coalesce(' ~ text ~ ", '" ~ sqlbayes._missing_code() ~ "')" if feature.missing and feature.cell == 'category' else text) %}
 {% endmacro %}
 

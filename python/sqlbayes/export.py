@@ -19,7 +19,7 @@ DIALECTS = sorted({dialect.value for dialect in Dialects} - {"", "prql", "dax", 
 
 # These planners copy a CTE's expressions into every use, unless it is materialized.
 MATERIALIZING = ("postgres", "sqlite")
-COSTLY_STEPS = re.compile(r"sqlbayes_(rows|coded|scores|best|gaps|odds|(text|tags)_\w+_units)")
+COSTLY_STEPS = re.compile(r"sqlbayes_(rows|coded|scores|best|gaps|odds|points_of_\w+|(text|tags)_\w+_units)")
 
 
 def checked_dialect(name: str) -> str:
@@ -40,6 +40,15 @@ def checked_table(name: str, dialect: str) -> exp.Table:
         ) from None
 
 
+def _name_columns_outside(values: exp.Values) -> None:
+    """SQLite's VALUES takes no names for its columns, and calls them column1, column2 and so on."""
+    names = values.alias_column_names
+    values.args["alias"].set("columns", None)
+    named = exp.select(*(f"column{place} as {name}" for place, name in enumerate(names, 1)))
+    values.replace(named.subquery("named", copy=False))
+    named.from_(values, copy=False)
+
+
 def translate(exported: Mapping[str, Any], dialect: str, table: exp.Table) -> str:
     query = sqlglot.parse_one(exported["sql"], read=exported["adapter"])
     for node in list(query.walk()):
@@ -52,6 +61,8 @@ def translate(exported: Mapping[str, Any], dialect: str, table: exp.Table) -> st
             # Rows that text is joined back to must be numbered only once.
             numbered = node.alias == "sqlbayes_coded" and bool(node.find(exp.RowNumber))
             node.set("materialized", dialect in MATERIALIZING or numbered or None)
+        elif isinstance(node, exp.Values) and dialect == "sqlite":
+            _name_columns_outside(node)
         elif isinstance(node, exp.Offset):
             node.pop()
         elif isinstance(node, exp.Paren) and isinstance(node.this, exp.Neg | exp.Column):

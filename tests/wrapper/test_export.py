@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import random
 import sqlite3
 from contextlib import closing
@@ -13,9 +12,9 @@ import duckdb
 import pyarrow as pa
 import pytest
 import sqlglot
-from sqlbayes import export
-from support.project import Project, Run, literal, macro
+from support.project import Project, Run, macro
 
+from .exporting import exports, frozen
 from .helpers import ODD_NAME, ODD_VALUE
 
 NUMBERS = {"gaussian": ["size"], "binned": ["spend"], "poisson": ["calls"], "counts": ["up", "down"]}
@@ -53,8 +52,7 @@ MODELS: dict[str, dict[str, Any]] = {
 }
 TUNED = ["every_kind", "segmented"]
 WITH_TEXT = ["words", "phrases", "tagged"]
-# Tokens and dates are written in the export's dialect.
-DIALECTS = dict.fromkeys(WITH_TEXT, ("duckdb", "postgres")) | {"dated": ("duckdb", "postgres", "sqlite")}
+NOT_RUN = ["bigquery", "mysql", "snowflake", "spark", "trino", "tsql"]
 NAMES = [*MODELS, *(f"{name}_tuned" for name in TUNED)]
 
 
@@ -92,7 +90,7 @@ NEW = people(120, new=True)
 
 
 @pytest.fixture(scope="module")
-def run(tmp_path_factory: pytest.TempPathFactory) -> Run:
+def run(tmp_path_factory: pytest.TempPathFactory, pytestconfig: pytest.Config) -> Run:
     project = Project(tmp_path_factory.mktemp("export"))
     training, new = project.load("people", people(300, new=False)), project.load("new_rows", NEW)
     models = {
@@ -104,18 +102,10 @@ def run(tmp_path_factory: pytest.TempPathFactory) -> Run:
     }
     for name, model in models.items():
         project.model(f"{name}_scores", macro("predict", model, new, keep=["id"], probabilities=True))
-        for dialect in DIALECTS.get(name, ["sqlite"]):
-            exported = f"sqlbayes.export({model}, {literal(dialect)}, ['id'])"
-            project.model(
-                f"{name}_{dialect}", f"select {{{{ sqlbayes.literal(tojson({exported})) }}}} as json"
-            )
+        dialects = ["duckdb", *["postgres"] * (pytestconfig.getoption("engine") == "postgres")]
+        dialects += ["sqlite"] * (name not in WITH_TEXT) + NOT_RUN * (name == "every_kind_tuned")
+        project.model(f"{name}_exports", exports(model, dialects))
     return project.dbt("run").check()
-
-
-def frozen(run: Run, name: str, dialect: str) -> str:
-    (row,) = run.rows(f"{name}_{dialect if name in DIALECTS else 'sqlite'}")
-    exported = json.loads(row["json"]) | {"adapter": "duckdb"}
-    return export.translate(exported, dialect, export.checked_table("new_rows", dialect))
 
 
 def assert_as_predicted(run: Run, name: str, rows: list[dict[str, Any]]) -> None:
