@@ -6,7 +6,7 @@
 {# `shares` and `scorecard` are queries of the segment's `category_probabilities` and points. #}
 {% macro _point_figures(table, shares, scorecard, outline) %}
     {% set card, columns = '(' ~ scorecard ~ ')', sqlbayes._column_names(scorecard) | map('lower') | list %}
-    {% set strong = outline.ranked | selectattr('importance') | list %}
+    {% set strong = outline.ranked | selectattr('pull') | list %}
     {% set shown = (strong | rejectattr('kind', 'in', ['text', 'tags']) | list)[:9] %}
     {% set coded = ['categorical', 'binned', 'kernel'] %}
     {% set drawn = outline.classes[:6] | map(attribute='class_label') | list %}

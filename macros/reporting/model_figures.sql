@@ -46,7 +46,10 @@ order by 2 desc, 1
 {% endmacro %}
 
 
-{# The features as they are `ranked`, whether that is `by_impact`, and the two that are the `axes` of decision regions. #}
+{#
+    The features as they are `ranked`, whether that is `by_impact`, and the two that are the `axes` of decision regions.
+    A feature's `pull` is its importance times its weight. One with none does not move the score, and is ranked last.
+#}
 {% macro _ranked_features(model, features, impacts) %}
     {% set ranked = [] %}
     {% for feature in features %}
@@ -54,9 +57,10 @@ order by 2 desc, 1
     {% endfor %}
     {# A plain model counts features that say the same twice, so that its strongest may have the lowest impact. #}
     {% set by_impact = true if impacts and (model.tuned or model.boosted) else false %}
-    {% set ranked = ranked | sort(attribute='impact', reverse=true) if by_impact else ranked %}
-    {# An important feature with a weight of 0 would draw no boundary. #}
-    {% set numeric = ranked | selectattr('kind', 'in', ['binned', 'gaussian', 'poisson']) | selectattr('importance') | list %}
+    {% set moving = ranked | selectattr('pull') | sort(attribute='pull', reverse=true) %}
+    {% set moving = moving | sort(attribute='impact', reverse=true) if by_impact else moving %}
+    {% set ranked = moving + ranked | rejectattr('pull') | list %}
+    {% set numeric = moving | selectattr('kind', 'in', ['binned', 'gaussian', 'poisson']) | list %}
     {# Regions leave the other features missing, which some models take as evidence. #}
     {% set reads_missing = model.features | selectattr('missing') | list or 'missing' in model.features | map(attribute='part') | list %}
     {% set axes = [] if model.boosted or model.group_by or reads_missing else numeric | sort(attribute='pull', reverse=true) %}
@@ -65,7 +69,8 @@ order by 2 desc, 1
 
 
 {% macro _charts(model, outline) %}
-    {% set shown = (outline.ranked | selectattr('kind', 'in', ['categorical', 'binned', 'gaussian']) | list)[:6] %}
+    {% set moving = outline.ranked | selectattr('pull') %}
+    {% set shown = (moving | selectattr('kind', 'in', ['categorical', 'binned', 'gaussian']) | list)[:6] %}
     {% set coded = shown | rejectattr('kind', 'eq', 'gaussian') | map(attribute='feature') | list %}
     {% set normal = shown | selectattr('kind', 'eq', 'gaussian') | map(attribute='feature') | list %}
     {% set all_shares = sqlbayes.category_probabilities(model.relation, **model.options) %}

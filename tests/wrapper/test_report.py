@@ -153,6 +153,49 @@ def test_a_value_that_rules_a_class_out_is_still_drawn() -> None:
     assert "pro" in chart_texts(page)["The points of plan"]
 
 
+def test_all_points_are_drawn_on_one_scale() -> None:
+    sizes = {"strong": 2, "weak": 0.001}
+    ranked = [{"feature": name, "kind": "categorical", "importance": 0.1, "weight": 1} for name in sizes]
+    points = [
+        {"feature": name, "class_label": "Yes", "category": "a", "points": size}
+        for name, size in sizes.items()
+    ]
+    texts = chart_texts(drawn(cells=points, ranked=ranked))
+    assert texts["The points of weak"] == texts["The points of strong"]
+
+
+@pytest.fixture(scope="module")
+def weighted(tmp_path_factory: pytest.TempPathFactory) -> dict[str, str]:
+    """The pages of a tuned model whose weights are then set by hand."""
+    project = Project(tmp_path_factory.mktemp("weighted"))
+    train = project.load("train", people(600, 1))
+    plain = project.model(
+        "plain", macro("fit", train, "churned", binned=["visits", "spend"], categorical="category")
+    )
+    project.model("tuned", macro("tune", plain, train, folds=2))
+    project.dbt("run").check()
+    pages = {}
+    for name, weight in {"some": "case feature when 'category' then 0.5 else 0 end", "none": "0"}.items():
+        project.query(f"update tuned set value = {weight} where kind = 'weight'")
+        NaiveBayes(project.path / "warehouse.duckdb", "tuned").report(project.path / f"{name}.html")
+        pages[name] = (project.path / f"{name}.html").read_text(encoding="utf-8")
+    return pages
+
+
+def test_features_of_weight_zero_are_named_and_not_drawn(weighted: dict[str, str]) -> None:
+    page = weighted["some"]
+    assert [row[0] for row in cells(page, "<h3>Features")] == ["category"]
+    assert set(chart_texts(page)) == {"The points of category", "category in each class"}
+    assert re.search("No effect on the score: (visits, spend|spend, visits)[.]", page)
+    assert "only the priors" not in page
+
+
+def test_a_model_of_only_the_priors_says_so(weighted: dict[str, str]) -> None:
+    assert "This model kept only the priors" in weighted["none"]
+    assert "<img" not in weighted["none"]
+    assert 'class="bar"' not in weighted["none"]
+
+
 def test_wide_characters_count_double_in_a_chart() -> None:
     assert [canvas.short(text, 6) for text in ("", "abcdef", "abcdefg", "東京都庁")] == [
         "",

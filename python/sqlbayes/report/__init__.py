@@ -15,13 +15,20 @@ from . import canvas, charts, history, judging, scorecard
 FEATURES = 15
 
 
+def _pull(feature: Mapping[str, Any]) -> float:
+    """How far a feature moves the score: 0 if it says nothing, or has no weight."""
+    return float(feature["importance"] * feature["weight"])
+
+
 def render(name: str, outline: Mapping[str, Any]) -> str:
     classes = [each["class_label"] for each in outline["classes"]]
     colors = canvas.palette(classes)
     held_out = holdout.measured(outline)
     if held_out and "impacts" not in held_out:
-        ranked = sorted(outline["ranked"], key=lambda feature: -feature["importance"])
+        ranked = sorted(outline["ranked"], key=lambda feature: -_pull(feature))
         outline = {**outline, "ranked": ranked, "by_impact": False}
+    moving = [feature for feature in outline["ranked"] if _pull(feature)]
+    pairs = [pair for pair in outline["pairs"] if pair["importance"]]
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -43,8 +50,10 @@ def render(name: str, outline: Mapping[str, Any]) -> str:
             judged=judging.section(held_out, classes, colors) if held_out else None,
             history=history.section(outline["versions"]) if outline["versions"] else None,
             impacts=(held_out or {}).get("impacts", {}),
-            features=outline["ranked"][:FEATURES],
-            pairs=outline["pairs"][:FEATURES],
+            features=[{**feature, "pull": _pull(feature)} for feature in moving[:FEATURES]],
+            moving_count=len(moving),
+            idle=[feature["feature"] for feature in outline["ranked"] if not _pull(feature)],
+            pairs=pairs[:FEATURES],
             tags=[each["feature"] for each in outline["ranked"] if each["kind"] == "tags"],
             regions=charts.regions(outline["regions"], outline["axes"], colors)
             if outline["regions"]

@@ -1,4 +1,7 @@
-"""Charts of a scorecard: the points that each value of a feature, or of a pair, earns."""
+"""Charts of a scorecard: the points that each value of a feature, or of a pair, earns.
+
+Each has an axis of points from -`reach` to `reach`.
+"""
 
 from __future__ import annotations
 
@@ -16,38 +19,37 @@ FOR = "#b91c1c"
 AGAINST = "#334155"
 
 
-def steps(rows: Rows, colors: Colors, label: str = "Quantile bins") -> str:
+def steps(rows: Rows, colors: Colors, reach: float, label: str = "Quantile bins") -> str:
     figure, axes = canvas.figure(3.6, 2.5)
     canvas.steps(axes, rows, "points", colors, 0.18 / len(colors))
     axes.set_xlabel(label)
-    _points_upwards(axes)
+    _points_upwards(axes, reach)
     return canvas.image(figure)
 
 
-def bars(rows: Rows, colors: Colors) -> str:
+def bars(rows: Rows, colors: Colors, reach: float) -> str:
     figure, axes = canvas.figure(3.6, 2.5)
     leading = {row["category"]: row["points"] for row in rows if row["class_label"] == next(iter(colors))}
     names = sorted({row["category"] for row in rows}, key=lambda n: (n == MISSING, -leading.get(n, 0), n))
     canvas.grouped_bars(axes, rows, names, "points", colors)
     axes.axvline(0, color=OTHER, linewidth=0.8)
-    axes.set_xlabel("Points")
+    axes.set(xlabel="Points", xlim=(-reach, reach))
     return canvas.image(figure)
 
 
-def curves(rows: Rows, colors: Colors) -> str:
+def curves(rows: Rows, colors: Colors, reach: float) -> str:
     figure, axes = canvas.figure(3.6, 2.5)
     for color, own in canvas.by_class(rows, colors):
         axes.plot(*canvas.columns(own, "x", "points"), color=color, linewidth=1.6)
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    _points_upwards(axes)
+    _points_upwards(axes, reach)
     return canvas.image(figure)
 
 
-def heat_map(cells: Rows, first: str, second: str, color: str) -> str:
+def heat_map(cells: Rows, first: str, second: str, color: str, reach: float) -> str:
     """`cells` are those of one pair and one class, whose colour is `color`."""
     ys, xs = _side(cells, "first", first), _side(cells, "second", second)
     points = {(cell["first_place"], cell["second_place"]): cell["points"] for cell in cells}
-    reach = max(map(abs, points.values())) or 1
     figure, axes = canvas.figure(5.4, max(3.9, 1.6 + 0.13 * len(ys)))
     mesh = axes.pcolormesh(
         [[points.get((y, x), 0) for x in xs] for y in ys],
@@ -85,8 +87,7 @@ def _cell_text(label: str) -> str:
     return canvas.short(label, 20)
 
 
-def _points_upwards(axes: Axes) -> None:
+def _points_upwards(axes: Axes, reach: float) -> None:
     axes.axhline(0, color=OTHER, linewidth=0.8)
-    axes.use_sticky_edges = False
-    axes.set_ylabel("Points")
+    axes.set(ylabel="Points", ylim=(-reach, reach))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
