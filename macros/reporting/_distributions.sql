@@ -62,8 +62,9 @@ order by x
     {% set query %}
 with grid as (
     select
-    {% for feature in model.features if feature.name not in axes and feature.part in [none, 'weekday'] %}
-        {{ 'cast(null as date)' if feature.part else no_list if feature.kind == 'tags' and not feature.delimiter
+    {% for feature in model.features if feature.name not in axes and feature.part in [none, 'weekday', 'time'] %}
+        {{ 'cast(null as time)' if feature.part == 'time' else 'cast(null as date)' if feature.part
+            else no_list if feature.kind == 'tags' and not feature.delimiter
             else sqlbayes._cast('null', 'double' if feature.reads == 'number' else 'text') }} as {{ sqlbayes._quote(feature.column) }},
     {% endfor %}
         across.x as {{ x }}, upward.x as {{ y }}

@@ -26,7 +26,7 @@ LABEL, WEIGHT, GROUP = "sqlbayes_class", "sqlbayes_weight", "sqlbayes_group"
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """`NaiveBayes` as an estimator. The parameters are `method` and the options of the macro `fit`.
+    """`NaiveBayes` as an estimator. The parameters are `method`, `holds_out` and the options of `fit`.
 
     Columns are given by name or by position, and those of an array are called x0, x1 and so on. A fitted
     estimator holds its DuckDB file in `database_`, the kind of each column in `kinds_`, and in `key_` the
@@ -56,6 +56,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     unseen: str | None = None
     variance: str | None = None
     var_smoothing: float | None = None
+    holds_out: bool = True
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Rows that share a value of `groups`, such as a customer's, stay together in validation."""
@@ -85,7 +86,16 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             given = self._arguments(list(frame), classes.tolist())
             with job.start("model", path, None, runner.find_dbt(None), _warn, lambda step: None) as work:
                 method = methods.named(self.method, None)
-                summary = training.train(work, frame, LABEL, given, method, AS_FOUND, holds_out=False)
+                summary = training.train(
+                    work,
+                    frame,
+                    LABEL,
+                    given,
+                    method,
+                    AS_FOUND,
+                    holds_out=self.holds_out,
+                    class_names=classes.tolist(),
+                )
             self.database_ = path.read_bytes()
         self.classes_ = classes
         self.kinds_ = {
@@ -146,7 +156,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
         given = self.get_params() | {"sample_weight": WEIGHT if WEIGHT in columns else None}
         given["key"] = GROUP if GROUP in columns else None
-        del given["method"]
+        del given["method"], given["holds_out"]
         for name, value in given.items():
             by_column = name in ("bins", "bin_edges") and isinstance(value, Mapping)
             if arguments.ARGUMENTS[name].reading or name == "missing" or by_column:

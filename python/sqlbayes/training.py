@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from . import arguments, holdout, methods, names, remarks, runner, staging, store
@@ -27,10 +27,12 @@ def train(
     *,
     horizon: float | str = 0,
     holds_out: bool = True,
+    class_names: Sequence[Any] = (),
 ) -> dict[str, Any]:
     """`given` are checked arguments of `fit`, and `method` is None if the caller named none.
 
-    The estimator holds out no rows, and is warned only of what can be known without them.
+    Without `holds_out`, the warnings are only of what can be known without held-out rows. If the labels are
+    positions in `class_names`, the warnings use those names.
     """
     request = {"label": label, "reading": {}, "holds_out": holds_out, "horizon": horizon}
     summary = summary_table(job.name)
@@ -56,6 +58,9 @@ def train(
     if not ON_COMMAND_LINE.get():
         for warning in _left_out(sent["summary"], given, unread):
             job.notify(warning)
+    if class_names:
+        for each in sent["summary"]["classes"] + (sent["summary"]["split"] or {}).get("classes", []):
+            each["class_label"] = str(class_names[int(each["class_label"])])
     return _outcome(job.name, sent["summary"], method or methods.DEFAULT)
 
 

@@ -86,7 +86,8 @@ select {{ sqlbayes.literal(lines | join(' ')) }} as {{ sqlbayes.quote('The figur
 """
 
 FOUND_KEYS = """{% set found = sqlbayes.suggest_key(source('raw', 'visits'), 'y') or [] %}
-select {{ sqlbayes.literal(found | selectattr('is_key') | map(attribute='column') | join(' ') | lower) }} as found
+{% set keys = found | selectattr('is_key') | map(attribute='column') %}
+select {{ sqlbayes.literal(keys | join(' ') | lower) }} as found
 """
 
 MODELS = {

@@ -154,7 +154,7 @@ def test_extreme_rows_do_not_decide_the_weights(run):
 
 
 def test_the_result_is_never_worse_on_its_own_held_out_rows(run):
-    pattern = r"log loss of (\w+) is ([\d.]+) when plain, ([\d.]+) when tuned, and [\d.]+ for the priors alone\.(.*)"
+    pattern = r"log loss of (\w+) is ([\d.]+) when plain, ([\d.]+) when tuned, .*? alone\.(.*)"
     lines = re.findall(pattern, run.output)
     assert len(lines) == len(CASES) + 1
     for name, plain, tuned, verdict in lines:

@@ -19,7 +19,7 @@ def test_same_rows(folder, call):
 
 @pytest.mark.parametrize("call", OUTCOMES)
 def test_same_outcome(folder, call):
-    """A later version may add keys. `init` writes a registry and a split too, and no longer leaves dates out."""
+    """A later version may add keys. `init` also writes a registry and a split, and uses dates."""
     outcome, expected = call(folder), dict(recorded("commands")[call.__name__])
     if call is init:
         added = ["churned_registry.sql", "churned_split.sql", "churned_versions.sql"]

@@ -232,3 +232,14 @@ def test_a_categorical_id_can_still_be_the_key():
     with pytest.warns(SqlbayesWarning, match="'customer_id' is taken as the key.*`groups`"):
         fitted = NaiveBayesClassifier(method="plain").fit(visits, chance.integers(0, 2, 80).repeat(4))
     assert (fitted.key_, fitted.kinds_["customer_id"]) == ("customer_id", None)
+
+
+def test_the_estimator_warns_of_its_score_and_names_a_small_class():
+    random = np.random.default_rng(4)
+    noise = pd.DataFrame(random.normal(size=(400, 3)), columns=list("abc"))
+    labels = np.where(np.arange(400) < 4, "rare", random.choice(["this", "that"], 400))
+    with pytest.warns(SqlbayesWarning) as caught:
+        NaiveBayesClassifier(method="plain").fit(noise, labels)
+    messages = " ".join(str(each.message) for each in caught)
+    assert "'rare' is too small to measure" in messages
+    assert "than guessing" in messages

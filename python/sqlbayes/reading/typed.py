@@ -54,13 +54,8 @@ def load_parquet(connection: sql.Connection, path: Path, task: Task) -> Header:
     notes = dict(connection.execute(f"select key, value from parquet_kv_metadata({file})").fetchall())
     if b"ARROW:schema" not in notes or (task.is_scoring and not task.trained.heed_types):
         return header
-    try:
-        import pyarrow as pa
-    except ImportError:
-        task.notify(
-            f"Any durations or categories of numbers in {task.where} are bare numbers without pyarrow."
-        )
-        return header
+    import pyarrow as pa
+
     schema = pa.ipc.read_schema(pa.py_buffer(base64.b64decode(notes[b"ARROW:schema"])))
     objects.unfold(connection, header, task)
     for name, data_type in frames.leaves(schema):
