@@ -31,7 +31,7 @@
     {% set tuned = sqlbayes._tuning(lesson, rows, compared, job.judged_folds) %}
     {% set can_boost = job.free.classes and tuned.losses %}
     {% set boosted = sqlbayes._boosting_path(dict(job, compared=sqlbayes._subsample(rows, compared))) if can_boost else none %}
-    {% set is_better = boosted and boosted.round and boosted.compared < tuned.losses[tuned.kept] %}
+    {% set is_better = boosted and boosted.round and boosted.compared < tuned.expected %}
     {% set learned = sqlbayes._boosted_points(job, boosted) if is_better else sqlbayes._tuned_points(lesson.model, tuned) %}
     {% do sqlbayes._drop(lesson.scratch.values()) %}
     {% do sqlbayes._log_choice(lesson.model, tuned.losses, 'boosted' if is_better else tuned.kept, boosted) %}

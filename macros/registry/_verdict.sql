@@ -47,6 +47,7 @@
     {% set verdict = sqlbayes._verdict(rule, figures, version, rival) %}
     {% set note = '' if weights == candidate.sample_weight or not has_rival
         else " (both are weighted by '" ~ weights ~ "')" if weights else ' (both are measured without weights)' %}
+    {% set note = note ~ '. To change the weights on purpose, raise tolerance for one run' if note and not verdict.is_promoted else note %}
     {% do return(dict(verdict, reason=verdict.reason ~ note, figures=figures, rival=rival)) %}
 {% endmacro %}
 

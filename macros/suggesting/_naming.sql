@@ -18,6 +18,7 @@
         'id': 'id|uuid|guid|key|identifi(er|ant|cador|catore)|kennung|.{3,}(id|key)',
         'code': 'code|zip|plz|cep|sku|cod|c[oó]digo|codice|kod|kode|код|.{3,}code|.*(コード|代码|코드)',
         'serial': 'number|num|no|nr|nbr|nro|ref|phone|serial|n[uú]m[eé]ro|numer|номер|.{3,}(nr|number)'
+            ~ '|(acc(oun)?t|cust(omer)?|policy|order|invoice|loan|member|case|claim)(no|num|ref)'
             ~ '|.*(nummer|编号|編號|番号|번호)',
         'maybe': '(id|nr|num|cod).{3,}|.{3,}(no|num|ref)',
     } %}

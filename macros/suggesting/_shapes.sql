@@ -1,6 +1,6 @@
 {# What a text holds that is not words. The patterns keep to what RE2, Java and POSIX read alike. #}
 
-{# SQL for the shape of the text `cell`: 'json', 'date', 'number', or NULL. #}
+{# SQL for the shape of the text `cell`: 'json', 'date' (or a time or a duration), 'number', or NULL. #}
 {% macro _shape_of(cell) %}
     {% set month = '(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*[.]?' %}
     {% set day, year = '[0-9]{1,2}(st|nd|rd|th|[.])?', '([0-9]{4}|[0-9]{2})' %}
@@ -11,7 +11,7 @@
         day ~ '[ /-]?' ~ month ~ ',?[ /-]?' ~ year,
     ] %}
     {% set date = '([a-z]{3,9},? )?(' ~ dates | join('|') ~ ')([ t,]+(at )?' ~ clock ~ '.*)?|'
-        ~ clock ~ '(:[0-9.]+)? ?([ap]m)?' %}
+        ~ '(-?[0-9]+ days?,? [+]?)?' ~ clock ~ '(:[0-9.]+)? ?([ap]m)?' %}
     {% set number = "[-+(]?([$€£¥] ?-?)?([0-9]+([,. '][0-9]{3})*([.,][0-9]+)?|[.][0-9]+)(e[-+][0-9]+)?( ?[%€)])?" %}
     {% set json = '[{](["\'].*:.*)?[}]|\\[([{].*[}]|\\[.*\\]|["\'].*["\']|[-0-9.,e]*)\\]' %}
     {% set unbroken = sqlbayes._replace_all(cell, "'[ ' || chr(9) || chr(10) || chr(13) || ']+'", "''") %}

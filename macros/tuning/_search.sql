@@ -8,7 +8,7 @@
     Runs the passes on about `wanted` of the dealt `rows`, and judges the result on the folds below `judged_folds`. Returns:
 
     losses        the held-out loss of the `priors` alone, the `plain` model and the `tuned` one; or none if too few rows can judge
-    kept          which of the three is best
+    kept          which of the three is best, and `expected` the loss that it should have on fresh rows
     weights, offsets, shares, alpha     the numbers of that one
 #}
 {% macro _tuning(lesson, rows, wanted=none, judged_folds=100) %}
@@ -56,7 +56,7 @@
     {% set kept = 'tuned' if losses.tuned < losses.plain - 1e-12 and found.gain > flattery
         else 'priors' if given.gain < -1e-12 else 'plain' %}
     {% set models = {'priors': dict(plain, weights=[0] * features), 'plain': plain, 'tuned': tuned} %}
-    {% do return(dict(models[kept], kept=kept, losses=losses)) %}
+    {% do return(dict(models[kept], kept=kept, losses=losses, expected=losses[kept] + (flattery if kept == 'tuned' else 0))) %}
 {% endmacro %}
 
 

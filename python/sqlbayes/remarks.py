@@ -27,7 +27,7 @@ def on_columns(summary: Summary) -> list[str]:
     wordings = {
         "leak": ("alone ", f" If it is not known before the label is, leave it out with {ignore}."),
         "order": ("", f" If so, leave it out with {ignore}."),
-        "cast": ("", ""),
+        "cast": ("", f" Or name it under a kind, such as {option('dates')} or {option('binned')}."),
     }
     found = []
     for column in summary["columns"]:

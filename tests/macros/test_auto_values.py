@@ -11,7 +11,7 @@ SCATTERED = "100000 + (i * 7919 % 1201) * 7001"
 TOWN = "'San Luis ' || hash(i) % 400 || ', ' || ['TX', 'IL', 'CA'][(hash(i) % 400 % 3 + 1)::int]"
 # Each column's expression, kind and words of its warning.
 COLUMNS = {
-    **dict.fromkeys(["CUSTOMERID", "id_cliente", "LoanNr", "Kundennummer"], (SCATTERED, None, None)),
+    **dict.fromkeys(["CUSTOMERID", "id_cliente", "LoanNr", "Kundennummer", "POLICYNUM"], (SCATTERED, None, None)),
     **dict.fromkeys(["amountpaid", "number_of_views"], (SCATTERED, "binned", None)),
     **dict.fromkeys(["ShopCode", "SHOPCODE2", "code_shop"], ("hash(i) % 9 * 1000", "categorical", None)),
     "num_children": ("hash(i) % 5", "binned", None),
@@ -24,6 +24,7 @@ COLUMNS = {
     "total": ("format('{:,}', 1000 + i % 30 * 50)", "categorical", "holds numbers"),
     "dose": ("if(i % 9 = 0, '<1', (hash(i) % 99 / 10)::varchar)", "categorical", "'<1'"),
     "written": ("strftime(date '2023-01-01' + i::int, '%b %d, %Y')", None, "holds dates"),
+    "waited": ("hash(i) % 9 || ' days 0' || i % 7 || ':20:18.000000'", "categorical", "holds dates"),
     "area": ("'0' || 2100 + i % 9", "categorical", None),
     "clock": ("time '00:00' + to_minutes((hash(i) % 1440)::int)", "dates", None),
 }

@@ -27,6 +27,7 @@ SMALL = {"categorical": "plan", "gaussian": "age", "sample_weight": "w"}
 BY_BATCH = {"materialized": "incremental", "incremental_strategy": "delete+insert", "unique_key": "batch"}
 FUTURE = [row | {"on": date(2052, 3, 1), "w": 1} for row in ROWS]
 STRAYS = {"one_stray": FUTURE[:1], "three_strays": FUTURE[:3], "new_season": FUTURE}
+STRAYS["stray_load"] = ROWS * 9 + FUTURE[:40]
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +85,7 @@ def test_refusals(run):
 
 
 def test_a_stray_batch_is_named_and_a_whole_new_one_is_not(run):
-    for name in ("one_stray", "three_strays"):
+    for name in ("one_stray", "three_strays", "stray_load"):
         assert "the batch '2052-03-01'" in run.error(name).partition("sqlbayes:")[2]
     run.built("new_season")
 
