@@ -10,6 +10,8 @@ macros:
   - {name: _aliased, docs: {show: false}}
   - {name: _aliases, docs: {show: false}}
   - {name: _all_classes, docs: {show: false}}
+  - {name: _amount_term, docs: {show: false}}
+  - {name: _amount_type, docs: {show: false}}
   - {name: _apart, docs: {show: false}}
   - {name: _append, docs: {show: false}}
   - {name: _appended, docs: {show: false}}
@@ -33,6 +35,8 @@ macros:
   - {name: _best_error, docs: {show: false}}
   - {name: _bin_bounds, docs: {show: false}}
   - {name: _bin_search, docs: {show: false}}
+  - {name: _bin_type, docs: {show: false}}
+  - {name: _bin_value, docs: {show: false}}
   - {name: _binned, docs: {show: false}}
   - {name: _binned_edges, docs: {show: false}}
   - {name: _binned_rows, docs: {show: false}}
@@ -58,10 +62,13 @@ macros:
   - {name: _category_counts, docs: {show: false}}
   - {name: _category_of, docs: {show: false}}
   - {name: _category_shares, docs: {show: false}}
+  - {name: _category_type, docs: {show: false}}
+  - {name: _category_value, docs: {show: false}}
   - {name: _cell, docs: {show: false}}
   - {name: _cell_census, docs: {show: false}}
   - {name: _cell_chart, docs: {show: false}}
   - {name: _cell_dialect, docs: {show: false}}
+  - {name: _cell_type, docs: {show: false}}
   - {name: _cell_types, docs: {show: false}}
   - {name: _chain, docs: {show: false}}
   - {name: _chances, docs: {show: false}}
@@ -82,10 +89,12 @@ macros:
   - {name: _class_text, docs: {show: false}}
   - {name: _classes_of, docs: {show: false}}
   - {name: _classes_on_both_sides, docs: {show: false}}
+  - {name: _clipped_loss, docs: {show: false}}
   - {name: _coarse_parts, docs: {show: false}}
   - {name: _code_counts, docs: {show: false}}
   - {name: _code_lookup, docs: {show: false}}
   - {name: _code_names, docs: {show: false}}
+  - {name: _code_term, docs: {show: false}}
   - {name: _coded_rows, docs: {show: false}}
   - {name: _column, docs: {show: false}}
   - {name: _column_advice, docs: {show: false}}
@@ -247,6 +256,8 @@ macros:
   - {name: _is_match, docs: {show: false}}
   - {name: _is_moment, docs: {show: false}}
   - {name: _is_named_like_id, docs: {show: false}}
+  - {name: _is_negative, docs: {show: false}}
+  - {name: _is_new_code, docs: {show: false}}
   - {name: _is_numeric, docs: {show: false}}
   - {name: _is_pooled, docs: {show: false}}
   - {name: _is_present, docs: {show: false}}
@@ -345,7 +356,10 @@ macros:
   - {name: _null_if_infinite, docs: {show: false}}
   - {name: _number, docs: {show: false}}
   - {name: _number_of, docs: {show: false}}
+  - {name: _number_term, docs: {show: false}}
   - {name: _number_text, docs: {show: false}}
+  - {name: _number_type, docs: {show: false}}
+  - {name: _number_value, docs: {show: false}}
   - {name: _number_values, docs: {show: false}}
   - {name: _numbers_of, docs: {show: false}}
   - {name: _numbers_the_rows, docs: {show: false}}
@@ -366,6 +380,7 @@ macros:
   - {name: _packed_row, docs: {show: false}}
   - {name: _pair_cells, docs: {show: false}}
   - {name: _pair_chart, docs: {show: false}}
+  - {name: _pair_type, docs: {show: false}}
   - {name: _paired_rows, docs: {show: false}}
   - {name: _parameter_table, docs: {show: false}}
   - {name: _parent, docs: {show: false}}
@@ -534,6 +549,9 @@ macros:
   - {name: _token_steps, docs: {show: false}}
   - {name: _token_sums, docs: {show: false}}
   - {name: _tokens, docs: {show: false}}
+  - {name: _tokens_term, docs: {show: false}}
+  - {name: _tokens_type, docs: {show: false}}
+  - {name: _tokens_value, docs: {show: false}}
   - {name: _trained, docs: {show: false}}
   - {name: _training, docs: {show: false}}
   - {name: _training_problems, docs: {show: false}}

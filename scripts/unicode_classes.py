@@ -1,4 +1,4 @@
-"""Write macros/dialects/unicode.sql, which spells out \\p{L} and its kin for engines that lack them.
+"""Write macros/sql/dialects/unicode.sql, which spells out \\p{L} and its kin for engines that lack them.
 
 Run `python scripts/unicode_classes.py`. The Unicode version is that of the Python which runs it.
 """
@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from pathlib import Path
 
-TARGET = Path(__file__).resolve().parents[1] / "macros" / "dialects" / "unicode.sql"
+TARGET = Path(__file__).resolve().parents[1] / "macros" / "sql" / "dialects" / "unicode.sql"
 
 TEMPLATE = """\
 {{#

@@ -89,3 +89,31 @@
     where whole > 0
 ),
 {% endmacro %}
+
+
+{#
+    The CTE `name`: statistics merged over everything but `keys`, by the formula of Chan, Golub and LeVeque,
+    M2 = sum(M2_i + n_i (mean_i - mean)^2), which stays accurate far from zero. Plain counts just add up. A part whose
+    n and M2 are negative is taken away, and what rounding leaves of it counts as 0. `carried` columns follow the keys.
+#}
+{% macro _merged(name, relation, keys, filter='true', carried=[]) %}
+{% set window = 'over (partition by ' ~ keys | join(', ') ~ ')' %}
+{% set spread = 'm2 + n * (mean - center) * (mean - center)' %}
+{{ name }} as (
+    select
+        {{ (keys + carried) | join(', ') }}, min(minimum) as minimum, max(maximum) as maximum,
+        case when sum(n) > 1e-12 * sum(abs(n)) then sum(n) else 0 end as n,
+        max(center) + sum(n * (mean - center)) / nullif(sum(n), 0) as mean,
+        case
+            when min(minimum) = max(maximum) or sum({{ spread }}) < 1e-12 * sum(abs({{ spread }})) then 0
+            else sum({{ spread }})
+        end as m2
+    from (
+        select stored.*, sum(n * mean) {{ window }}
+            / nullif(sum(n) {{ window }}, 0) as center
+        from {{ relation }} as stored
+        where {{ filter }}
+    ) as parts
+    group by {{ (keys + carried) | join(', ') }}
+),
+{% endmacro %}

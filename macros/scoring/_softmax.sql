@@ -29,3 +29,9 @@
 {% macro _log_odds() %}
     {% do return('case when leader = # then second_gap - gap@ - ln(greatest(rest, 1)) else -gap@ - ln(total - odds@) end') %}
 {% endmacro %}
+
+
+{# A row's log loss, from minus the log of its class's probability, which is clipped at machine epsilon. #}
+{% macro _clipped_loss(loss) -%}
+    least({{ loss }}, 36.04365338911715e0)
+{%- endmacro %}

@@ -45,7 +45,9 @@ def test_spelled_out_classes_find_the_same_words(
 def standard_sql(new_project: Callable[..., Project]) -> Run:
     """PostgreSQL as an adapter that the package does not know: each of its helpers leads to the default."""
     project = new_project("standard_sql")
-    helpers = re.findall(r"macro postgres__(\w+)", (ROOT / "macros/dialects/postgres.sql").read_text("utf-8"))
+    helpers = re.findall(
+        r"macro postgres__(\w+)", (ROOT / "macros/sql/dialects/postgres.sql").read_text("utf-8")
+    )
     forward = "{% macro postgres__@() %}{% do return(sqlbayes.default__@(*varargs)) %}{% endmacro %}\n"
     project.write("macros/defaults.sql", "".join(forward.replace("@", helper) for helper in helpers))
     cases.write_project(project)

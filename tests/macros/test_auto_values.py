@@ -11,7 +11,9 @@ SCATTERED = "100000 + (i * 7919 % 1201) * 7001"
 TOWN = "'San Luis ' || hash(i) % 400 || ', ' || ['TX', 'IL', 'CA'][(hash(i) % 400 % 3 + 1)::int]"
 # Each column's expression, kind and words of its warning.
 COLUMNS = {
-    **dict.fromkeys(["CUSTOMERID", "id_cliente", "LoanNr", "Kundennummer", "POLICYNUM"], (SCATTERED, None, None)),
+    **dict.fromkeys(
+        ["CUSTOMERID", "id_cliente", "LoanNr", "Kundennummer", "POLICYNUM"], (SCATTERED, None, None)
+    ),
     **dict.fromkeys(["amountpaid", "number_of_views"], (SCATTERED, "binned", None)),
     **dict.fromkeys(["ShopCode", "SHOPCODE2", "code_shop"], ("hash(i) % 9 * 1000", "categorical", None)),
     "num_children": ("hash(i) % 5", "binned", None),

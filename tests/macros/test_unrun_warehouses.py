@@ -10,7 +10,7 @@ from support.project import ROOT, literal, macro
 from support.tables import FEATURES, customers
 
 HELPERS = {}
-for file in (ROOT / "macros" / "dialects").glob("*.sql"):
+for file in (ROOT / "macros" / "sql" / "dialects").glob("*.sql"):
     for engine, helper in re.findall(r"macro (\w+?)__sqlbayes_(\w+)", file.read_text(encoding="utf-8")):
         HELPERS.setdefault(engine, set()).add(helper)
 

@@ -1,0 +1,110 @@
+{#
+    Pairs of features, which `boost` finds. Each of the two is coarsened to a few `parts`, and the pair's code is
+    100 times the first one's part plus the second one's.
+
+    A feature's parts are {cuts, labels} for bins, where a cut is the bin that starts a part, or {values, labels} for
+    categories, with one more part for all other values. The last part is for a missing cell.
+#}
+
+{% macro _pair_type() %}
+    {% do return(sqlbayes._cell_type(
+        reads=none, is_coded=true, is_pair=true, has_integer_code=true, value=none, term=sqlbayes._code_term,
+    )) %}
+{% endmacro %}
+
+
+{# The model with the `pairs` ([{name, first, second}]) as one more group. `parts` are by the feature's name. #}
+{% macro _with_pairs(model, pairs, parts) %}
+    {% set sides, features, type = {}, [], sqlbayes._pair_type() %}
+    {% for feature in model.features if feature.name in parts %}
+        {% do sides.update({feature.name: dict(feature, parts=parts[feature.name])}) %}
+    {% endfor %}
+    {% for pair in pairs %}
+        {% set first, second = sides[pair.first], sides[pair.second] %}
+        {% set alias = first.alias ~ '__x__' ~ second.alias %}
+        {% do features.append({
+            'name': pair.name, 'literal': sqlbayes._literal(pair.name), 'index': model.features | length + loop.index, 'alias': alias,
+            'kind': 'pair', 'cell': 'pair', 'type': type, 'code': 'pair_' ~ alias, 'sides': [first, second],
+        }) %}
+    {% endfor %}
+    {% set group = {
+        'name': 'pair', 'cte': 'sqlbayes_pair', 'kind': 'pair', 'cell': 'pair', 'type': type, 'features': features, 'is_coded': true, 'coefficients': [],
+    } %}
+    {% do return(dict(model, pairs=features, groups=model.groups + [group]) if pairs else model) %}
+{% endmacro %}
+
+
+{# CTEs ending in sqlbayes_paired: the rows of `relation` with each pair's code. `keys` stand for a feature's values, if its codes are not them. #}
+{% macro _paired_rows(pairs, relation, keys={}) %}
+{% set parts, codes = {}, {} %}
+{% for pair in pairs %}
+    {% for side in pair.sides if 'part_' ~ side.alias not in parts %}
+        {% do parts.update({'part_' ~ side.alias: sqlbayes._part_of(side, keys.get(side.name))}) %}
+    {% endfor %}
+    {% do codes.update({pair.code: '100 * part_' ~ pair.sides[0].alias ~ ' + part_' ~ pair.sides[1].alias}) %}
+{% endfor %}
+{% for name, previous, columns in [('parts', relation, parts), ('paired', 'sqlbayes_parts', codes)] %}
+sqlbayes_{{ name }} as (
+    select
+        {{ sqlbayes._list(['*'] + sqlbayes._aliased(columns)) }}
+    from {{ previous }}
+    {{ sqlbayes._fence() }}
+),
+{% endfor %}
+{% endmacro %}
+
+
+{% macro _part_of(feature, keys=none) %}
+    {% set x, last = feature.code, feature.parts.labels | length - 1 %}
+    {% if feature.cell == 'bin' %}
+        {% do return('case when ' ~ x ~ ' >= 0 then ' ~ sqlbayes._cuts_reached(x, feature.parts.cuts, 0) ~ ' else ' ~ last ~ ' end') %}
+    {% endif %}
+    {% set values = feature.parts['values'] + [sqlbayes._missing_code()] %}
+    {% set branches = ['case when ' ~ x ~ ' is null then ' ~ last] %}
+    {% for value in values if (feature.missing or value != sqlbayes._missing_code()) and (keys is none or value in keys) %}
+        {% do branches.append(
+            'when ' ~ x ~ ' = ' ~ (sqlbayes._literal(value) if keys is none else keys[value])
+            ~ ' then ' ~ (last if value == sqlbayes._missing_code() else values.index(value))
+        ) %}
+    {% endfor %}
+    {% do return(sqlbayes._fill(branches + ['else ' ~ (last - 1) ~ ' end'])) %}
+{% endmacro %}
+
+
+{# `before` plus the count of the ascending `cuts` at or below x, by halving. #}
+{% macro _cuts_reached(x, cuts, before) %}
+    {% set half = cuts | length // 2 %}
+    {% do return(before if not cuts else
+        'case when ' ~ x ~ ' < ' ~ cuts[half] ~ ' then ' ~ sqlbayes._cuts_reached(x, cuts[:half], before)
+        ~ ' else ' ~ sqlbayes._cuts_reached(x, cuts[half + 1:], before + half + 1) ~ ' end'
+    ) %}
+{% endmacro %}
+
+
+{# The CTE `name`: a row for every code of the `pairs`, with feature, category, and the place and label of each of its two parts. #}
+{% macro _pair_cells(name, pairs) %}
+{% set once = '(select 1 as one) as once' %}
+{% set listed, parts = {'feature': [], 'first_side': [], 'second_side': []}, {'side': [], 'place': [], 'label': []} %}
+{% for pair in pairs %}
+    {% do listed.feature.append(pair.literal) %}
+    {% do listed.first_side.append(pair.sides[0].index) %}
+    {% do listed.second_side.append(pair.sides[1].index) %}
+    {% for side in pair.sides if side.index not in parts.side %}
+        {% do parts.side.extend([side.index] * side.parts.labels | length) %}
+        {% do parts.place.extend(range(side.parts.labels | length)) %}
+        {% do parts.label.extend(sqlbayes._literals(side.parts.labels)) %}
+    {% endfor %}
+{% endfor %}
+{{ name }}_parts as (
+    {{ sqlbayes._unpivot(once, [], parts) }}
+),
+
+{{ name }} as (
+    select
+        feature, 100 * firsts.place + seconds.place as category,
+        firsts.place as first_place, firsts.label as first_cell, seconds.place as second_place, seconds.label as second_cell
+    from ({{ sqlbayes._unpivot(once, [], listed) }}) as pairs
+    inner join {{ name }}_parts as firsts on firsts.side = first_side
+    inner join {{ name }}_parts as seconds on seconds.side = second_side
+),
+{% endmacro %}

@@ -1,0 +1,76 @@
+{#
+    A cell type is what a column can become. Each has a file in this folder, and other macros ask it, as `feature.type` or
+    `group.type`, in place of testing its name.
+#}
+{% macro _cell_types() %}
+    {% do return({
+        'category': sqlbayes._category_type(),
+        'bin': sqlbayes._bin_type(),
+        'pair': sqlbayes._pair_type(),
+        'tokens': sqlbayes._tokens_type(),
+        'number': sqlbayes._number_type(),
+        'amount': sqlbayes._amount_type(),
+    }) %}
+{% endmacro %}
+
+
+{#
+    What it is:
+
+    reads              the form in which its column is taken: 'number', 'category' or 'text'
+    is_coded           true if its points are looked up by a code, and false if they come from a formula
+    is_list            true if a row has many codes, which takes a table of its own
+    is_binned          true if its code is a number's place among edges, so that codes have an order
+    is_pair            true if its code is made of two other features' codes, and not read from a column
+    has_integer_code   true if its code is a whole number, and not a text
+    missing_code       the code of a missing cell in a feature that is marked `missing`, if it can have one
+    can_pair           true if it can be one side of a pair
+    coefficients       the scorecard's columns beside `points`
+
+    What it does, as macros that return SQL:
+
+    value(column, feature, dialect)   the cell of a source's column: a double or a text
+    term(x, formula, found)           the points that the cell x earns, or NULL if it is skipped. `formula` has an
+                                      expression for each of `_formula_names`. `found` has the `points` of a known code,
+                                      or their sum over a list, with the count of its `required` codes.
+    is_unseen(x, match)               whether x counts in unseen_features, where `match` is NULL for a new code. None
+                                      for a type whose cells never do.
+#}
+{% macro _cell_type(
+    reads, value, term, is_coded=false, is_list=false, is_binned=false, is_pair=false, has_integer_code=false,
+    missing_code=none, can_pair=false, coefficients=[], is_unseen=none
+) %}
+    {% do return({
+        'reads': reads, 'is_coded': is_coded, 'is_list': is_list, 'is_binned': is_binned, 'is_pair': is_pair,
+        'has_integer_code': has_integer_code, 'missing_code': missing_code, 'can_pair': can_pair,
+        'coefficients': coefficients, 'value': value, 'term': term, 'is_unseen': is_unseen,
+    }) %}
+{% endmacro %}
+
+
+{# The columns that a group's cells read from the scorecard's row that has no category. #}
+{% macro _formula_names(model, group) %}
+    {% if group.type.is_list %}
+        {% do return(group.coefficients | reject('eq', 'shared') | list) %}
+    {% endif %}
+    {% do return(['points'] + group.coefficients if not group.type.is_coded or model.unseen == 'smooth' else []) %}
+{% endmacro %}
+
+
+{% macro _cell(column, feature, dialect=none) %}
+    {% do return(feature.type.value(column, feature, dialect)) %}
+{% endmacro %}
+
+
+{% macro _term(group, x, formula, found={}) %}
+    {% do return(group.type.term(x, formula, found)) %}
+{% endmacro %}
+
+
+{# 1 if the cell x counts in unseen_features, else 0; or none if it never does. #}
+{% macro _unseen(group, x, match) %}
+    {% if not group.type.is_unseen %}
+        {% do return(none) %}
+    {% endif %}
+    {% do return('case when ' ~ group.type.is_unseen(x, match) ~ ' then 1 else 0 end') %}
+{% endmacro %}

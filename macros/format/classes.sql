@@ -1,0 +1,42 @@
+{# Naming a class of a model. #}
+
+{# A class given in Jinja, spelled as `_text_of` spells it in SQL. #}
+{% macro _class_text(value) %}
+    {% if value is boolean %}
+        {% do return('true' if value else 'false') %}
+    {% elif value is number and value % 1 == 0 %}
+        {% do return(value | int | string) %}
+    {% endif %}
+    {% do return(value | string) %}
+{% endmacro %}
+
+
+{# The position of a class in the model, from 1. A placeholder has no classes, and accepts any. #}
+{% macro _class_index(model, argument, value) %}
+    {% set text = sqlbayes._class_text(value) %}
+    {% set respelled = {'words': {'1': 'true', '0': 'false'}, 'digits': {'true': '1', 'false': '0'}} %}
+    {% set text = respelled.get(sqlbayes._truth_of(model.label_family), {}).get(text, text) %}
+    {% if model.placeholder %}
+        {% do return(1) %}
+    {% elif text not in model.classes %}
+        {% do sqlbayes._error(
+            argument ~ " names the class '" ~ text ~ "', which the model does not have. Its classes are: "
+            ~ model.classes[:20] | join(', ') ~ (', ...' if model.classes | length > 20 else '.')
+        ) %}
+    {% endif %}
+    {% do return(model.classes.index(text) + 1) %}
+{% endmacro %}
+
+
+{# The text of the source's label, spelled as the model's classes are. #}
+{% macro _label_text(model, source) %}
+    {% set label = sqlbayes._column(source, model.label, "the model's label") %}
+    {% do return(sqlbayes._text_of(label.sql, label.family, sqlbayes._truth_of(model.label_family))) %}
+{% endmacro %}
+
+
+{# A condition on the source: its label is one of the model's classes. #}
+{% macro _has_known_label(model, source) %}
+    {% set classes = sqlbayes._literals(model.classes) | join(', ') %}
+    {% do return(sqlbayes._label_text(model, source) ~ ' in (' ~ classes ~ ')' if classes else 'false') %}
+{% endmacro %}
