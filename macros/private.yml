@@ -245,6 +245,7 @@ macros:
   - {name: _independent_agreement, docs: {show: false}}
   - {name: _index_of_class, docs: {show: false}}
   - {name: _inlined, docs: {show: false}}
+  - {name: _integer_literal, docs: {show: false}}
   - {name: _integers, docs: {show: false}}
   - {name: _integrated_information, docs: {show: false}}
   - {name: _is_always_drawn, docs: {show: false}}

@@ -4,12 +4,18 @@
     {% do return(sqlbayes._cell_type(
         reads='number', is_coded=true, is_binned=true, has_integer_code=true, missing_code=-1, can_pair=true,
         value=sqlbayes._bin_value, term=sqlbayes._code_term, is_unseen=sqlbayes._is_new_code,
+        code_literal=sqlbayes._integer_literal,
     )) %}
 {% endmacro %}
 
 
 {% macro _bin_value(column, feature, dialect) %}
     {% do return(sqlbayes._edge_number_of(column.sql, column.family, dialect=dialect)) %}
+{% endmacro %}
+
+
+{% macro _integer_literal(code) %}
+    {% do return(code | int | string) %}
 {% endmacro %}
 
 

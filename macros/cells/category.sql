@@ -3,6 +3,7 @@
     {% do return(sqlbayes._cell_type(
         reads='category', is_coded=true, missing_code=sqlbayes._missing_code(), can_pair=true,
         value=sqlbayes._category_value, term=sqlbayes._code_term, is_unseen=sqlbayes._is_new_code,
+        code_literal=sqlbayes._literal,
     )) %}
 {% endmacro %}
 

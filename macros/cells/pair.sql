@@ -9,6 +9,7 @@
 {% macro _pair_type() %}
     {% do return(sqlbayes._cell_type(
         reads=none, is_coded=true, is_pair=true, has_integer_code=true, value=none, term=sqlbayes._code_term,
+        code_literal=sqlbayes._integer_literal,
     )) %}
 {% endmacro %}
 

@@ -3,6 +3,7 @@
 {% macro _tokens_type() %}
     {% do return(sqlbayes._cell_type(
         reads='text', is_coded=true, is_list=true, value=sqlbayes._tokens_value, term=sqlbayes._tokens_term,
+        code_literal=sqlbayes._literal,
     )) %}
 {% endmacro %}
 

@@ -35,15 +35,17 @@
                                       or their sum over a list, with the count of its `required` codes.
     is_unseen(x, match)               whether x counts in unseen_features, where `match` is NULL for a new code. None
                                       for a type whose cells never do.
+    code_literal(code)                a stored code as a literal. None for a type that has no codes.
 #}
 {% macro _cell_type(
     reads, value, term, is_coded=false, is_list=false, is_binned=false, is_pair=false, has_integer_code=false,
-    missing_code=none, can_pair=false, coefficients=[], is_unseen=none
+    missing_code=none, can_pair=false, coefficients=[], is_unseen=none, code_literal=none
 ) %}
     {% do return({
         'reads': reads, 'is_coded': is_coded, 'is_list': is_list, 'is_binned': is_binned, 'is_pair': is_pair,
         'has_integer_code': has_integer_code, 'missing_code': missing_code, 'can_pair': can_pair,
         'coefficients': coefficients, 'value': value, 'term': term, 'is_unseen': is_unseen,
+        'code_literal': code_literal,
     }) %}
 {% endmacro %}
 
