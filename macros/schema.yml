@@ -473,6 +473,17 @@ macros:
         type: relation
         description: A table or a view.
 
+  - name: boost_refusal
+    description: Returns none if `boost` would accept the work, and otherwise a mapping of the limit that it passes.
+    arguments:
+      - *model
+      - name: source
+        type: any
+        description: The rows that the model was trained on, as a table or a view.
+      - name: sample
+        type: integer
+        description: As for `boost`. Default 1,000,000.
+
   - name: model_figures
     description: Returns a mapping of what a report shows about a model.
     arguments:

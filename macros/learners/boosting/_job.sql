@@ -37,16 +37,12 @@
     {% set room = sqlbayes._point_limit() // width %}
     {% set path_budget = 300000000 / ((2 if model.scope else 1) * width * [totals.per_row, 1] | max) %}
     {% set row_limit = (path_budget / paths) | int %}
+    {% set refusal = none %}
     {% if totals.fixed * segments > room %}
-        {% do sqlbayes._error(
-            'boost fits at most ' ~ sqlbayes._point_limit() ~ ' points here, and the bins, classes and segments of ' ~ model.name ~ ' need '
-            ~ totals.fixed * segments * width ~ '. Fit it with fewer of them, or use tune.'
-        ) %}
+        {% set refusal = {'limit': 'points', 'allowed': sqlbayes._point_limit(), 'needed': totals.fixed * segments * width} %}
     {% elif row_count > row_limit %}
-        {% do sqlbayes._error(
-            'boost fits at most 300 million cells of rows by features by classes, and ' ~ model.name ~ ' has more. Pass a sample below '
-            ~ row_limit ~ ', or use tune.'
-        ) %}
+        {% set needed = (300000000 * row_count * paths / path_budget) | round(0, 'ceil') | int %}
+        {% set refusal = {'limit': 'cells', 'allowed': 300000000, 'needed': needed} %}
     {% endif %}
 
     {% set layout = {'wide': classes | length <= 100, 'can_vanish': false} %}
@@ -54,7 +50,7 @@
         options, method=sqlbayes._boosting_method(), missing=missing,
         model=sqlbayes._as_boosted(model, {'missing': missing, 'pairs': [], 'parts': {}}),
         all=dict(layout, classes=classes), free=dict(layout, classes=free), by_class=[] if layout.wide else ['class_index'],
-        path_budget=path_budget, segments=segments,
+        refusal=refusal, row_limit=row_limit, path_budget=path_budget, segments=segments,
         room=room, spare_room=room - totals.codes * segments, has_numbers=model.groups | rejectattr('is_coded') | list | length > 0,
     )) %}
 {% endmacro %}

@@ -23,6 +23,17 @@
 {% macro _boosting(lesson, options) %}
     {% set sizes = sqlbayes._class_sizes(lesson.model, lesson.source) %}
     {% set job = sqlbayes._boosting_job(lesson.model, sizes, options) %}
+    {% if job.refusal and job.refusal.limit == 'points' %}
+        {% do sqlbayes._error(
+            'boost fits at most ' ~ job.refusal.allowed ~ ' points here, and the bins, classes and segments of '
+            ~ job.model.name ~ ' need ' ~ job.refusal.needed ~ '. Fit it with fewer of them, or use tune.'
+        ) %}
+    {% elif job.refusal %}
+        {% do sqlbayes._error(
+            'boost fits at most 300 million cells of rows by features by classes, and ' ~ job.model.name
+            ~ ' has more. Pass a sample below ' ~ job.row_limit ~ ', or use tune.'
+        ) %}
+    {% endif %}
     {% set rows = sqlbayes._deal(lesson, sizes, 5, options.sample) %}
     {% set job = dict(sqlbayes._with_paths(job, rows), rows=rows, scratch=lesson.scratch) %}
 
