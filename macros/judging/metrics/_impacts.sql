@@ -1,12 +1,18 @@
 {#
-    A SELECT of the scope, feature and impact: how much the log loss of the labelled rows rises when each class's points for
-    that feature are replaced by their average over the segment's rows. The slot 0 replaces nothing, and gives the loss as it is.
+    A SELECT of the scope, feature and impact: how much the log loss of the labelled rows rises when each class's points
+    for that feature are replaced by their average over the segment's rows. A slot is a feature's index. The slot 0
+    replaces nothing, and gives the loss as it is.
 #}
 {% macro _impacts(model, source, weighted) %}
     {% set plan = sqlbayes._judging(model, source, weighted, shape='narrow') %}
     {% set features, scope = model.features + (model.pairs or []), model.scope %}
-    {% set keys, slots = (['row_key'] + scope) | join(', '), features | map(attribute='index') | list %}
-    {% set per_slot = 'over (partition by ' ~ (sqlbayes._each('totals.#', scope + ['class_index']) + ['slots.slot']) | join(', ') ~ ')' %}
+    {% set keys = (['row_key'] + scope) | join(', ') %}
+    {% set class_keys = sqlbayes._each('totals.#', scope + ['class_index']) %}
+    {% set per_slot = 'over (' ~ sqlbayes._partition_by(class_keys + ['slots.slot']) ~ ')' %}
+    {% set loss_keys = (sqlbayes._each('labels.#', scope) + ['slot']) | join(', ') %}
+    {% set feature_name = sqlbayes._case(
+        'slot', features | map(attribute='index') | list, features | map(attribute='literal') | list,
+    ) %}
 
     {% set query %}{% call sqlbayes._query('impact') %}
 {{ sqlbayes._open_model(model) }}
@@ -15,7 +21,8 @@
 {{ sqlbayes._narrow_terms(plan) }}
 {{ sqlbayes._label_check(plan) }}
 sqlbayes_labels as (
-    select {{ keys }}, actual_text, {{ sqlbayes._index_of_class(model, 'actual_text') }} as actual, sum(weight) as weight
+    select
+        {{ keys }}, actual_text, {{ sqlbayes._index_of_class(model, 'actual_text') }} as actual, sum(weight) as weight
     from sqlbayes_rows
     cross join sqlbayes_label_check
     group by {{ keys }}, actual_text
@@ -30,26 +37,32 @@ sqlbayes_points as (
 
 sqlbayes_scores as (
     select
-        {{ sqlbayes._each('totals.#', ['row_key', 'class_index']) | join(', ') }}, slots.slot,
-        totals.score - coalesce(own.points, 0) + sum(weight * coalesce(own.points, 0)) {{ per_slot }} / sum(weight) {{ per_slot }} as score
-    from (select {{ keys }}, class_index, sum(points) as score from sqlbayes_points group by {{ keys }}, class_index) as totals
-    inner join (select row_key, sum(weight) as weight from sqlbayes_labels group by row_key) as weights on weights.row_key = totals.row_key
+        totals.row_key, totals.class_index, slots.slot,
+        totals.score - coalesce(own.points, 0)
+            + sum(weight * coalesce(own.points, 0)) {{ per_slot }} / sum(weight) {{ per_slot }} as score
+    from (
+        select {{ keys }}, class_index, sum(points) as score from sqlbayes_points group by {{ keys }}, class_index
+    ) as totals
+    inner join (
+        select row_key, sum(weight) as weight from sqlbayes_labels group by row_key
+    ) as weights on weights.row_key = totals.row_key
     cross join ({{ sqlbayes._integers(0, features | length) }}) as slots
-    left join sqlbayes_points as own {{ sqlbayes._on('own', 'totals', ['row_key', 'class_index']) }} and own.slot = slots.slot
+    left join sqlbayes_points as own
+        on own.row_key = totals.row_key and own.class_index = totals.class_index and own.slot = slots.slot
 ),
 {{ sqlbayes._softmax(dict(plan, row='row_key, slot', can_vanish=false)) }}
 sqlbayes_losses as (
     select
-        {{ (sqlbayes._each('labels.#', scope) + ['slot']) | join(', ') }},
-        sum(case when class_index = actual then weight * least(gap + ln(total), 36.04365338911715e0) else 0 end)
+        {{ loss_keys }},
+        sum(case when class_index = actual then weight * {{ sqlbayes._clipped_loss('gap + ln(total)') }} else 0 end)
             / sum(case when class_index = leader then weight end) as loss
     from sqlbayes_softmax as softmax
     inner join sqlbayes_labels as labels on labels.row_key = softmax.row_key
-    group by {{ (sqlbayes._each('labels.#', scope) + ['slot']) | join(', ') }}
+    group by {{ loss_keys }}
 ),
 
 select
-    {{ (scope + [sqlbayes._case('slot', slots, features | map(attribute='literal') | list)]) | join(', ') }} as feature,
+    {{ (scope + [feature_name]) | join(', ') }} as feature,
     loss - max(case when slot = 0 then loss end) over ({{ sqlbayes._partition_by(scope) }}) as impact
 from sqlbayes_losses
     {% endcall %}{% endset %}

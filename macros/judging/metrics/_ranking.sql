@@ -1,20 +1,28 @@
 {# Labelled rows in order of a class's probability, from which the curves are read. #}
 
-{# Select items on `positives` and `negatives`: their sums from the highest `score` down, as hits and alarms, and in all. #}
+{#
+    Select items on `positives` and `negatives`: their sums from the highest `score` down, as hits (true positives) and
+    alarms (false positives), and their totals.
+#}
 {% macro _running_sums(keys, score) %}
     {% set partition = sqlbayes._partition_by(keys) %}
-    {% set running = 'over (' ~ partition ~ ' order by ' ~ score ~ ' desc rows between unbounded preceding and current row)' %}
+    {% set running -%}
+        over ({{ partition }} order by {{ score }} desc rows between unbounded preceding and current row)
+    {%- endset %}
     {% do return([
-        'sum(positives) ' ~ running ~ ' as hits', 'sum(negatives) ' ~ running ~ ' as alarms',
-        'sum(positives) over (' ~ partition ~ ') as all_positives', 'sum(negatives) over (' ~ partition ~ ') as all_negatives',
+        'sum(positives) ' ~ running ~ ' as hits',
+        'sum(negatives) ' ~ running ~ ' as alarms',
+        'sum(positives) over (' ~ partition ~ ') as all_positives',
+        'sum(negatives) over (' ~ partition ~ ') as all_negatives',
     ]) %}
 {% endmacro %}
 
 
 {#
-    CTEs ending in sqlbayes_outcomes, for a plan from `_judging` with log odds: a row per part, class (or its `positive` one) and
-    distinct probability, as `threshold`, with positives, negatives, their `_running_sums` and the `lightest` weight. Probabilities that differ
-    by rounding alone are one. So are all that round to 0 or to 1, unless rows are ranked `by_log_odds`.
+    CTEs ending in sqlbayes_outcomes, for a plan from `_judging` with log odds: a row per part, class (or its `positive`
+    one) and distinct probability, as `threshold`, with positives, negatives, their `_running_sums` and the `lightest`
+    weight. Probabilities that differ by rounding alone are one. So are all that round to 0 or to 1, unless rows are
+    ranked `by_log_odds`.
 #}
 {% macro _outcomes(plan, by_log_odds=false) %}
 {% set keys = (plan.parts + ['class_index', 'class_label']) | join(', ') %}
@@ -39,12 +47,4 @@ sqlbayes_thresholds as (
     'outcomes', 'standings' if by_log_odds else 'thresholds',
     sqlbayes._running_sums(plan.parts[:1] + ['class_index'], 'standing' if by_log_odds else 'threshold'),
 ) }}
-{% endmacro %}
-
-
-{% macro _required_class(name, model, positive_class) %}
-    {% if positive_class is not defined or positive_class is none %}
-        {% do sqlbayes._error(name ~ ' needs positive_class, one of: ' ~ model.classes[:20] | join(', ') ~ '.') %}
-    {% endif %}
-    {% do return({'positive_class': positive_class}) %}
 {% endmacro %}

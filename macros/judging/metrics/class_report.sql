@@ -1,6 +1,7 @@
 {# Returns a row per class that is actual or predicted: class_label, precision, recall, f1 and support. 0/0 is 0. #}
 {% macro class_report(model, source, weighted=true, positive_class=none, threshold=none, costs=none) %}
-    {% set model = sqlbayes._begin('class_report', model, kwargs, ['weighted', 'positive_class', 'threshold', 'costs']) %}
+    {% set options = ['weighted', 'positive_class', 'threshold', 'costs'] %}
+    {% set model = sqlbayes._begin('class_report', model, kwargs, options) %}
     {% if model is none %}
         {% do return(sqlbayes._unbuilt()) %}
     {% endif %}

@@ -1,6 +1,7 @@
 {# Returns a row per pair that occurs: actual_class, predicted_class and row_count. #}
 {% macro confusion_matrix(model, source, weighted=true, positive_class=none, threshold=none, costs=none) %}
-    {% set model = sqlbayes._begin('confusion_matrix', model, kwargs, ['weighted', 'positive_class', 'threshold', 'costs']) %}
+    {% set options = ['weighted', 'positive_class', 'threshold', 'costs'] %}
+    {% set model = sqlbayes._begin('confusion_matrix', model, kwargs, options) %}
     {% if model is none %}
         {% do return(sqlbayes._unbuilt()) %}
     {% endif %}

@@ -28,12 +28,16 @@
         dict(model.settings, batch=none, sample_weight=faded.sample_weight), faded.source,
         folds={'count': folds, 'expression': fold}, conditions=[sqlbayes._has_known_label(model, source)], like=model,
     ) %}
-    {% set folded = dict(model, sample_weight=faded.sample_weight, cutoffs=none, table='sqlbayes_fold_models', folded=true, scope=['segment']) %}
+    {% set folded = dict(
+        model, table='sqlbayes_fold_models', folded=true, scope=['segment'], sample_weight=faded.sample_weight,
+        cutoffs=none,
+    ) %}
+    {% set class_text = sqlbayes._text_of('class_label', model.label_family) %}
     {% set plan = sqlbayes._judging(folded, faded.source, fold=fold, log_odds=true) %}
 
     {% set query %}{% call sqlbayes._query('cross_validate') %}
 sqlbayes_stored as (
-    select stored.*, {{ sqlbayes._index_of_class(model, sqlbayes._text_of('class_label', model.label_family)) }} as class_index
+    select stored.*, {{ sqlbayes._index_of_class(model, class_text) }} as class_index
     from {{ model.table }} as stored
 ),
 {{ sqlbayes._structure_check(model, 'sqlbayes_stored') }}

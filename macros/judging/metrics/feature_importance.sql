@@ -7,6 +7,18 @@
     {% if model is none %}
         {% do return(sqlbayes._unbuilt()) %}
     {% endif %}
+    {% set has_weights = model.tuned and not model.boosted %}
+    {% set names = (model.features + (model.pairs or [])) | map(attribute='literal') | list %}
+    {% set segments -%}
+        (select distinct {{ model.scope | join or '1 as one' }} from sqlbayes_classes) as trained
+    {%- endset %}
+    {% set information_keys = ([] if model.boosted else model.scope) + ['feature'] %}
+    {% set columns = {
+        'feature': 'features.feature',
+        'importance': 'case when information.importance > 0 then information.importance else 0 end',
+        'weight': 'weights.value' if has_weights else sqlbayes._cast(1, 'double'),
+    } %}
+    {% do columns.update({} if source is none else {'impact': 'impacts.impact'}) %}
 
     {% set query %}{% call sqlbayes._query('feature_importance') %}
 {{ sqlbayes._open_model(model) }}
@@ -25,27 +37,27 @@ sqlbayes_information as (
 {{ (group.information or sqlbayes._count_information)(model, group) }}
 {% endfor %}
 sqlbayes_information as (
-    {{ sqlbayes._each('select * from #_information', model.groups | map(attribute='cte')) | join('\n    union all\n    ') }}
+    {% for group in model.groups %}
+    select * from {{ group.cte }}_information
+    {{ 'union all' if not loop.last }}
+    {% endfor %}
 ),
 {% endif %}
 
 sqlbayes_features as (
-    {{ sqlbayes._unpivot(
-        '(select distinct ' ~ (model.scope or ['1 as one']) | join ~ ' from sqlbayes_classes) as trained', model.scope,
-        {'feature': (model.features + (model.pairs or [])) | map(attribute='literal') | list},
-    ) }}
+    {{ sqlbayes._unpivot(segments, model.scope, {'feature': names}) }}
 ),
 
 select
-    {{ sqlbayes._report_columns(model, 'segments', dict({
-        'feature': 'features.feature',
-        'importance': 'case when information.importance > 0 then information.importance else 0 end',
-        'weight': 'weights.value' if model.tuned and not model.boosted else sqlbayes._cast(1, 'double'),
-    }, **({} if source is none else {'impact': 'impacts.impact'}))) }}
+    {{ sqlbayes._report_columns(model, 'segments', columns) }}
 from sqlbayes_features as features
-left join sqlbayes_information as information {{ sqlbayes._on('information', 'features', ([] if model.boosted else model.scope) + ['feature']) }}
-{{ "left join sqlbayes_model as weights on weights.kind = 'weight' and weights.feature = features.feature" if model.tuned and not model.boosted }}
-{{ 'left join sqlbayes_impacts as impacts ' ~ sqlbayes._on('impacts', 'features', model.scope + ['feature']) if source is not none }}
+left join sqlbayes_information as information {{ sqlbayes._on('information', 'features', information_keys) }}
+{% if has_weights %}
+left join sqlbayes_model as weights on weights.kind = 'weight' and weights.feature = features.feature
+{% endif %}
+{% if source is not none %}
+left join sqlbayes_impacts as impacts {{ sqlbayes._on('impacts', 'features', model.scope + ['feature']) }}
+{% endif %}
 {{ sqlbayes._own_segments(model, 'features') }}
     {% endcall %}{% endset %}
     {% do return(query) %}

@@ -20,25 +20,31 @@
     {% endif %}
     {% set known = model.features | map(attribute='name') | list %}
     {% for name in names if name not in known %}
-        {% do sqlbayes._error("features names '" ~ name ~ "', which the model does not use." ~ sqlbayes._suggestion(name, known)) %}
+        {% do sqlbayes._error(
+            "features names '" ~ name ~ "', which the model does not use." ~ sqlbayes._suggestion(name, known)
+        ) %}
     {% endfor %}
 
     {% set training = sqlbayes._drift_training(model, sqlbayes._source(source), true) %}
     {% set columns = sqlbayes._drift_columns() %}
-    {# Chance can carry a share past the limit only if training had some of it, and kept within the limit. #}
-    {% set broken = {
-        'psi': columns.psi ~ ' - noise_psi > ' ~ limit ~ ' and is_real',
-        'missing_share': 'new_missing > ' ~ limit ~ ' and (is_real or old_missing not between 1e-9 and ' ~ limit ~ ')',
-        'unseen_share': 'unseen_share > ' ~ limit ~ ' and (is_real or usual_unseen not between 1e-9 and ' ~ limit ~ ')',
-    }[metric] %}
     {% set query %}{% call sqlbayes._query('max_drift') %}
 {{ sqlbayes._drift_tables(model, training) }}
-{{ sqlbayes._drift_evidence(model, training, names) }}
+{{ sqlbayes._drift_significance(model, training, names) }}
 select
     {{ sqlbayes._report_columns(model, 'drifted', columns) }}
 from (select 1 as one) as once
-left join sqlbayes_evidence as drifted on true
-where {{ 'false' if flags.EMPTY else 'feature is null or (' ~ broken ~ ')' }}
+left join sqlbayes_significance as drifted on true
+{% if flags.EMPTY %}
+where false
+{% elif metric == 'psi' %}
+where feature is null or ({{ columns.psi }} - noise_psi > {{ limit }} and is_significant)
+{% else %}
+    {% set share = 'new_missing' if metric == 'missing_share' else 'unseen_share' %}
+    {% set usual_share = 'old_missing' if metric == 'missing_share' else 'usual_unseen' %}
+{# Chance can carry a share past the limit only if training had some of it, and kept within the limit. #}
+where feature is null
+    or ({{ share }} > {{ limit }} and (is_significant or {{ usual_share }} not between 1e-9 and {{ limit }}))
+{% endif %}
     {% endcall %}{% endset %}
     {% do return(query) %}
 {% endmacro %}
