@@ -4,6 +4,7 @@ version: 2
 macros:
   - {name: _absent_name, docs: {show: false}}
   - {name: _across, docs: {show: false}}
+  - {name: _actual_label, docs: {show: false}}
   - {name: _add, docs: {show: false}}
   - {name: _add_pairs, docs: {show: false}}
   - {name: _advise_planner, docs: {show: false}}
@@ -70,17 +71,21 @@ macros:
   - {name: _cell_dialect, docs: {show: false}}
   - {name: _cell_type, docs: {show: false}}
   - {name: _cell_types, docs: {show: false}}
+  - {name: _census_query, docs: {show: false}}
   - {name: _chain, docs: {show: false}}
   - {name: _chances, docs: {show: false}}
   - {name: _character_ngrams, docs: {show: false}}
   - {name: _character_pairs, docs: {show: false}}
   - {name: _charts, docs: {show: false}}
   - {name: _checked_split, docs: {show: false}}
+  - {name: _chi_squared_neg_log_p, docs: {show: false}}
   - {name: _choice, docs: {show: false}}
   - {name: _choices, docs: {show: false}}
   - {name: _chosen_columns, docs: {show: false}}
   - {name: _chosen_kind, docs: {show: false}}
+  - {name: _class_census, docs: {show: false}}
   - {name: _class_index, docs: {show: false}}
+  - {name: _class_metrics, docs: {show: false}}
   - {name: _class_moments, docs: {show: false}}
   - {name: _class_rank, docs: {show: false}}
   - {name: _class_rows, docs: {show: false}}
@@ -113,7 +118,6 @@ macros:
   - {name: _corrections, docs: {show: false}}
   - {name: _count_at_most, docs: {show: false}}
   - {name: _count_information, docs: {show: false}}
-  - {name: _count_surprise, docs: {show: false}}
   - {name: _counting_settings, docs: {show: false}}
   - {name: _counts, docs: {show: false}}
   - {name: _counts_information, docs: {show: false}}
@@ -153,10 +157,14 @@ macros:
   - {name: _draws_by_key, docs: {show: false}}
   - {name: _draws_by_row, docs: {show: false}}
   - {name: _drift_bound, docs: {show: false}}
+  - {name: _drift_buckets, docs: {show: false}}
   - {name: _drift_category, docs: {show: false}}
   - {name: _drift_columns, docs: {show: false}}
-  - {name: _drift_evidence, docs: {show: false}}
-  - {name: _drift_samples, docs: {show: false}}
+  - {name: _drift_features, docs: {show: false}}
+  - {name: _drift_indexes, docs: {show: false}}
+  - {name: _drift_parts, docs: {show: false}}
+  - {name: _drift_significance, docs: {show: false}}
+  - {name: _drift_summary, docs: {show: false}}
   - {name: _drift_tables, docs: {show: false}}
   - {name: _drift_training, docs: {show: false}}
   - {name: _drop, docs: {show: false}}
@@ -167,6 +175,7 @@ macros:
   - {name: _each_class, docs: {show: false}}
   - {name: _edge_number_of, docs: {show: false}}
   - {name: _edges, docs: {show: false}}
+  - {name: _effective_samples, docs: {show: false}}
   - {name: _engine, docs: {show: false}}
   - {name: _entries, docs: {show: false}}
   - {name: _ephemeral_ctes, docs: {show: false}}
@@ -220,6 +229,7 @@ macros:
   - {name: _frozen_segment, docs: {show: false}}
   - {name: _frozen_table, docs: {show: false}}
   - {name: _frozen_tokens, docs: {show: false}}
+  - {name: _gain_groups, docs: {show: false}}
   - {name: _gaussian, docs: {show: false}}
   - {name: _gaussian_information, docs: {show: false}}
   - {name: _gaussian_points, docs: {show: false}}
@@ -236,7 +246,7 @@ macros:
   - {name: _helper_of, docs: {show: false}}
   - {name: _helpers, docs: {show: false}}
   - {name: _hide_newlines, docs: {show: false}}
-  - {name: _histogram_evidence, docs: {show: false}}
+  - {name: _histogram_tests, docs: {show: false}}
   - {name: _history, docs: {show: false}}
   - {name: _horizon_in, docs: {show: false}}
   - {name: _impacts, docs: {show: false}}
@@ -310,6 +320,7 @@ macros:
   - {name: _listed_names, docs: {show: false}}
   - {name: _literal, docs: {show: false}}
   - {name: _literals, docs: {show: false}}
+  - {name: _llr_term, docs: {show: false}}
   - {name: _log, docs: {show: false}}
   - {name: _log_choice, docs: {show: false}}
   - {name: _log_odds, docs: {show: false}}
@@ -317,7 +328,6 @@ macros:
   - {name: _log_split, docs: {show: false}}
   - {name: _log_warnings, docs: {show: false}}
   - {name: _lookup, docs: {show: false}}
-  - {name: _lopsidedness, docs: {show: false}}
   - {name: _losses, docs: {show: false}}
   - {name: _lower, docs: {show: false}}
   - {name: _lowest_safe_rung, docs: {show: false}}
@@ -332,13 +342,15 @@ macros:
   - {name: _metric_bound, docs: {show: false}}
   - {name: _metric_names, docs: {show: false}}
   - {name: _metrics, docs: {show: false}}
+  - {name: _metrics_over_classes, docs: {show: false}}
   - {name: _misfits, docs: {show: false}}
   - {name: _missing_code, docs: {show: false}}
+  - {name: _missing_column, docs: {show: false}}
   - {name: _missing_flag, docs: {show: false}}
   - {name: _model_columns, docs: {show: false}}
   - {name: _model_rows, docs: {show: false}}
   - {name: _model_table, docs: {show: false}}
-  - {name: _moment_evidence, docs: {show: false}}
+  - {name: _moment_tests, docs: {show: false}}
   - {name: _moments, docs: {show: false}}
   - {name: _name, docs: {show: false}}
   - {name: _name_sense, docs: {show: false}}
@@ -352,8 +364,8 @@ macros:
   - {name: _newton, docs: {show: false}}
   - {name: _next_points, docs: {show: false}}
   - {name: _next_state, docs: {show: false}}
+  - {name: _normal_neg_log_p, docs: {show: false}}
   - {name: _normal_psi, docs: {show: false}}
-  - {name: _normal_surprise, docs: {show: false}}
   - {name: _null_if_infinite, docs: {show: false}}
   - {name: _number, docs: {show: false}}
   - {name: _number_of, docs: {show: false}}
@@ -411,6 +423,7 @@ macros:
   - {name: _posteriors, docs: {show: false}}
   - {name: _postgres_ngrams, docs: {show: false}}
   - {name: _predictions, docs: {show: false}}
+  - {name: _probability_loss, docs: {show: false}}
   - {name: _probability_names, docs: {show: false}}
   - {name: _product, docs: {show: false}}
   - {name: _profile_query, docs: {show: false}}
@@ -420,19 +433,28 @@ macros:
   - {name: _quantile_edges, docs: {show: false}}
   - {name: _query, docs: {show: false}}
   - {name: _quote, docs: {show: false}}
+  - {name: _range_asymmetry, docs: {show: false}}
   - {name: _ranked_features, docs: {show: false}}
   - {name: _ranked_pairs, docs: {show: false}}
   - {name: _rarities, docs: {show: false}}
   - {name: _reaches, docs: {show: false}}
+  - {name: _read_bin_edges, docs: {show: false}}
+  - {name: _read_code_points, docs: {show: false}}
+  - {name: _read_cutoffs, docs: {show: false}}
+  - {name: _read_formulas, docs: {show: false}}
+  - {name: _read_log_priors, docs: {show: false}}
   - {name: _read_model, docs: {show: false}}
   - {name: _read_points, docs: {show: false}}
   - {name: _read_scorecard, docs: {show: false}}
+  - {name: _read_segment_texts, docs: {show: false}}
   - {name: _real, docs: {show: false}}
   - {name: _reasons, docs: {show: false}}
+  - {name: _record_value, docs: {show: false}}
   - {name: _records, docs: {show: false}}
   - {name: _references, docs: {show: false}}
   - {name: _refuse_bound, docs: {show: false}}
   - {name: _refuse_empty_side, docs: {show: false}}
+  - {name: _refuse_export, docs: {show: false}}
   - {name: _refuse_misfit, docs: {show: false}}
   - {name: _refuse_newer, docs: {show: false}}
   - {name: _refuse_other_label, docs: {show: false}}
@@ -443,6 +465,7 @@ macros:
   - {name: _regions, docs: {show: false}}
   - {name: _registry_columns, docs: {show: false}}
   - {name: _registry_history, docs: {show: false}}
+  - {name: _registry_record, docs: {show: false}}
   - {name: _repeats, docs: {show: false}}
   - {name: _replace_all, docs: {show: false}}
   - {name: _report_columns, docs: {show: false}}
@@ -472,6 +495,7 @@ macros:
   - {name: _searched_bin, docs: {show: false}}
   - {name: _seconds, docs: {show: false}}
   - {name: _segment_columns, docs: {show: false}}
+  - {name: _segment_item, docs: {show: false}}
   - {name: _segment_key, docs: {show: false}}
   - {name: _segment_names, docs: {show: false}}
   - {name: _segment_sizes, docs: {show: false}}
@@ -480,7 +504,6 @@ macros:
   - {name: _settings_part, docs: {show: false}}
   - {name: _shape_of, docs: {show: false}}
   - {name: _share_of_set, docs: {show: false}}
-  - {name: _share_surprise, docs: {show: false}}
   - {name: _shared_counts, docs: {show: false}}
   - {name: _shared_fence, docs: {show: false}}
   - {name: _shortcut, docs: {show: false}}
@@ -490,6 +513,7 @@ macros:
   - {name: _sides_by_draw, docs: {show: false}}
   - {name: _sides_by_shared_count, docs: {show: false}}
   - {name: _sides_by_time, docs: {show: false}}
+  - {name: _signed_log, docs: {show: false}}
   - {name: _single_types, docs: {show: false}}
   - {name: _sliced_columns, docs: {show: false}}
   - {name: _slot_of, docs: {show: false}}
@@ -521,6 +545,7 @@ macros:
   - {name: _stored_edges, docs: {show: false}}
   - {name: _stored_model, docs: {show: false}}
   - {name: _stored_points, docs: {show: false}}
+  - {name: _stored_records, docs: {show: false}}
   - {name: _stored_types, docs: {show: false}}
   - {name: _strategy, docs: {show: false}}
   - {name: _strengths, docs: {show: false}}
@@ -559,6 +584,7 @@ macros:
   - {name: _truth_of, docs: {show: false}}
   - {name: _tuned_points, docs: {show: false}}
   - {name: _tuning, docs: {show: false}}
+  - {name: _two_proportion_llr, docs: {show: false}}
   - {name: _type_capacity, docs: {show: false}}
   - {name: _type_checks, docs: {show: false}}
   - {name: _type_family, docs: {show: false}}

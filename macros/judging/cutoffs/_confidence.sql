@@ -1,19 +1,25 @@
 {# Allowing for sampling error. docs/decisions.md says what this guarantees. #}
 
 {#
-    True if `size` rows would show so low a `share` of errors only as rarely as a normal variable exceeds z, were the true rate
-    `rate`. Zubkov and Serov (2013) bound that binomial tail by the divergence between the rate and the share with one more error.
+    A one-sided binomial test: true if `size` rows would show so low a `share` of errors only as rarely as a normal
+    variable exceeds z, were the true rate `rate`. Zubkov and Serov (2013) bound that tail by the Kullback-Leibler
+    divergence of the rate from q, the share with one more error. Jinja has no logarithm, so the test
+    size * KL >= z^2 / 2 is made on exp(KL).
 #}
 {% macro _is_surely_below(share, size, rate, z) %}
     {% if rate >= 1 or size < 1 %}
         {% do return(rate >= 1) %}
     {% endif %}
     {% set q = [share, 0] | max + 1 / size %}
-    {% do return(q < rate and ((q / rate) ** q) * (((1 - q) / (1 - rate)) ** (1 - q)) >= 2.718281828459045 ** (z * z / 2 / size)) %}
+    {% if q >= rate %}
+        {% do return(false) %}
+    {% endif %}
+    {% set exp_divergence = ((q / rate) ** q) * (((1 - q) / (1 - rate)) ** (1 - q)) %}
+    {% do return(exp_divergence >= 2.718281828459045 ** (z * z / 2 / size)) %}
 {% endmacro %}
 
 
-{# The lowest rate that the share `_is_surely_below`. #}
+{# The upper confidence bound: the lowest rate that the share `_is_surely_below`, by bisection. #}
 {% macro _upper_bound(share, size, z) %}
     {% set span = namespace(low=0.0, high=1.0) %}
     {% for halving in range(30) %}
@@ -29,8 +35,9 @@
 
 
 {#
-    Trying every rung would find one that passes by luck. So ten walks start at sizes that are fixed beforehand, each with a tenth
-    of the 5% risk, and go down the ladder until a rung fails.
+    Fixed-sequence testing with several starts. Trying every rung would find one that passes by luck. So ten walks start
+    at sizes that are fixed beforehand, and go down the ladder until a rung fails. By Bonferroni's correction each has a
+    tenth of the 5% risk, which gives `z`.
 #}
 {% macro _walks(ladder) %}
     {% set size, starts = ladder[-1].size, [] %}

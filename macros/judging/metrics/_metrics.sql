@@ -37,7 +37,9 @@ sqlbayes_standings as (
         sum(case when hit = 1 then weight * {{ sqlbayes._probability_loss('probability') }} else 0 end) as loss,
         sum(case when hit = 1 then weight * {{ sqlbayes._probability_loss('prior') }} else 0 end) as baseline_loss,
         sum(case when is_usual then weight * hit else 0 end) as baseline_correct,
-        sum(case when abs(probability - hit) > 1e-50 then weight * power(probability - hit, 2) else 0 end) as squared_error
+        sum(
+            case when abs(probability - hit) > 1e-50 then weight * power(probability - hit, 2) else 0 end
+        ) as squared_error
     from sqlbayes_judged
     group by {{ per_class | join(', ') }}, standing
 ),
@@ -129,4 +131,13 @@ inner join sqlbayes_label_counts as counted on counted.part = sums.part
 {% else %}
 cross join sqlbayes_label_counts as counted
 {% endif %}
+{% endmacro %}
+
+
+{# `evaluate`'s figures over all segments together, for a `_visible` source. #}
+{% macro _overall_metrics(model, source) %}
+    {% set query %}{% call sqlbayes._query('evaluate') %}
+{{ sqlbayes._metrics(dict(sqlbayes._judging(model, source, log_odds=true), parts=[], slices={})) }}
+    {% endcall %}{% endset %}
+    {% do return(sqlbayes._numbers_of(sqlbayes._show_newlines(source.opening) ~ query)[0]) %}
 {% endmacro %}

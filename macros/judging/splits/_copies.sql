@@ -14,7 +14,8 @@
 {% for cell in cells %}
     {% do texts.append(sqlbayes._portable_text(cell.name) if cell.form == 'number' else cell.name) %}
 {% endfor %}
-{% set is_sentence = sqlbayes._each('coalesce(length(#), 0)', prose) | join(' + ') ~ ' >= 20' if prose else 'false' %}
+{% set prose_length = sqlbayes._each('coalesce(length(#), 0)', prose) | join(' + ') %}
+{% set is_sentence = prose_length ~ ' >= 20' if prose else 'false' %}
 {# The CASE hides the text from DuckDB's search for repeated expressions, which takes the square of the features. #}
 {% set whole_row = 'case when copies > 0 then ' ~ sqlbayes._joined_key(texts) ~ ' end' %}
 {{ sqlbayes._step('identified', previous, [
@@ -24,7 +25,9 @@ sqlbayes_hashed as {{ sqlbayes._materialized() }}(
     select
         identified.*,
     {% if prose %}
-        case when is_sentence then {{ sqlbayes._hash_integer(sqlbayes._joined_key(prose)) }} else row_hash end as pattern
+        case
+            when is_sentence then {{ sqlbayes._hash_integer(sqlbayes._joined_key(prose)) }} else row_hash
+        end as pattern
     {% else %}
         row_hash as pattern
     {% endif %}
@@ -63,7 +66,9 @@ sqlbayes_weighing as (
         case when max(most_rows) = 1 and 4 * sum(case when labels > 1 then labels else 0 end) >= sum(labels)
             then least(min(lightest), 1) end as unit_weight
     from (
-        select max(row_count) as most_rows, count(*) as labels, min(weight) as lightest from sqlbayes_sets group by pattern
+        select max(row_count) as most_rows, count(*) as labels, min(weight) as lightest
+        from sqlbayes_sets
+        group by pattern
     ) as patterns
 ),
 {% endif %}
@@ -120,7 +125,8 @@ sqlbayes_repeated as (
 sqlbayes_odds as (
     select
         repeated.*,
-        min(first_fold) over (partition by repeated.pattern) < max(last_fold) over (partition by repeated.pattern) as has_many_keys,
+        min(first_fold) over (partition by repeated.pattern)
+            < max(last_fold) over (partition by repeated.pattern) as has_many_keys,
         ln(sum(mass) over (partition by repeated.pattern)) - ln(whole_mass) as log_share,
         coalesce(log_frequency - cell_count * ln(whole_mass) + log_fluke, 0) as log_chance,
         sum(amount / times_loaded) over (partition by repeated.pattern)
@@ -145,8 +151,9 @@ sqlbayes_repeats as (
 
 
 {#
-    CTEs ending in sqlbayes_rarities, which has for each repeated pattern what its chance is made of: the cell_count of its
-    telling cells, the log of the product of their frequencies, and `log_fluke` for cells that hardly ever come twice.
+    CTEs ending in sqlbayes_rarities, which has for each repeated pattern what its chance is made of: the cell_count of
+    its telling cells, the log of the product of their frequencies, and `log_fluke` for cells that hardly ever come
+    twice.
 #}
 {% macro _rarities(relation, cells) %}
 {% set columns, prose_slots = {'slot': range(cells | length) | list, 'code': [], 'x': []}, [] %}

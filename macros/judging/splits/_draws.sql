@@ -1,6 +1,7 @@
 {#
     Every way of holding rows out starts from a draw: a hash of what must stay together, the same on every run and
-    engine. Each `purpose` has draws of its own, so the learners' folds are independent of `split`'s sides and of `fold`.
+    engine. Each `purpose` has draws of its own, so the learners' folds are independent of `split`'s sides and of
+    `fold`.
 #}
 
 {% macro _draw_range() %}
@@ -41,4 +42,19 @@
 {# Up to this many groups, a hash alone may deal them very unevenly, so they are counted off in its order. #}
 {% macro _few_groups() %}
     {% do return(1000) %}
+{% endmacro %}
+
+
+{# The expression of `fold` and `cross_validate`, from the key's `columns`. #}
+{% macro _fold_of(columns, folds, seed) %}
+    {% if not columns %}
+        {% do sqlbayes._error('key must name the column, or columns, that identify a row.') %}
+    {% endif %}
+    {% set texts = [] %}
+    {% for column in columns %}
+        {% do texts.append('coalesce(' ~ sqlbayes._text_of(column.sql, column.family) ~ ", '')") %}
+    {% endfor %}
+    {% set text %}'{{ sqlbayes._whole('seed', seed) }}:' || {{ texts | join(" || '|' || ") }}{% endset %}
+    {% set count = sqlbayes._whole('folds', folds, 2, 1000000) %}
+    {% do return('cast(mod(' ~ sqlbayes._hash_integer(text) ~ ', ' ~ count ~ ') as integer)') %}
 {% endmacro %}

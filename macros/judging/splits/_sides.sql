@@ -34,7 +34,7 @@ sqlbayes_source as {{ sqlbayes._inlined() }}(
 {% endmacro %}
 
 
-{# One text of the source's columns but for those `skipped`. Types that no kind reads may have no text, and are left out. #}
+{# One text of the source's columns but for those `skipped`. Types that no kind reads may have no text, so they go. #}
 {% macro _row_text(source, skipped=[]) %}
     {% set texts = [] %}
     {% for name, family in source.columns.items() %}
@@ -102,20 +102,29 @@ sqlbayes_drawn as (
 
 {% macro _draws_by_row(plan) %}
 {% set source, cells = plan.source, [] %}
-{% set weight = sqlbayes._weight_of(source, plan.sample_weight) if plan.sample_weight else sqlbayes._cast(1, 'double') %}
-{% set weight = 'case when ' ~ sqlbayes._is_present(plan.label) ~ ' then ' ~ weight ~ ' end' %}
+{% set given_weight = sqlbayes._weight_of(source, plan.sample_weight) if plan.sample_weight
+    else sqlbayes._cast(1, 'double') %}
+{% set weight %}case when {{ sqlbayes._is_present(plan.label) }} then {{ given_weight }} end{% endset %}
 {% set added = {
-    'copies': sqlbayes._cast(1, 'double'), 'weight': weight, 'mass': weight, 'key_fold': sqlbayes._cast('null', 'integer'),
+    'copies': sqlbayes._cast(1, 'double'),
+    'weight': weight,
+    'mass': weight,
+    'key_fold': sqlbayes._cast('null', 'integer'),
     'other_cells': sqlbayes._row_text(source, plan.compared | list + [plan.label.name]),
 } %}
 {% for name, form in plan.compared.items() %}
     {% set column = sqlbayes._column(source, name, 'a feature') %}
-    {% set cell = sqlbayes._number_of(column.sql, column.family) if form == 'number' else sqlbayes._portable_cell(column) %}
+    {% set cell = sqlbayes._number_of(column.sql, column.family) if form == 'number'
+        else sqlbayes._portable_cell(column) %}
     {% do added.update({'cell_' ~ loop.index: cell}) %}
     {% do cells.append({'name': 'cell_' ~ loop.index, 'form': form}) %}
 {% endfor %}
 {% set cells = cells or [{'name': "''", 'form': 'code'}] %}
-{% set observation = sqlbayes._cast(sqlbayes._cast('floor(place / rows_per_observation + 1e-9)', 'integer'), 'text') %}
+{% set observation = sqlbayes._cast('floor(place / rows_per_observation + 1e-9)', 'integer') %}
+{% set shared_draw = sqlbayes._draw('split', [sqlbayes._cast('pattern', 'text')]) %}
+{% set own_draw = sqlbayes._draw(
+    'split', [sqlbayes._cast('row_hash', 'text'), 'class_text', sqlbayes._cast(observation, 'text')],
+) %}
 {{ sqlbayes._split_source(plan, added) }}
 {{ sqlbayes._hashed_rows('source', cells) }}
 sqlbayes_labelled as {{ sqlbayes._inlined() }}(
@@ -127,7 +136,9 @@ sqlbayes_placed as (
         hashed.*, coalesce(is_copied, true) as is_one_observation, unit_weight is not null as is_counted,
         case when unit_weight is null then 1 else observations end as units,
         greatest(row_count / observations, 1) as rows_per_observation,
-        row_number() over (partition by row_hash, hashed.class_text order by {{ sqlbayes._byte_order('other_cells') }}) - 1 as place
+        row_number() over (
+            partition by row_hash, hashed.class_text order by {{ sqlbayes._byte_order('other_cells') }}
+        ) - 1 as place
     from sqlbayes_hashed as hashed
     left join sqlbayes_repeats as repeats {{ sqlbayes._on('repeats', 'hashed', ['pattern', 'class_text']) }}
 ),
@@ -136,8 +147,8 @@ sqlbayes_placed as (
 sqlbayes_drawn as (
     select
         placed.*,
-        case when is_one_observation then {{ sqlbayes._draw('split', [sqlbayes._cast('pattern', 'text')]) }}
-            else {{ sqlbayes._draw('split', [sqlbayes._cast('row_hash', 'text'), 'class_text', observation]) }}
+        case when is_one_observation then {{ shared_draw }}
+            else {{ own_draw }}
         end as unit
     from sqlbayes_placed as placed
 ),

@@ -1,17 +1,32 @@
-{# The scorecard as literals, in the form of `_joined_card`, with the CTEs of the rows and the `labels`. #}
+{#
+    The scorecard as literals. It has the keys of `_joined_card`, and:
+
+    ctes         the CTEs from sqlbayes_input to the `rows`, and those of any tables that are joined
+    labels       how a class's index becomes its label
+    cutoffs      {name: literal}
+    verbatim     {placeholder: expression}, as `export` returns it
+    is_literal   true
+#}
 {% macro _frozen_card(plan, dialect) %}
     {% set model = plan.model %}
     {% set numbers = sqlbayes._read_scorecard(model) %}
     {% set segments = numbers.segments | map(attribute='key') | list %}
     {% set labels = sqlbayes._literals(model.classes) if model.label_family in ['text', 'other'] else model.classes %}
     {% set card = {
-        'rows': 'sqlbayes_paired' if model.pairs else 'sqlbayes_coded', 'joins': [], 'small': [], 'priors': [], 'features': {}, 'verbatim': {}, 'is_literal': true,
+        'rows': 'sqlbayes_paired' if model.pairs else 'sqlbayes_coded',
+        'joins': [],
+        'small': [],
+        'priors': [],
+        'features': {},
         'labels': {'join': '', 'label': sqlbayes._case('results.choice', range(1, labels | length + 1), labels)},
+        'cutoffs': dict(zip(numbers.cutoffs | list, sqlbayes._doubles(numbers.cutoffs.values() | list))),
+        'verbatim': {},
+        'is_literal': true,
     } %}
+    {% set absent = sqlbayes._bounds().absent %}
     {% for class in plan.classes %}
-        {% do card.priors.append(sqlbayes._cast(
-            sqlbayes._frozen_number(segments, numbers.priors, class, 'log_prior', sqlbayes._bounds().absent), 'double',
-        )) %}
+        {% set log_prior = sqlbayes._frozen_number(segments, numbers.priors, class, 'log_prior', absent) %}
+        {% do card.priors.append(sqlbayes._cast(log_prior, 'double')) %}
     {% endfor %}
 
     {% set ctes = [sqlbayes._frozen_rows(plan, numbers, card.verbatim, dialect)] %}
@@ -21,30 +36,37 @@
         {% set names = sqlbayes._formula_names(model, group) %}
         {% set looked_up = ['points'] + (['required'] if 'required' in names else []) %}
         {% for feature in group.features %}
-            {% set codes, per_class = numbers.codes.get(feature.name, {}), [] %}
+            {% set codes = numbers.codes.get(feature.name, {}) %}
+            {% set formulas = numbers.formulas.get(feature.name, {}) %}
+            {% set alias = 'by_' ~ feature.alias %}
+            {% set is_joined = group.type.is_list or feature.name in joined %}
+            {% set per_class = [] %}
             {% for class in plan.classes %}
-                {% set own = {'formula': {}, 'found': {}} %}
+                {% set formula, found = {}, {} %}
                 {% for name in names %}
-                    {% do own.formula.update({name: sqlbayes._frozen_number(segments, numbers.formulas.get(feature.name, {}), class, name)}) %}
+                    {% do formula.update({name: sqlbayes._frozen_number(segments, formulas, class, name)}) %}
                 {% endfor %}
-                {% for name in looked_up if group.is_coded %}
-                    {% do own.found.update({
-                        name: 'by_' ~ feature.alias ~ '.' ~ name ~ class.suffix
-                        if group.cell == 'tokens' or feature.name in joined
-                        else sqlbayes._frozen_lookup(segments, codes, feature, class)
-                    }) %}
-                {% endfor %}
-                {% do per_class.append(own) %}
+                {% if is_joined %}
+                    {% for name in looked_up %}
+                        {% do found.update({name: alias ~ '.' ~ name ~ class.suffix}) %}
+                    {% endfor %}
+                {% elif group.type.is_coded %}
+                    {% do found.update({'points': sqlbayes._frozen_lookup(segments, codes, feature, class)}) %}
+                {% endif %}
+                {% do per_class.append({'formula': formula, 'found': found}) %}
             {% endfor %}
             {% do card.features.update({feature.index: per_class}) %}
-            {% if group.cell == 'tokens' %}
+
+            {% if group.type.is_list %}
                 {% do ctes.append(sqlbayes._frozen_tokens(plan, card, group, codes, looked_up, dialect)) %}
-            {% elif feature.name in joined %}
-                {% set table, alias = 'sqlbayes_points_of_' ~ feature.alias, 'by_' ~ feature.alias %}
-                {% set matches = [alias ~ '.category = scored.' ~ feature.code] %}
-                {% do matches.extend(sqlbayes._each(alias ~ '.# = scored.#', model.scope)) %}
+            {% elif is_joined %}
+                {% set table = 'sqlbayes_points_of_' ~ feature.alias %}
+                {% set join -%}
+                    left join {{ table }} as {{ alias }} on {{ alias }}.category = scored.{{ feature.code }}
+                    {%- for key in model.scope %} and {{ alias }}.{{ key }} = scored.{{ key }}{% endfor %}
+                {%- endset %}
                 {% do ctes.append(sqlbayes._frozen_table(table, plan, codes, looked_up)) %}
-                {% do card.joins.append('left join ' ~ table ~ ' as ' ~ alias ~ ' on ' ~ matches | join(' and ')) %}
+                {% do card.joins.append(join) %}
             {% endif %}
         {% endfor %}
     {% endfor %}
@@ -58,21 +80,28 @@
 #}
 {% macro _joined_features(model, codes) %}
     {% set large = [] %}
-    {% for feature in model.features if feature.cell == 'category' and codes.get(feature.name, {}) | length > 100 %}
-        {% do large.append({'name': feature.name, 'size': codes[feature.name] | length}) %}
+    {% for feature in model.features if not (feature.type.is_list or feature.type.has_integer_code) %}
+        {% set size = codes.get(feature.name, {}) | length %}
+        {% do large.append({'name': feature.name, 'size': size}) if size > 100 %}
     {% endfor %}
     {% do return((large | sort(attribute='size', reverse=true))[:50] | map(attribute='name') | list) %}
 {% endmacro %}
 
 
 {% macro _frozen_double(value, otherwise=none) %}
-    {% do return(otherwise or sqlbayes._cast('null', 'double') if value is none or value is undefined else sqlbayes._number(value)) %}
+    {% if value is none or value is undefined %}
+        {% do return(otherwise or sqlbayes._cast('null', 'double')) %}
+    {% endif %}
+    {% do return(sqlbayes._number(value)) %}
 {% endmacro %}
 
 
 {# The one of `expressions` that belongs to the row's segment. #}
 {% macro _by_segment(segments, expressions) %}
-    {% do return(expressions[0] if expressions | length == 1 else sqlbayes._case('scored.segment', sqlbayes._literals(segments), expressions)) %}
+    {% if expressions | length == 1 %}
+        {% do return(expressions[0]) %}
+    {% endif %}
+    {% do return(sqlbayes._case('scored.segment', sqlbayes._literals(segments), expressions)) %}
 {% endmacro %}
 
 
@@ -80,7 +109,8 @@
 {% macro _frozen_number(segments, table, class, name, otherwise=none) %}
     {% set numbers = [] %}
     {% for segment in segments %}
-        {% do numbers.append(sqlbayes._frozen_double(table.get(segment, {}).get(class.index, {}).get(name), otherwise)) %}
+        {% set number = table.get(segment, {}).get(class.index, {}).get(name) %}
+        {% do numbers.append(sqlbayes._frozen_double(number, otherwise)) %}
     {% endfor %}
     {% do return(sqlbayes._by_segment(segments, numbers)) %}
 {% endmacro %}
@@ -92,10 +122,12 @@
     {% for segment in segments %}
         {% set known, numbers = [], [] %}
         {% for category in codes | sort(case_sensitive=true) if segment in codes[category] %}
-            {% do known.append(sqlbayes._literal(category) if feature.cell == 'category' else category | int) %}
-            {% do numbers.append(sqlbayes._frozen_double(codes[category][segment].get(class.index, {}).get('points'), '0')) %}
+            {% set points = codes[category][segment].get(class.index, {}).get('points') %}
+            {% do known.append(feature.type.code_literal(category)) %}
+            {% do numbers.append(sqlbayes._frozen_double(points, '0')) %}
         {% endfor %}
-        {% do lookups.append(sqlbayes._case(feature.code, known, numbers) if known else sqlbayes._frozen_double(none)) %}
+        {% set lookup = sqlbayes._case(feature.code, known, numbers) if known else sqlbayes._frozen_double(none) %}
+        {% do lookups.append(lookup) %}
     {% endfor %}
     {% do return(sqlbayes._by_segment(segments, lookups)) %}
 {% endmacro %}
@@ -131,7 +163,10 @@
 {# CTEs ending in <group>_sums: each row's tokens, joined to the vocabulary. #}
 {% macro _frozen_tokens(plan, card, group, codes, names, dialect) %}
 {% set steps = sqlbayes._token_steps(group.features[0], false, dialect) %}
-{% do card.verbatim.update({group.cte ~ '_cut': sqlbayes._show_newlines(steps.units), group.cte ~ '_each': 'unnest(' ~ steps.tokens ~ ')'}) %}
+{% do card.verbatim.update({
+    group.cte ~ '_cut': sqlbayes._show_newlines(steps.units),
+    group.cte ~ '_each': 'unnest(' ~ steps.tokens ~ ')',
+}) %}
 {% set carried, texts = (['row_key'] + plan.model.scope) | join(', '), [] %}
 {% for name, text in steps.texts.items() %}
     {% do card.verbatim.update({group.cte ~ '_' ~ name: text}) %}

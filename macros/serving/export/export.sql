@@ -10,7 +10,29 @@
     {% if model is none %}
         {% do return(none) %}
     {% endif %}
-    {% set texts = model.features | selectattr('cell', 'eq', 'tokens') | list %}
+    {% do sqlbayes._refuse_export(model, dialect) %}
+
+    {% set wanted = sqlbayes._columns_read(model) + model.group_by if keep is none else keep %}
+    {% set kept = wanted | unique(case_sensitive=true) | list %}
+    {% set plan = dict(
+        sqlbayes._keeping({'group_by': []}, {'columns': {}}, kept),
+        model=model, source={'name': 'the table'}, classes=sqlbayes._classes_of(model), wide=true, can_vanish=true,
+        rejoin='',
+    ) %}
+    {% do plan.update({'kept': plan.selected, 'kept_names': kept}) %}
+    {% set card = sqlbayes._frozen_card(plan, dialect) %}
+    {% set asked = {
+        'positive': none, 'named': sqlbayes._named_probabilities(model, true, ''), 'reasons': 0, 'top': 1,
+    } %}
+    {% set decision = sqlbayes._decision(model, none, none, none) %}
+    {% set query = sqlbayes._predictions(dict(plan, frozen=card), decision, asked) %}
+    {# Its first and last lines are the outer SELECT of `_query`, which a statement of its own does not need. #}
+    {% do return({'sql': query.split('\n')[1:-1] | join('\n'), 'verbatim': card.verbatim}) %}
+{% endmacro %}
+
+
+{% macro _refuse_export(model, dialect) %}
+    {% set texts = model.features | selectattr('type.is_list') | list %}
     {% set dates = model.features | selectattr('part', 'in', ['weekday', 'time']) | list %}
     {% if texts and dialect not in ['duckdb', 'postgres'] %}
         {% do sqlbayes._error(
@@ -19,27 +41,18 @@
         ) %}
     {% elif texts and not sqlbayes._spells_standard_literals() %}
         {# The helpers spell their patterns as this warehouse's string literals. #}
-        {% do sqlbayes._error("a model with the text column '" ~ texts[0].name ~ "' can be exported only from DuckDB or PostgreSQL.") %}
+        {% do sqlbayes._error(
+            "a model with the text column '" ~ texts[0].name ~ "' can be exported only from DuckDB or PostgreSQL."
+        ) %}
     {% elif dates and not sqlbayes[dialect ~ '__sqlbayes_date_part'] %}
         {% do sqlbayes._error(
-            'an export to ' ~ dialect ~ " cannot read the date column '" ~ dates[0].column ~ "'. Export to duckdb, postgres or sqlite, or train without it."
+            'an export to ' ~ dialect ~ " cannot read the date column '" ~ dates[0].column
+            ~ "'. Export to duckdb, postgres or sqlite, or train without it."
         ) %}
     {% elif model.classes | length > 100 %}
-        {% do sqlbayes._error('export takes up to 100 classes, and ' ~ model.name ~ ' has ' ~ model.classes | length ~ '. Score it with predict.') %}
+        {% do sqlbayes._error(
+            'export takes up to 100 classes, and ' ~ model.name ~ ' has ' ~ model.classes | length
+            ~ '. Score it with predict.'
+        ) %}
     {% endif %}
-
-    {% set kept = (sqlbayes._columns_read(model) + model.group_by if keep is none else keep) | unique(case_sensitive=true) | list %}
-    {% set plan = dict(
-        sqlbayes._keeping({'group_by': []}, {'columns': {}}, kept),
-        model=model, source={'name': 'the table'}, classes=sqlbayes._classes_of(model), wide=true, can_vanish=true, rejoin='',
-    ) %}
-    {% do plan.update({'kept': plan.selected, 'kept_names': kept}) %}
-    {% set card = sqlbayes._frozen_card(plan, dialect) %}
-    {% set asked = {'positive': none, 'named': sqlbayes._named_probabilities(model, true, ''), 'reasons': 0, 'top': 1} %}
-    {% set cutoffs = {} %}
-    {% for name, value in run_query('select category, value from ' ~ model.table ~ " as stored where kind = 'cutoff'").rows %}
-        {% do cutoffs.update({name: sqlbayes._doubles([value])[0]}) %}
-    {% endfor %}
-    {% set lines = sqlbayes._predictions(dict(plan, frozen=dict(card, cutoffs=cutoffs)), sqlbayes._decision(model, none, none, none), asked).split('\n') %}
-    {% do return({'sql': lines[1:-1] | join('\n'), 'verbatim': card.verbatim}) %}
 {% endmacro %}

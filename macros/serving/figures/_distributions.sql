@@ -1,4 +1,7 @@
-{# The numbers behind the charts of how the classes differ. `shares` and `gaussians` are queries of one segment's estimates. #}
+{#
+    The numbers behind the charts of how the classes differ. `shares` and `gaussians` are queries of one segment's
+    estimates.
+#}
 
 {# A query of `count` evenly spaced x, a little beyond a feature's outer edges or its least and greatest value. #}
 {% macro _axis_points(table, name, count) %}
@@ -12,12 +15,11 @@ cross join ({{ sqlbayes._integers(0, count - 1) }}) as slots
 {% endmacro %}
 
 
-{# A condition on the rows `alias`: a bin, a month, an hour or the missing cell, which a chart shows however rare it is. #}
-{% macro _is_always_drawn(alias) %}
-    {% do return((
-        "#.feature like '%:month' or #.feature like '%:hour' or coalesce(#.bin_lower, #.bin_upper) is not null or #.category = '(missing)'"
-    ).replace('#', alias)) %}
-{% endmacro %}
+{# A condition on the rows `alias`: a bin, a month, an hour or the missing cell, which is shown however rare it is. #}
+{% macro _is_always_drawn(alias) -%}
+    {{ alias }}.feature like '%:month' or {{ alias }}.feature like '%:hour'
+    or coalesce({{ alias }}.bin_lower, {{ alias }}.bin_upper) is not null or {{ alias }}.category = '(missing)'
+{%- endmacro %}
 
 
 {# Each class's probability of every bin, and of the eight commonest categories. #}
@@ -43,7 +45,9 @@ order by feature, case when bin_lower is null then 0 else 1 end, bin_lower, plac
     {% set points = [] %}
     {% for name in names %}
         {% set query %}
-select feature, class_label, x, {{ sqlbayes._odds('power(x - mean, 2) / (2 * variance)', 100) }} / sqrt(2 * pi() * variance) as y
+select
+    feature, class_label, x,
+    {{ sqlbayes._odds('power(x - mean, 2) / (2 * variance)', 100) }} / sqrt(2 * pi() * variance) as y
 from ({{ gaussians }}) as gaussians
 cross join ({{ sqlbayes._axis_points(table, name, 80) }}) as points
 where feature = {{ sqlbayes._literal(name) }} and variance > 0
@@ -55,17 +59,26 @@ order by x
 {% endmacro %}
 
 
-{# The predictions on a grid over the two numeric features `axes`. Every other feature is missing, and so is skipped. #}
+{# A NULL of the type that a feature reads. #}
+{% macro _missing_column(feature) -%}
+    {%- if feature.part -%}
+        cast(null as {{ 'time' if feature.part == 'time' else 'date' }})
+    {%- elif feature.kind == 'tags' and not feature.delimiter -%}
+        case when 1 = 0 then {{ dbt.array_construct(["''"]) }} end
+    {%- else -%}
+        {{ sqlbayes._cast('null', 'double' if feature.type.reads == 'number' else 'text') }}
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# The predictions on a grid over the two numeric features `axes`. Every other feature is missing, and so skipped. #}
 {% macro _regions(model, axes) %}
-    {% set no_list = 'case when 1 = 0 then ' ~ dbt.array_construct(["''"]) ~ ' end' %}
     {% set x, y = sqlbayes._quote(axes[0]), sqlbayes._quote(axes[1]) %}
     {% set query %}
 with grid as (
     select
     {% for feature in model.features if feature.name not in axes and feature.part in [none, 'weekday', 'time'] %}
-        {{ 'cast(null as time)' if feature.part == 'time' else 'cast(null as date)' if feature.part
-            else no_list if feature.kind == 'tags' and not feature.delimiter
-            else sqlbayes._cast('null', 'double' if feature.reads == 'number' else 'text') }} as {{ sqlbayes._quote(feature.column) }},
+        {{ sqlbayes._missing_column(feature) }} as {{ sqlbayes._quote(feature.column) }},
     {% endfor %}
         across.x as {{ x }}, upward.x as {{ y }}
     from ({{ sqlbayes._axis_points(model.table, axes[0], 80) }}) as across

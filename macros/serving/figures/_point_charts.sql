@@ -8,17 +8,21 @@
     {% set card, columns = '(' ~ scorecard ~ ')', sqlbayes._column_names(scorecard) | map('lower') | list %}
     {% set strong = outline.ranked | selectattr('pull') | list %}
     {% set shown = (strong | rejectattr('kind', 'in', ['text', 'tags']) | list)[:9] %}
-    {% set coded = ['categorical', 'binned', 'kernel'] %}
+    {% set coded_kinds = ['categorical', 'binned', 'kernel'] %}
+    {% set coded = shown | selectattr('kind', 'in', coded_kinds) | map(attribute='feature') | list %}
+    {% set curved = shown | rejectattr('kind', 'in', coded_kinds) | map(attribute='feature') | list %}
+    {% set texts = strong | selectattr('kind', 'in', ['text', 'tags']) | map(attribute='feature') | list %}
+    {% set pairs = outline.pairs[:4] | map(attribute='name') | list %}
     {% set drawn = outline.classes[:6] | map(attribute='class_label') | list %}
     {% set figures = {
-        'cells': sqlbayes._cell_chart(shares, card, shown | selectattr('kind', 'in', coded) | map(attribute='feature') | list),
-        'curves': sqlbayes._curve_chart(table, card, columns, shown | rejectattr('kind', 'in', coded) | map(attribute='feature') | list),
-        'words': sqlbayes._word_chart(card, (strong | selectattr('kind', 'in', ['text', 'tags']) | map(attribute='feature') | list)[:2]),
+        'cells': sqlbayes._cell_chart(shares, card, coded),
+        'curves': sqlbayes._curve_chart(table, card, columns, curved),
+        'words': sqlbayes._word_chart(card, texts[:2]),
     } %}
     {% for name, rows in figures.items() | list %}
         {% do figures.update({name: rows | selectattr('class_label', 'in', drawn) | list}) %}
     {% endfor %}
-    {% do return(dict(figures, pairs=sqlbayes._pair_chart(card, outline.pairs[:4] | map(attribute='name') | list, outline.classes))) %}
+    {% do return(dict(figures, pairs=sqlbayes._pair_chart(card, pairs, outline.classes))) %}
 {% endmacro %}
 
 
@@ -73,7 +77,8 @@ from (
     from (
         select feature, class_label, category, points - avg(points) over (partition by feature, category) as points
         from {{ card }} as card
-        where feature in ({{ sqlbayes._literals(names) | join(', ') }}) and category not in ('(absent words)', '(absent tags)', '(unseen)')
+        where feature in ({{ sqlbayes._literals(names) | join(', ') }})
+            and category not in ('(absent words)', '(absent tags)', '(unseen)')
     ) as centred
     where points > 0
 ) as ranked
@@ -84,7 +89,7 @@ order by feature, place
 {% endmacro %}
 
 
-{# The cells of each pair for one class: the rarer of two, as in the other charts, or the one whose points vary most. #}
+{# The cells of each pair for one class: the rarer of two, as in the other charts, or that whose points vary most. #}
 {% macro _pair_chart(card, names, classes) %}
     {% set query %}
 select feature, class_label, first_cell, first_place, second_cell, second_place, points
@@ -99,5 +104,8 @@ from (
 {{ 'where place = 1' if classes | length > 2 }}
     {% endset %}
     {% set cells = sqlbayes.fetch(query) if names else [] %}
-    {% do return(cells if classes | length > 2 else cells | selectattr('class_label', 'eq', classes[-1].class_label) | list) %}
+    {% if classes | length > 2 %}
+        {% do return(cells) %}
+    {% endif %}
+    {% do return(cells | selectattr('class_label', 'eq', classes[-1].class_label) | list) %}
 {% endmacro %}

@@ -1,6 +1,6 @@
 {# Reading the results of a segmented model, which start with its group_by columns. #}
 
-{# Their quoted names. A macro renames a segment's column that clashes with its own, so they are read from the result. #}
+{# Their quoted names, read from the result, since a macro renames a segment's column that clashes with its own. #}
 {% macro _segment_names(query, model) %}
     {% set names = [] %}
     {% for name in (sqlbayes._column_names(query)[:model.group_by | length] if model.group_by else []) %}
@@ -10,7 +10,7 @@
 {% endmacro %}
 
 
-{# A row per segment, or one for a model without any: its values as key_1, key_2, ..., its row_count, and its place by size. #}
+{# A row per segment, or one if there is none: its values as key_1, key_2, ..., its row_count and its place by size. #}
 {% macro _segment_sizes(model) %}
     {% set priors = sqlbayes.priors(model.relation, **model.options) %}
     {% set keys = sqlbayes._segment_names(priors, model) %}
@@ -50,7 +50,8 @@ inner join ({{ sizes }}) as chosen on chosen.place = {{ place }}
         {% for segment in known %}
             {% do parts.append(segment[name] * segment.row_count) %}
         {% endfor %}
-        {% do metrics.update({name: (parts | sum) / (known | map(attribute='row_count') | sum) if known else none}) %}
+        {% set row_count = known | map(attribute='row_count') | sum %}
+        {% do metrics.update({name: (parts | sum) / row_count if known else none}) %}
     {% endfor %}
     {% do return(dict(metrics, segments=segments)) %}
 {% endmacro %}

@@ -1,8 +1,15 @@
-{# Returns a mapping of what a report shows about a model on labelled rows, or none without such rows. Segments are added up. #}
+{#
+    Returns a mapping of what a report shows about a model on labelled rows, or none without such rows. Segments are
+    added up.
+#}
 {% macro holdout_figures(model, source) %}
     {% set model = sqlbayes._begin_report('holdout_figures', model, kwargs) %}
-    {% set size = sqlbayes.fetch('select count(*) as n from ' ~ source)[0].n if model and sqlbayes._is_running() else 0 %}
-    {% set metrics = sqlbayes.fetch(sqlbayes.evaluate(model.relation, source, **model.options)) | selectattr('row_count') | list if size else [] %}
+    {% if not model or not sqlbayes._is_running() %}
+        {% do return(none) %}
+    {% endif %}
+    {% set size = sqlbayes.fetch('select count(*) as n from ' ~ source)[0].n %}
+    {% set evaluation = sqlbayes.fetch(sqlbayes.evaluate(model.relation, source, **model.options)) if size else [] %}
+    {% set metrics = evaluation | selectattr('row_count') | list %}
     {% if not metrics %}
         {% do return(none) %}
     {% endif %}
@@ -13,15 +20,15 @@
     {% for label in drawn %}
         {% set curve, points = sqlbayes._thinned_curve(model, source, label), [] %}
         {% for point in curve if curve[-1].hits and curve[-1].alarms %}
-            {% do points.append({'x': (point.alarms / curve[-1].alarms) | round(4), 'y': (point.hits / curve[-1].hits) | round(4)}) %}
+            {% do points.append({
+                'x': (point.alarms / curve[-1].alarms) | round(4),
+                'y': (point.hits / curve[-1].hits) | round(4),
+            }) %}
         {% endfor %}
         {% do roc.append({'class_label': label, 'points': points}) %}
         {% if curve[-1].hits %}
             {% do cutoffs.append({'class_label': label, 'rows': sqlbayes._round_cutoffs(curve)}) %}
-            {% do gains.append({'class_label': label, 'groups': sqlbayes.fetch(
-                'select sum(row_count) as row_count, sum(positives) as positives from ('
-                ~ sqlbayes.lift_table(model.relation, source, label, groups=20, **model.options) ~ ') as lifts group by score_group order by score_group'
-            )}) %}
+            {% do gains.append({'class_label': label, 'groups': sqlbayes._gain_groups(model, source, label)}) %}
         {% endif %}
     {% endfor %}
     {% set calibration %}
@@ -48,6 +55,18 @@ limit 2000
         'gains': gains,
         'impacts': sqlbayes._mean_impacts(model, source, size, metrics),
     }) %}
+{% endmacro %}
+
+
+{# `lift_table` in twenty groups, over all segments. #}
+{% macro _gain_groups(model, source, label) %}
+    {% set query %}
+select sum(row_count) as row_count, sum(positives) as positives
+from ({{ sqlbayes.lift_table(model.relation, source, label, groups=20, **model.options) }}) as lifts
+group by score_group
+order by score_group
+    {% endset %}
+    {% do return(sqlbayes.fetch(query)) %}
 {% endmacro %}
 
 
@@ -107,15 +126,17 @@ order by 1 desc, 2, 3
 {% if step > 1 %}
     {% set rows = sqlbayes._source(source) %}
     {% set weighted = true if sqlbayes._usable_weight(model, rows, true) else false %}
+    {% set label = sqlbayes._column(rows, model.label, 'the label') %}
 with some_rows as (
     select *
     from (
-        select source.*, row_number() over (order by {{ sqlbayes._column(rows, model.label, 'the label').sql }}) as sqlbayes_place
+        select source.*, row_number() over (order by {{ label.sql }}) as sqlbayes_place
         from {{ source }} as source
     ) as numbered
     where mod(sqlbayes_place, {{ step }}) = 0
 )
-select * from ({{ sqlbayes.feature_importance(model.relation, 'some_rows', weighted=weighted, **model.options) }}) as features
+select *
+from ({{ sqlbayes.feature_importance(model.relation, 'some_rows', weighted=weighted, **model.options) }}) as features
 {% else %}
 {{ sqlbayes.feature_importance(model.relation, source, **model.options) }}
 {% endif %}

@@ -17,10 +17,16 @@
         {% do return(evaluation) %}
     {% endif %}
     {% set metric = sqlbayes._choice('metric', metric, sqlbayes._metric_names()) %}
-    {% set broken = metric ~ ' is null or ' ~ metric ~ ' ' ~ comparison ~ ' ' ~ sqlbayes._number(sqlbayes._real('value', value)) %}
+    {% set limit = sqlbayes._number(sqlbayes._real('value', value)) %}
     {# The outer join leaves a row of NULLs where a segmented model has no result at all. #}
-    {% do return(
-        'select evaluation.*\nfrom (select 1 as one) as once\nleft join (\n' ~ evaluation ~ '\n) as evaluation on true\n'
-        ~ 'where ' ~ ('false' if flags.EMPTY else broken)
-    ) %}
+select evaluation.*
+from (select 1 as one) as once
+left join (
+{{ evaluation }}
+) as evaluation on true
+    {% if flags.EMPTY %}
+where false
+    {% else %}
+where {{ metric }} is null or {{ metric }} {{ comparison }} {{ limit }}
+    {% endif %}
 {% endmacro %}

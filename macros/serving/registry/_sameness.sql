@@ -4,30 +4,50 @@
 #}
 
 {#
-    A model in a few figures: its `training_rows`, the fingerprint of its settings as `category`, and a sum each for its counts and
-    its other numbers. These are blind to changes in very small numbers, which `_fine_digest` sees.
+    A model in a few figures:
+
+    training_rows    the weight of its classes
+    category         the fingerprint of its settings
+    counts_digest    a sum of its counts
+    numbers_digest   a sum of its other numbers
+    fine_digest      its `_fine_digest`, since those two are blind to changes in very small numbers
 #}
 {% macro _digest(model) %}
-    {% set texts = ['kind', 'feature', 'category', sqlbayes._text_of('class_label', model.label_family), sqlbayes._segment_key(model.segments)] %}
-    {% set size = 'coalesce(sign(#) * ln(1 + abs(#)), 0)' %}
+    {% set class_text = sqlbayes._text_of('class_label', model.label_family) %}
+    {% set identity = ['kind', 'feature', 'category', class_text, sqlbayes._segment_key(model.segments)] %}
+    {% set hashed = sqlbayes._hash_integer(sqlbayes._joined_key(identity)) %}
     {% set query %}
         select
             sum(case when kind = 'class' then n end) as training_rows,
-            sum(share * {{ size.replace('#', 'n') }}) as counts_digest,
-            sum(share * ({{ sqlbayes._each(size, ['mean', 'm2', 'value']) | join(' + ') }})) as numbers_digest
+            sum(share * {{ sqlbayes._signed_log('n') }}) as counts_digest,
+            sum(share * (
+                {{ sqlbayes._signed_log('mean') }}
+                + {{ sqlbayes._signed_log('m2') }}
+                + {{ sqlbayes._signed_log('value') }}
+            )) as numbers_digest
         from (
-            select stored.*, mod({{ sqlbayes._hash_integer(sqlbayes._joined_key(texts)) }}, 1000003) / 5e5 - 1 as share
+            select stored.*, mod({{ hashed }}, 1000003) / 5e5 - 1 as share
             from {{ model.table }} as stored
             where kind <> 'settings'
         ) as shared
     {% endset %}
-    {% do return(dict(sqlbayes._numbers_of(query)[0], category=sqlbayes._fingerprint(sqlbayes._snapshot_settings(model, {})))) %}
+    {% do return(dict(
+        sqlbayes._numbers_of(query)[0],
+        category=sqlbayes._fingerprint(sqlbayes._snapshot_settings(model, {})),
+        fine_digest=sqlbayes._fine_digest(model),
+    )) %}
 {% endmacro %}
 
 
+{% macro _signed_log(number) -%}
+    coalesce(sign({{ number }}) * ln(1 + abs({{ number }})), 0)
+{%- endmacro %}
+
+
 {#
-    A digest of the rows that a registry would store of a model. Each number is measured on its own scale, so a change that
-    could move a score shows whatever the units are. Edges and extremes are values from the data, and must be exact.
+    A digest of the rows that a registry would store of a model. Each number is measured on its own scale, so a change
+    that could move a score shows whatever the units are. Edges and extremes are values from the data, and must be
+    exact.
 #}
 {% macro _fine_digest(model) %}
     {% set exact = ['kind', 'feature', 'category', sqlbayes._text_of('class_label', model.label_family)] %}
@@ -66,8 +86,8 @@ select sum((draw + sign(draw)) * measure) as digest from sqlbayes_measured
 
 
 {#
-    Whether the candidate with these digests is the one of the `record`. An earlier release kept no fine digest, so it is
-    taken from the version's rows. A candidate that it rejected left none, and goes by the other digests alone.
+    Whether the candidate with these digests is the one of the `record`. An earlier release kept no fine digest, so it
+    is taken from the version's rows. A candidate that it rejected left none, and goes by the other digests alone.
 #}
 {% macro _is_same_candidate(digest, record) %}
     {% if digest.category != record.category
@@ -76,7 +96,7 @@ select sum((draw + sign(draw)) * measure) as digest from sqlbayes_measured
         {% do return(false) %}
     {% endif %}
     {% set fine = record.fine_digest %}
-    {% if fine is none and record.is_promoted %}
+    {% if fine is none and record.kind == 'settings' %}
         {% set fine = sqlbayes._fine_digest(sqlbayes._read_model(this, record.version)) %}
     {% endif %}
     {% do return(fine is none or (digest.fine_digest - fine) | abs < 1e-5) %}

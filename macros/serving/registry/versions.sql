@@ -1,6 +1,6 @@
 {#
-    Returns a row per candidate: version, created_at, status, reason, training_rows, `evaluate`'s columns on the holdout of
-    its day, and serving_metric, the figure there of the version that was serving.
+    Returns a row per candidate: version, created_at, status, reason, training_rows, `evaluate`'s columns on the holdout
+    of its day, and serving_metric, the figure there of the version that was serving.
 #}
 {% macro versions(registry) %}
     {% if not sqlbayes._open_registry('versions', registry, kwargs) %}

@@ -1,0 +1,75 @@
+{# What `promote` needs to know of the registry that it appends to, which is the model being built. #}
+
+{#
+    It refuses a configuration that could lose versions. Returns:
+
+    exists     true if the table is built and stays
+    promoted   the versions that it holds
+    serving    the one that serves, or none
+    pinned     the one that is pinned, if a pin is the latest event, or else none
+    newest     the highest version that was ever given, or 0
+    event      the number of the latest event, or 0
+    last       the `_registry_record` of the latest candidate, or none
+#}
+{% macro _registry_history() %}
+    {% set advice = "Give it materialized='incremental', incremental_strategy='append' and full_refresh=false." %}
+    {% if config.get('materialized') != 'incremental' or config.get('unique_key')
+        or sqlbayes._strategy(config).replaces != 'nothing' %}
+        {% do sqlbayes._error('a registry must only be appended to. ' ~ advice) %}
+    {% endif %}
+    {% do sqlbayes._take_turn(this.render()) %}
+    {% set is_registry = sqlbayes._is_registry(sqlbayes._types_of(this)) %}
+    {% set exists = is_incremental() %}
+    {% if exists and not is_registry %}
+        {% do sqlbayes._error(
+            this.identifier ~ ' exists and is not a registry. Drop it, or give this model another name.'
+        ) %}
+    {% endif %}
+    {% set records, serving = sqlbayes._stored_records() if is_registry else ([], none) %}
+    {% if records and not exists %}
+        {% do sqlbayes._error(
+            'a full refresh would destroy the versions in ' ~ this.identifier ~ '. ' ~ advice
+            ~ ' To start again, drop the table.'
+        ) %}
+    {% endif %}
+
+    {% set candidates = records | rejectattr('kind', 'eq', 'pin') | list %}
+    {% set given = records | map(attribute='version') | list + records | map(attribute='newest') | select | list %}
+    {% do return({
+        'exists': exists,
+        'promoted': records | selectattr('kind', 'eq', 'settings') | map(attribute='version') | list,
+        'serving': serving,
+        'pinned': records[-1].version if records and records[-1].kind == 'pin' else none,
+        'newest': ([0] + given) | max,
+        'event': records[-1].event if records else 0,
+        'last': candidates[-1] if candidates else none,
+    }) %}
+{% endmacro %}
+
+
+{# (the registry's records in order of events, with what `promote` reads of them; the serving version or none) #}
+{% macro _stored_records() %}
+    {% set query %}
+        select
+            version, event, kind, ':' || category, value, row_count, counts_digest, numbers_digest, mean,
+            case when is_serving then 1 else 0 end
+        from {{ sqlbayes._records(this) }} as records
+        order by event, kind desc
+    {% endset %}
+    {% set rows = run_query(query).rows %}
+    {% set records, serving = [], [] %}
+    {% for version, event, kind, category, newest, row_count, counts, numbers, fine, is_serving in rows %}
+        {% set digest = {} if kind == 'pin' else {
+            'category': category[1:],
+            'counts_digest': counts | float,
+            'numbers_digest': numbers | float,
+            'fine_digest': none if fine is none else fine | float,
+        } %}
+        {% do records.append(sqlbayes._registry_record(
+            kind, version | int, event | int, digest=digest, newest=(newest or 0) | int,
+            metrics={} if kind == 'pin' else {'row_count': row_count | float},
+        )) %}
+        {% do serving.append(version | int) if is_serving | int %}
+    {% endfor %}
+    {% do return((records, serving[-1] if serving else none)) %}
+{% endmacro %}
