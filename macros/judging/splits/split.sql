@@ -56,7 +56,3 @@ from sqlbayes_sides
         'first_time': census.first_time,
     }) %}
 {% endmacro %}
-
-
-{#
-    The checked arguments of a split, or none if its source cannot be read yet.
