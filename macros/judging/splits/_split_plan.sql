@@ -1,7 +1,7 @@
 {#
     The checked arguments of a split, or none if its source cannot be read yet.
 
-source, label, time     a `_visible` source, and columns of it. `time` may be none.
+    source, label, time     a `_visible` source, and columns of it. `time` may be none.
     key                     the names of the key columns
     sample_weight, share    as given
     horizon                 in seconds, or in the time's own units if that is a number
