@@ -11,6 +11,7 @@ macros:
   - {name: _aliased, docs: {show: false}}
   - {name: _aliases, docs: {show: false}}
   - {name: _all_classes, docs: {show: false}}
+  - {name: _amount_evidence, docs: {show: false}}
   - {name: _amount_term, docs: {show: false}}
   - {name: _amount_type, docs: {show: false}}
   - {name: _apart, docs: {show: false}}
@@ -35,7 +36,11 @@ macros:
   - {name: _begin_report, docs: {show: false}}
   - {name: _best_error, docs: {show: false}}
   - {name: _bin_bounds, docs: {show: false}}
+  - {name: _bin_names, docs: {show: false}}
+  - {name: _bin_part, docs: {show: false}}
   - {name: _bin_search, docs: {show: false}}
+  - {name: _bin_shown, docs: {show: false}}
+  - {name: _bin_table, docs: {show: false}}
   - {name: _bin_type, docs: {show: false}}
   - {name: _bin_value, docs: {show: false}}
   - {name: _binned, docs: {show: false}}
@@ -55,13 +60,16 @@ macros:
   - {name: _by_class, docs: {show: false}}
   - {name: _by_segment, docs: {show: false}}
   - {name: _byte_order, docs: {show: false}}
-  - {name: _card_rows, docs: {show: false}}
+  - {name: _card, docs: {show: false}}
+  - {name: _card_columns, docs: {show: false}}
+  - {name: _card_numbers, docs: {show: false}}
   - {name: _case, docs: {show: false}}
   - {name: _cast, docs: {show: false}}
   - {name: _categorical, docs: {show: false}}
   - {name: _categorical_points, docs: {show: false}}
   - {name: _category_counts, docs: {show: false}}
   - {name: _category_of, docs: {show: false}}
+  - {name: _category_part, docs: {show: false}}
   - {name: _category_shares, docs: {show: false}}
   - {name: _category_type, docs: {show: false}}
   - {name: _category_value, docs: {show: false}}
@@ -98,8 +106,8 @@ macros:
   - {name: _coarse_parts, docs: {show: false}}
   - {name: _code_counts, docs: {show: false}}
   - {name: _code_lookup, docs: {show: false}}
-  - {name: _code_names, docs: {show: false}}
   - {name: _code_term, docs: {show: false}}
+  - {name: _code_terms, docs: {show: false}}
   - {name: _coded_rows, docs: {show: false}}
   - {name: _column, docs: {show: false}}
   - {name: _column_advice, docs: {show: false}}
@@ -121,6 +129,7 @@ macros:
   - {name: _counting_settings, docs: {show: false}}
   - {name: _counts, docs: {show: false}}
   - {name: _counts_information, docs: {show: false}}
+  - {name: _counts_once, docs: {show: false}}
   - {name: _counts_points, docs: {show: false}}
   - {name: _curve_chart, docs: {show: false}}
   - {name: _cutoff_names, docs: {show: false}}
@@ -201,6 +210,7 @@ macros:
   - {name: _few_groups, docs: {show: false}}
   - {name: _fewest_judged, docs: {show: false}}
   - {name: _fill, docs: {show: false}}
+  - {name: _fills_a_bin, docs: {show: false}}
   - {name: _find_column, docs: {show: false}}
   - {name: _fine_digest, docs: {show: false}}
   - {name: _fingerprint, docs: {show: false}}
@@ -217,6 +227,10 @@ macros:
   - {name: _format, docs: {show: false}}
   - {name: _format_of, docs: {show: false}}
   - {name: _formula_names, docs: {show: false}}
+  - {name: _formula_of, docs: {show: false}}
+  - {name: _formula_table, docs: {show: false}}
+  - {name: _formula_terms, docs: {show: false}}
+  - {name: _found_names, docs: {show: false}}
   - {name: _frozen_bin, docs: {show: false}}
   - {name: _frozen_card, docs: {show: false}}
   - {name: _frozen_category, docs: {show: false}}
@@ -281,6 +295,7 @@ macros:
   - {name: _is_surely_below, docs: {show: false}}
   - {name: _is_text, docs: {show: false}}
   - {name: _java_double_text, docs: {show: false}}
+  - {name: _join_codes, docs: {show: false}}
   - {name: _joined_card, docs: {show: false}}
   - {name: _joined_features, docs: {show: false}}
   - {name: _joined_key, docs: {show: false}}
@@ -315,6 +330,7 @@ macros:
   - {name: _line_search, docs: {show: false}}
   - {name: _list, docs: {show: false}}
   - {name: _list_coefficients, docs: {show: false}}
+  - {name: _list_terms, docs: {show: false}}
   - {name: _listed_bins, docs: {show: false}}
   - {name: _listed_features, docs: {show: false}}
   - {name: _listed_names, docs: {show: false}}
@@ -369,6 +385,7 @@ macros:
   - {name: _null_if_infinite, docs: {show: false}}
   - {name: _number, docs: {show: false}}
   - {name: _number_of, docs: {show: false}}
+  - {name: _number_shown, docs: {show: false}}
   - {name: _number_term, docs: {show: false}}
   - {name: _number_text, docs: {show: false}}
   - {name: _number_type, docs: {show: false}}
@@ -383,6 +400,7 @@ macros:
   - {name: _on, docs: {show: false}}
   - {name: _open_model, docs: {show: false}}
   - {name: _open_registry, docs: {show: false}}
+  - {name: _or_missing, docs: {show: false}}
   - {name: _other_sort, docs: {show: false}}
   - {name: _outcomes, docs: {show: false}}
   - {name: _output_name, docs: {show: false}}
@@ -393,12 +411,14 @@ macros:
   - {name: _packed_row, docs: {show: false}}
   - {name: _pair_cells, docs: {show: false}}
   - {name: _pair_chart, docs: {show: false}}
+  - {name: _pair_names, docs: {show: false}}
+  - {name: _pair_shown, docs: {show: false}}
+  - {name: _pair_table, docs: {show: false}}
   - {name: _pair_type, docs: {show: false}}
   - {name: _paired_rows, docs: {show: false}}
   - {name: _parameter_table, docs: {show: false}}
   - {name: _parent, docs: {show: false}}
   - {name: _part_feature, docs: {show: false}}
-  - {name: _part_of, docs: {show: false}}
   - {name: _partition_by, docs: {show: false}}
   - {name: _parts_of, docs: {show: false}}
   - {name: _per, docs: {show: false}}
@@ -407,6 +427,7 @@ macros:
   - {name: _pivot, docs: {show: false}}
   - {name: _pivoted, docs: {show: false}}
   - {name: _placeholder, docs: {show: false}}
+  - {name: _plain_code_names, docs: {show: false}}
   - {name: _plan, docs: {show: false}}
   - {name: _point_figures, docs: {show: false}}
   - {name: _point_keys, docs: {show: false}}
@@ -423,6 +444,8 @@ macros:
   - {name: _posteriors, docs: {show: false}}
   - {name: _postgres_ngrams, docs: {show: false}}
   - {name: _predictions, docs: {show: false}}
+  - {name: _prior_table, docs: {show: false}}
+  - {name: _prior_terms, docs: {show: false}}
   - {name: _probability_loss, docs: {show: false}}
   - {name: _probability_names, docs: {show: false}}
   - {name: _product, docs: {show: false}}
@@ -500,6 +523,7 @@ macros:
   - {name: _segment_names, docs: {show: false}}
   - {name: _segment_sizes, docs: {show: false}}
   - {name: _seldom_repeats, docs: {show: false}}
+  - {name: _select_terms, docs: {show: false}}
   - {name: _settings, docs: {show: false}}
   - {name: _settings_part, docs: {show: false}}
   - {name: _shape_of, docs: {show: false}}
@@ -508,7 +532,7 @@ macros:
   - {name: _shared_fence, docs: {show: false}}
   - {name: _shortcut, docs: {show: false}}
   - {name: _show_newlines, docs: {show: false}}
-  - {name: _shown_cell, docs: {show: false}}
+  - {name: _shown_column, docs: {show: false}}
   - {name: _sides, docs: {show: false}}
   - {name: _sides_by_draw, docs: {show: false}}
   - {name: _sides_by_shared_count, docs: {show: false}}
@@ -557,17 +581,18 @@ macros:
   - {name: _sum_of_present, docs: {show: false}}
   - {name: _surprise_limit, docs: {show: false}}
   - {name: _tag_separator, docs: {show: false}}
+  - {name: _tag_steps, docs: {show: false}}
   - {name: _tag_text, docs: {show: false}}
   - {name: _tags, docs: {show: false}}
   - {name: _tags_configure, docs: {show: false}}
   - {name: _take_turn, docs: {show: false}}
   - {name: _temporary, docs: {show: false}}
   - {name: _term, docs: {show: false}}
-  - {name: _term_rows, docs: {show: false}}
   - {name: _text, docs: {show: false}}
   - {name: _text_configure, docs: {show: false}}
   - {name: _text_of, docs: {show: false}}
   - {name: _text_points, docs: {show: false}}
+  - {name: _text_steps, docs: {show: false}}
   - {name: _thinned, docs: {show: false}}
   - {name: _thinned_curve, docs: {show: false}}
   - {name: _threshold_cutoff, docs: {show: false}}
@@ -596,6 +621,7 @@ macros:
   - {name: _unpack_row, docs: {show: false}}
   - {name: _unpivot, docs: {show: false}}
   - {name: _unseen, docs: {show: false}}
+  - {name: _unseen_count, docs: {show: false}}
   - {name: _unspaced, docs: {show: false}}
   - {name: _unsupported, docs: {show: false}}
   - {name: _upper_bound, docs: {show: false}}
@@ -614,6 +640,7 @@ macros:
   - {name: _wide_limits, docs: {show: false}}
   - {name: _wide_reasons, docs: {show: false}}
   - {name: _wide_scores, docs: {show: false}}
+  - {name: _wide_terms, docs: {show: false}}
   - {name: _with_features, docs: {show: false}}
   - {name: _with_missing, docs: {show: false}}
   - {name: _with_next_class, docs: {show: false}}

@@ -1,8 +1,9 @@
 {# An amount is a number of 0 or more, such as a count. It earns points + slope * x, a line. #}
 {% macro _amount_type() %}
     {% do return(sqlbayes._cell_type(
-        reads='number', coefficients=['slope'],
+        reads='number', can_vanish=true, coefficients=['slope'], offset_column='slope',
         value=sqlbayes._number_value, term=sqlbayes._amount_term, is_unseen=sqlbayes._is_negative,
+        shown=sqlbayes._number_shown, evidence=sqlbayes._amount_evidence,
     )) %}
 {% endmacro %}
 
@@ -21,4 +22,9 @@
 
 {% macro _is_negative(x, match) -%}
     {{ x }} < 0
+{%- endmacro %}
+
+
+{% macro _amount_evidence(x) -%}
+    least({{ x }}, 1e100)
 {%- endmacro %}

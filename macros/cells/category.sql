@@ -3,7 +3,7 @@
     {% do return(sqlbayes._cell_type(
         reads='category', is_coded=true, missing_code=sqlbayes._missing_code(), can_pair=true,
         value=sqlbayes._category_value, term=sqlbayes._code_term, is_unseen=sqlbayes._is_new_code,
-        code_literal=sqlbayes._literal,
+        code_literal=sqlbayes._literal, shown=sqlbayes._shown_column, part=sqlbayes._category_part,
     )) %}
 {% endmacro %}
 
@@ -11,7 +11,7 @@
 {% macro _category_value(column, feature, dialect) -%}
     {%- set text = sqlbayes._text_of(column.sql, column.family, feature.truth, dialect) -%}
     {%- if feature.missing -%}
-        coalesce({{ text }}, '{{ sqlbayes._missing_code() }}')
+        {{ sqlbayes._or_missing(text) }}
     {%- else -%}
         {{ text }}
     {%- endif -%}
@@ -31,3 +31,27 @@
 {% macro _is_new_code(x, match) -%}
     {{ match }} is null and {{ x }} is not null
 {%- endmacro %}
+
+
+{% macro _missing_code() %}
+    {% do return('(missing)') %}
+{% endmacro %}
+
+
+{% macro _or_missing(text) -%}
+    coalesce({{ text }}, '{{ sqlbayes._missing_code() }}')
+{%- endmacro %}
+
+
+{# The listed values have a part each, then come all other values, and last the missing cell. #}
+{% macro _category_part(feature, keys) %}
+    {% set x, missing = feature.code, sqlbayes._missing_code() %}
+    {% set values, last = feature.parts['values'] + [missing], feature.parts.labels | length - 1 %}
+    {% set branches = ['case when ' ~ x ~ ' is null then ' ~ last] %}
+    {% for value in values if (feature.missing or value != missing) and (keys is none or value in keys) %}
+        {% set code = sqlbayes._literal(value) if keys is none else keys[value] %}
+        {% set part = last if value == missing else values.index(value) %}
+        {% do branches.append('when ' ~ x ~ ' = ' ~ code ~ ' then ' ~ part) %}
+    {% endfor %}
+    {% do return(sqlbayes._fill(branches + ['else ' ~ (last - 1) ~ ' end'])) %}
+{% endmacro %}

@@ -1,32 +1,36 @@
 {# What a feature reads: its `column` as it stands, a `part` of it, or its tags as one text. #}
 
 {#
-    As `_column`. The learners' own tables have each feature's finished cell, under an alias of its name. In a source that
-    `may_lack_features`, such a column is missing in every row.
+    As `_column`. The learners' own tables have each feature's finished cell, under an alias of its name. In a source
+    that `may_lack_features`, such a column is missing in every row.
 #}
 {% macro _feature_column(source, feature) %}
     {% set role = 'a ' ~ ('dates' if feature.part in sqlbayes._date_parts() else feature.kind) ~ ' feature' %}
+    {% set reads_number = feature.type.reads == 'number' %}
     {% if source.may_lack_features and sqlbayes._find_column(source, feature.column) is none %}
-        {% set family = 'double' if feature.reads == 'number' else 'text' %}
-        {% do return({'sql': sqlbayes._cast("'yes'" if feature.part == 'missing' else 'null', family), 'family': family}) %}
+        {% set family, cell = 'double' if reads_number else 'text', "'yes'" if feature.part == 'missing' else 'null' %}
+        {% do return({'sql': sqlbayes._cast(cell, family), 'family': family}) %}
     {% elif feature.name in source.get('aliases', {}) or not (feature.part or feature.kind == 'tags') %}
-        {% do return(sqlbayes._column(source, feature.name, role, feature.reads == 'number')) %}
+        {% do return(sqlbayes._column(source, feature.name, role, reads_number)) %}
     {% endif %}
     {% set column = sqlbayes._column(source, feature.column, role) %}
-    {% set sort, subject = sqlbayes._other_sort(column.type or ''), "the column '" ~ feature.column ~ "' of " ~ source.name %}
+    {% set sort = sqlbayes._other_sort(column.type or '') %}
+    {% set subject = "the column '" ~ feature.column ~ "' of " ~ source.name ~ ' (' ~ role ~ ')' %}
     {% if feature.kind == 'tags' %}
         {% if column.type and sort != 'list' and not feature.delimiter %}
             {% do sqlbayes._error(
-                subject ~ ' (' ~ role ~ ") is not a list of plain values. For delimited text, fit with tags={'" ~ feature.column ~ "': ','}."
+                subject ~ ' is not a list of plain values. '
+                ~ "For delimited text, fit with tags={'" ~ feature.column ~ "': ','}."
             ) %}
         {% endif %}
         {% set text = sqlbayes._tag_text(column.sql, none if sort == 'list' else feature.delimiter) %}
     {% elif feature.part == 'missing' %}
-        {% set text = sqlbayes._missing_flag(sqlbayes._is_present(column) if feature.is_number else column.sql ~ ' is not null') %}
+        {% set is_present = sqlbayes._is_present(column) if feature.is_number else column.sql ~ ' is not null' %}
+        {% set text = sqlbayes._missing_flag(is_present) %}
     {% elif column.type and feature.part == 'time' and sort != 'time' %}
-        {% do sqlbayes._error(subject ~ ' (' ~ role ~ ') is not a time of day. Cast it upstream.') %}
+        {% do sqlbayes._error(subject ~ ' is not a time of day. Cast it upstream.') %}
     {% elif column.type and feature.part != 'time' and sort not in ['date', 'timestamp'] %}
-        {% do sqlbayes._error(subject ~ ' (' ~ role ~ ') is not a date or a timestamp. Cast it upstream.') %}
+        {% do sqlbayes._error(subject ~ ' is not a date or a timestamp. Cast it upstream.') %}
     {% else %}
         {% set text = sqlbayes._date_name(sqlbayes._date_part(column.sql, feature.part), feature.part) %}
     {% endif %}
@@ -34,9 +38,9 @@
 {% endmacro %}
 
 
-{% macro _missing_flag(is_present) %}
-    {% do return('case when ' ~ is_present ~ " then 'no' else 'yes' end") %}
-{% endmacro %}
+{% macro _missing_flag(is_present) -%}
+    case when {{ is_present }} then 'no' else 'yes' end
+{%- endmacro %}
 
 
 {# The names of each part's values, from 1. Hours are numbers, and 'time' is the hour of a time of day. #}
@@ -52,23 +56,28 @@
 
 {% macro _date_name(number, part) %}
     {% set names = sqlbayes._each("'#'", sqlbayes._date_parts()[part]) %}
-    {% do return(sqlbayes._case(number, range(1, names | length + 1), names) if names else sqlbayes._cast(sqlbayes._cast(number, 'integer'), 'text')) %}
+    {% if not names %}
+        {% do return(sqlbayes._cast(sqlbayes._cast(number, 'integer'), 'text')) %}
+    {% endif %}
+    {% do return(sqlbayes._case(number, range(1, names | length + 1), names)) %}
 {% endmacro %}
 
 
-{# Tags travel as one text, with a control character between them, so that they can be hashed and compared like any cell. #}
+{# Tags travel as one text, with a control character between them, to be hashed and compared like any cell. #}
 {% macro _tag_separator() %}
     {% do return('chr(31)') %}
 {% endmacro %}
 
 
-{% macro _tag_text(column, delimiter) %}
-    {% set separator = sqlbayes._tag_separator() %}
-    {% if delimiter %}
-        {% do return('replace(' ~ sqlbayes._exact(sqlbayes._cast(column, 'text')) ~ ', ' ~ sqlbayes._literal(delimiter) ~ ', ' ~ separator ~ ')') %}
-    {% endif %}
-    {% do return('case when ' ~ column ~ ' is not null then coalesce(' ~ sqlbayes._array_join(column, separator) ~ ", '') end") %}
-{% endmacro %}
+{% macro _tag_text(column, delimiter) -%}
+    {%- set separator = sqlbayes._tag_separator() -%}
+    {%- if delimiter -%}
+        {%- set text = sqlbayes._exact(sqlbayes._cast(column, 'text')) -%}
+        replace({{ text }}, {{ sqlbayes._literal(delimiter) }}, {{ separator }})
+    {%- else -%}
+        case when {{ column }} is not null then coalesce({{ sqlbayes._array_join(column, separator) }}, '') end
+    {%- endif -%}
+{%- endmacro %}
 
 
 {# The names of the columns that a model's features read, each once. #}

@@ -1,7 +1,8 @@
 {# A number earns points - (scale * (x - center))^2, a parabola. #}
 {% macro _number_type() %}
     {% do return(sqlbayes._cell_type(
-        reads='number', coefficients=['center', 'scale'], value=sqlbayes._number_value, term=sqlbayes._number_term,
+        reads='number', can_vanish=true, coefficients=['center', 'scale'],
+        value=sqlbayes._number_value, term=sqlbayes._number_term, shown=sqlbayes._number_shown,
     )) %}
 {% endmacro %}
 
@@ -14,3 +15,8 @@
 {% macro _number_term(x, formula, found) -%}
     {{ formula.points }} - {{ sqlbayes._scaled_square(x ~ ' - ' ~ formula.center, formula.scale) }}
 {%- endmacro %}
+
+
+{% macro _number_shown(feature) %}
+    {% do return(sqlbayes._text_of(sqlbayes._shown_column(feature), 'double')) %}
+{% endmacro %}

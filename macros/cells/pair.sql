@@ -9,8 +9,26 @@
 {% macro _pair_type() %}
     {% do return(sqlbayes._cell_type(
         reads=none, is_coded=true, is_pair=true, has_integer_code=true, value=none, term=sqlbayes._code_term,
-        code_literal=sqlbayes._integer_literal,
+        code_literal=sqlbayes._integer_literal, shown=sqlbayes._pair_shown,
+        code_table=sqlbayes._pair_table, code_names=sqlbayes._pair_names,
     )) %}
+{% endmacro %}
+
+
+{% macro _pair_shown(pair) -%}
+    {%- for side in pair.sides -%}
+        {{ sqlbayes._or_missing(side.type.shown(dict(side, missing=false))) }}{{ " || ' × ' || " if loop.first }}
+    {%- endfor -%}
+{%- endmacro %}
+
+
+{% macro _pair_table(model, group) %}
+    {% do return(sqlbayes._pair_cells(group.cte ~ '_bins', group.features)) %}
+{% endmacro %}
+
+
+{% macro _pair_names() %}
+    {% do return(sqlbayes._plain_code_names("first_cell || ' × ' || second_cell")) %}
 {% endmacro %}
 
 
@@ -24,23 +42,28 @@
         {% set first, second = sides[pair.first], sides[pair.second] %}
         {% set alias = first.alias ~ '__x__' ~ second.alias %}
         {% do features.append({
-            'name': pair.name, 'literal': sqlbayes._literal(pair.name), 'index': model.features | length + loop.index, 'alias': alias,
-            'kind': 'pair', 'cell': 'pair', 'type': type, 'code': 'pair_' ~ alias, 'sides': [first, second],
+            'name': pair.name, 'literal': sqlbayes._literal(pair.name),
+            'index': model.features | length + loop.index, 'alias': alias, 'kind': 'pair', 'cell': 'pair',
+            'type': type, 'code': 'pair_' ~ alias, 'sides': [first, second],
         }) %}
     {% endfor %}
     {% set group = {
-        'name': 'pair', 'cte': 'sqlbayes_pair', 'kind': 'pair', 'cell': 'pair', 'type': type, 'features': features, 'is_coded': true, 'coefficients': [],
+        'name': 'pair', 'cte': 'sqlbayes_pair', 'kind': 'pair', 'cell': 'pair', 'type': type,
+        'features': features, 'is_coded': true, 'coefficients': [],
     } %}
     {% do return(dict(model, pairs=features, groups=model.groups + [group]) if pairs else model) %}
 {% endmacro %}
 
 
-{# CTEs ending in sqlbayes_paired: the rows of `relation` with each pair's code. `keys` stand for a feature's values, if its codes are not them. #}
+{#
+    CTEs ending in sqlbayes_paired: the rows of `relation` with each pair's code. `keys` stand for a feature's values,
+    if its codes are not them.
+#}
 {% macro _paired_rows(pairs, relation, keys={}) %}
 {% set parts, codes = {}, {} %}
 {% for pair in pairs %}
     {% for side in pair.sides if 'part_' ~ side.alias not in parts %}
-        {% do parts.update({'part_' ~ side.alias: sqlbayes._part_of(side, keys.get(side.name))}) %}
+        {% do parts.update({'part_' ~ side.alias: side.type.part(side, keys.get(side.name))}) %}
     {% endfor %}
     {% do codes.update({pair.code: '100 * part_' ~ pair.sides[0].alias ~ ' + part_' ~ pair.sides[1].alias}) %}
 {% endfor %}
@@ -55,37 +78,11 @@ sqlbayes_{{ name }} as (
 {% endmacro %}
 
 
-{% macro _part_of(feature, keys=none) %}
-    {% set x, last = feature.code, feature.parts.labels | length - 1 %}
-    {% if feature.cell == 'bin' %}
-        {% do return('case when ' ~ x ~ ' >= 0 then ' ~ sqlbayes._cuts_reached(x, feature.parts.cuts, 0) ~ ' else ' ~ last ~ ' end') %}
-    {% endif %}
-    {% set values = feature.parts['values'] + [sqlbayes._missing_code()] %}
-    {% set branches = ['case when ' ~ x ~ ' is null then ' ~ last] %}
-    {% for value in values if (feature.missing or value != sqlbayes._missing_code()) and (keys is none or value in keys) %}
-        {% do branches.append(
-            'when ' ~ x ~ ' = ' ~ (sqlbayes._literal(value) if keys is none else keys[value])
-            ~ ' then ' ~ (last if value == sqlbayes._missing_code() else values.index(value))
-        ) %}
-    {% endfor %}
-    {% do return(sqlbayes._fill(branches + ['else ' ~ (last - 1) ~ ' end'])) %}
-{% endmacro %}
-
-
-{# `before` plus the count of the ascending `cuts` at or below x, by halving. #}
-{% macro _cuts_reached(x, cuts, before) %}
-    {% set half = cuts | length // 2 %}
-    {% do return(before if not cuts else
-        'case when ' ~ x ~ ' < ' ~ cuts[half] ~ ' then ' ~ sqlbayes._cuts_reached(x, cuts[:half], before)
-        ~ ' else ' ~ sqlbayes._cuts_reached(x, cuts[half + 1:], before + half + 1) ~ ' end'
-    ) %}
-{% endmacro %}
-
-
-{# The CTE `name`: a row for every code of the `pairs`, with feature, category, and the place and label of each of its two parts. #}
+{# The CTE `name`: every code of the `pairs`, with feature, category, and the place and label of its two parts. #}
 {% macro _pair_cells(name, pairs) %}
 {% set once = '(select 1 as one) as once' %}
-{% set listed, parts = {'feature': [], 'first_side': [], 'second_side': []}, {'side': [], 'place': [], 'label': []} %}
+{% set listed = {'feature': [], 'first_side': [], 'second_side': []} %}
+{% set parts = {'side': [], 'place': [], 'label': []} %}
 {% for pair in pairs %}
     {% do listed.feature.append(pair.literal) %}
     {% do listed.first_side.append(pair.sides[0].index) %}
@@ -103,7 +100,8 @@ sqlbayes_{{ name }} as (
 {{ name }} as (
     select
         feature, 100 * firsts.place + seconds.place as category,
-        firsts.place as first_place, firsts.label as first_cell, seconds.place as second_place, seconds.label as second_cell
+        firsts.place as first_place, firsts.label as first_cell,
+        seconds.place as second_place, seconds.label as second_cell
     from ({{ sqlbayes._unpivot(once, [], listed) }}) as pairs
     inner join {{ name }}_parts as firsts on firsts.side = first_side
     inner join {{ name }}_parts as seconds on seconds.side = second_side

@@ -3,7 +3,7 @@
 {% macro _tokens_type() %}
     {% do return(sqlbayes._cell_type(
         reads='text', is_coded=true, is_list=true, value=sqlbayes._tokens_value, term=sqlbayes._tokens_term,
-        code_literal=sqlbayes._literal,
+        code_literal=sqlbayes._literal, shown=sqlbayes._shown_column,
     )) %}
 {% endmacro %}
 
@@ -27,7 +27,7 @@
 {%- endmacro %}
 
 
-{# CTEs ending in `name`: the `carried` columns of `relation` and a `category` for each token. `steps` are `_token_steps`. #}
+{# CTEs ending in `name`: the `carried` columns of `relation` and a `category` for each token, by `_token_steps`. #}
 {% macro _tokens(name, relation, carried, steps) %}
 {{ name }}_units as (
     select
@@ -45,45 +45,59 @@
 
 
 {#
-    Three steps, each on the columns of the one before: the `texts` ({name: expression}), their `units` (words, characters
-    or tags) and the array of `tokens`. They are in this warehouse's SQL unless a `dialect` is named. Stray tokens that no
-    vocabulary holds may be left in when `loose`, since the join with it drops them anyway.
+    Three steps, each on the columns of the one before: the `texts` ({name: expression}), their `units` (words,
+    characters or tags) and the array of `tokens`. They are in this warehouse's SQL unless a `dialect` is named. Stray
+    tokens that no vocabulary holds may be left in when `loose`, since the join with it drops them anyway.
 #}
 {% macro _token_steps(feature, loose, dialect=none) %}
     {% set helpers = sqlbayes._helpers([
-        'lower', 'words', 'split', 'replace_all', 'matches', 'squeeze_spaces', 'array_without', 'array_distinct', 'array_concat',
-        'word_ngrams', 'character_ngrams',
+        'lower', 'words', 'split', 'replace_all', 'matches', 'squeeze_spaces', 'array_without', 'array_distinct',
+        'array_concat', 'word_ngrams', 'character_ngrams',
     ], dialect) %}
     {% if feature.kind == 'tags' %}
-        {% set separator = sqlbayes._tag_separator() %}
-        {% do return({
-            'texts': {'trimmed': helpers.replace_all('trim(' ~ feature.input ~ ')', "' *' || " ~ separator ~ " || ' *'", separator)},
-            'units': helpers.array_without(helpers.split('trimmed', separator), ["''"]),
-            'tokens': helpers.array_distinct('units'),
-        }) %}
+        {% do return(sqlbayes._tag_steps(feature, helpers)) %}
     {% endif %}
+    {% do return(sqlbayes._text_steps(feature, helpers, loose)) %}
+{% endmacro %}
 
-    {% set direct, stop_words = feature.unit != 'char' and feature.ngrams == 1, sqlbayes._literals(feature.stop_words) %}
+
+{% macro _tag_steps(feature, helpers) %}
+    {% set separator = sqlbayes._tag_separator() %}
+    {% set padded_separator %}' *' || {{ separator }} || ' *'{% endset %}
+    {% do return({
+        'texts': {'trimmed': helpers.replace_all('trim(' ~ feature.input ~ ')', padded_separator, separator)},
+        'units': helpers.array_without(helpers.split('trimmed', separator), ["''"]),
+        'tokens': helpers.array_distinct('units'),
+    }) %}
+{% endmacro %}
+
+
+{% macro _text_steps(feature, helpers, loose) %}
+    {% set by_character, stop_words = feature.unit == 'char', sqlbayes._literals(feature.stop_words) %}
+    {% set units_are_tokens = not by_character and feature.ngrams == 1 %}
+    {% set keeps_strays = loose and units_are_tokens %}
     {% set texts = {'lowered': helpers.lower(feature.input)} %}
-    {% set units = helpers.squeeze_spaces('lowered') if feature.unit == 'char' else helpers.words('lowered', loose and direct) %}
-    {% set units = helpers.array_without(units, stop_words) if stop_words and not (loose and direct) else units %}
-    {% set ngrams = helpers.character_ngrams if feature.unit == 'char' else helpers.word_ngrams %}
-    {% set tokens = 'units' if direct else ngrams('units', feature.ngrams) %}
+    {% set units = helpers.squeeze_spaces('lowered') if by_character else helpers.words('lowered', keeps_strays) %}
+    {% set units = helpers.array_without(units, stop_words) if stop_words and not keeps_strays else units %}
+    {% set ngrams = helpers.character_ngrams if by_character else helpers.word_ngrams %}
+    {% set tokens = 'units' if units_are_tokens else ngrams('units', feature.ngrams) %}
     {% if feature.unit == 'auto' %}
         {% do texts.update({
             'lowered': helpers.replace_all(texts.lowered, sqlbayes._unspaced('[#]+'), "' '"),
             'runs': helpers.replace_all("' ' || " ~ feature.input, sqlbayes._unspaced('[^#]+'), "' '"),
         }) %}
         {% set pairs = sqlbayes._character_pairs(helpers) %}
-        {% set tokens = helpers.array_concat([tokens, helpers.array_without(pairs, stop_words) if stop_words else pairs]) %}
+        {% set pairs = helpers.array_without(pairs, stop_words) if stop_words else pairs %}
+        {% set tokens = helpers.array_concat([tokens, pairs]) %}
     {% endif %}
-    {% do return({'texts': texts, 'units': units, 'tokens': helpers.array_distinct(tokens) if feature.binary else tokens}) %}
+    {% set tokens = helpers.array_distinct(tokens) if feature.binary else tokens %}
+    {% do return({'texts': texts, 'units': units, 'tokens': tokens}) %}
 {% endmacro %}
 
 
 {#
-    The overlapping pairs of characters in the column `runs`, where a space starts each run, and the characters that stand alone.
-    Matches cannot overlap, so the runs are read again without their first characters.
+    The overlapping pairs of characters in the column `runs`, where a space starts each run, and the characters that
+    stand alone. Matches cannot overlap, so the runs are read again without their first characters.
 #}
 {% macro _character_pairs(helpers) %}
     {% do return(helpers.array_concat([
@@ -93,7 +107,10 @@
 {% endmacro %}
 
 
-{# A pattern as a literal, with the letters of the scripts that have no spaces in place of #: Thai, Lao, Burmese, Khmer, kana and Han. #}
+{#
+    A pattern as a literal, in which # stands for the letters of the scripts that have no spaces: Thai, Lao, Burmese,
+    Khmer, kana and Han.
+#}
 {% macro _unspaced(pattern) %}
     {% do return("'" ~ pattern.replace('#', 'ก-ฺเ-๎ກ-ໍက-ဿក-៓々-〇ぁ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿豈-﫿ｦ-ﾟ𠀀-𲎯') ~ "'") %}
 {% endmacro %}

@@ -8,17 +8,20 @@
         {% do return(sqlbayes._unbuilt()) %}
     {% endif %}
     {% set model = dict(model, is_shown=true) %}
-    {% set groups, selected, nulls = [], {}, [] %}
-    {% for group in model.groups if group.get('shows') == name %}
+    {% set groups = [] %}
+    {% for group in model.groups if group.shows == name %}
         {% do groups.append(group) %}
     {% endfor %}
-    {# A sum of amounts may be a fraction. #}
-    {% set is_whole = not (model.sample_weight or model.half_life) and not ('category' in columns and groups | rejectattr('is_coded') | list) %}
+    {% set sums_amounts = 'category' in columns and groups | map(attribute='type') | rejectattr('is_coded') | list %}
+    {% set is_whole = not (model.sample_weight or model.half_life or sums_amounts) %}
+    {% set special = {
+        'class_label': 'classes.class_label',
+        'row_count': sqlbayes._as_count('shown.row_count', not is_whole),
+        'category': sqlbayes._uncollated('shown.category'),
+    } %}
+    {% set selected, nulls = {}, [] %}
     {% for column, type in columns.items() %}
-        {% set value = 'classes.class_label' if type is none else 'shown.' ~ column %}
-        {% do selected.update({
-            column: sqlbayes._as_count(value, not is_whole) if column == 'row_count' else sqlbayes._uncollated(value) if column == 'category' else value
-        }) %}
+        {% do selected.update({column: special.get(column, 'shown.' ~ column)}) %}
         {% do nulls.extend([sqlbayes._cast('null', type) ~ ' as ' ~ column] if type else []) %}
     {% endfor %}
     {% set keys = model.scope + ['class_index'] %}
@@ -27,17 +30,21 @@
 {{ sqlbayes._open_model(model) }}
 {% for group in groups %}
 {{ group.points(model, group) }}
-{{ sqlbayes._bin_bounds(model, group.cte ~ '_bins', group) if group.cell == 'bin' }}
+{{ group.type.code_table(model, group) if group.type.code_table }}
 {% endfor %}
 sqlbayes_shown as (
 {% for group in groups %}
-    {% if group.is_coded %}
+    {% if group.type.is_coded %}
     select
-        {{ sqlbayes._list(sqlbayes._each('usual.#', keys + ['feature']) + sqlbayes._code_names(group)) }},
+        {{ sqlbayes._list(sqlbayes._each('usual.#', keys + ['feature'])) }},
+        {{ sqlbayes._list(sqlbayes._aliased(group.type.code_names())) }},
         coalesce(own.n, 0) as row_count, coalesce(own.probability, usual.probability) as probability
     from {{ sqlbayes._every_code(model, group, group.cte ~ '_points').rows }}
     {% elif 'category' in columns %}
-    select {{ sqlbayes._row(keys + ["'(" ~ group.kind ~ ")' as feature"] + sqlbayes._code_names(group, 'own.feature')) }}, n as row_count, probability
+    select
+        {{ keys | join(', ') }}, '({{ group.kind }})' as feature,
+        {{ sqlbayes._row(sqlbayes._aliased(sqlbayes._plain_code_names('own.feature'))) }},
+        n as row_count, probability
     from {{ group.cte }}_points as own
     {% else %}
     select * from {{ group.cte }}_points
@@ -59,9 +66,9 @@ inner join sqlbayes_classes as classes {{ sqlbayes._on('classes', 'shown', keys)
 
 
 {# Joins that run the structure check and, in a segmented model, drop the pooled rows and supply `segments`. #}
-{% macro _own_segments(model, alias) %}
-    {% do return(
-        'cross join sqlbayes_check'
-        ~ ('\ninner join sqlbayes_segments as segments on segments.segment = ' ~ alias ~ '.segment' if model.segments else '')
-    ) %}
-{% endmacro %}
+{% macro _own_segments(model, alias) -%}
+cross join sqlbayes_check
+{%- if model.segments %}
+inner join sqlbayes_segments as segments on segments.segment = {{ alias }}.segment
+{%- endif %}
+{%- endmacro %}

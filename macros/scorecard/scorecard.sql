@@ -8,31 +8,17 @@
     {% if model is none %}
         {% do return(sqlbayes._unbuilt()) %}
     {% endif %}
-    {% set extras, selects = {}, [] %}
-    {% for group in model.groups if not group.is_coded %}
-        {% do extras.update(sqlbayes._references(group.coefficients, 'double')) %}
-    {% endfor %}
     {% set sides = {'first_cell': 'text', 'first_place': 'integer', 'second_cell': 'text', 'second_place': 'integer'} %}
-    {% do extras.update(sides if model.pairs else {}) %}
-    {% do selects.append(sqlbayes._card_rows(model, extras, 'sqlbayes_classes as usual', "'(prior)'", sqlbayes._code_names({}, 'null'), 'log_prior')) %}
-    {% for group in model.groups %}
-        {% set relation = sqlbayes._points_of(model, group) %}
-        {% if group.is_coded %}
-            {% set codes = sqlbayes._every_code(model, group, relation) %}
-            {% do selects.append(sqlbayes._card_rows(model, extras, codes.rows, 'usual.feature', sqlbayes._code_names(group), codes.points, sides if group.cell == 'pair' else [])) %}
-        {% endif %}
-        {% set formula = sqlbayes._formula_names(model, group) %}
-        {% if formula %}
-            {% set name = sqlbayes._absent_name(group) if 'base' in formula else "'(unseen)'" if group.is_coded else 'null' %}
-            {% do selects.append(sqlbayes._card_rows(
-                model, extras, relation ~ ' as usual' ~ (' where category is null' if group.is_coded else ''),
-                'feature', sqlbayes._code_names(group, name), formula[0], formula,
-            )) %}
-        {% endif %}
+    {% set extras = {} %}
+    {% for group in model.groups if not group.type.is_coded %}
+        {% for name in group.coefficients %}
+            {% do extras.update({name: 'double'}) %}
+        {% endfor %}
     {% endfor %}
+    {% do extras.update(sides if model.pairs else {}) %}
     {% set columns = {
-        'feature': 'feature', 'category': sqlbayes._uncollated('category'), 'bin_lower': 'bin_lower', 'bin_upper': 'bin_upper',
-        'class_label': 'class_label', 'points': sqlbayes._null_if_infinite('points'),
+        'feature': 'feature', 'category': sqlbayes._uncollated('category'), 'bin_lower': 'bin_lower',
+        'bin_upper': 'bin_upper', 'class_label': 'class_label', 'points': sqlbayes._null_if_infinite('points'),
     } %}
     {% for name, type in extras.items() %}
         {% do columns.update({name: sqlbayes._null_if_infinite(name) if type == 'double' else name}) %}
@@ -41,12 +27,30 @@
     {% set query %}{% call sqlbayes._query('scorecard') %}
 {{ sqlbayes._open_model(model) }}
 {{ sqlbayes._scorecard(model) }}
-{% for group in model.groups if group.cell == 'bin' %}
-{{ sqlbayes._bin_bounds(model, group.cte ~ '_bins', group) }}
+{% for group in model.groups if group.type.code_table %}
+{{ group.type.code_table(model, group) }}
 {% endfor %}
-{{ sqlbayes._pair_cells('sqlbayes_pair_bins', model.pairs) if model.pairs }}
 sqlbayes_card as (
-    {{ selects | join('\n    union all\n    ') }}
+    select {{ sqlbayes._card_columns(model, extras, "'(prior)'", sqlbayes._plain_code_names('null'), 'log_prior') }}
+    from sqlbayes_classes as usual
+{% for group in model.groups %}
+    {% set relation, formula = sqlbayes._points_of(model, group), sqlbayes._formula_names(model, group) %}
+    {% if group.type.is_coded %}
+        {% set codes = sqlbayes._every_code(model, group, relation) %}
+        {% set own = sides if group.type.is_pair else [] %}
+    union all
+    select {{ sqlbayes._card_columns(model, extras, 'usual.feature', group.type.code_names(), codes.points, own) }}
+    from {{ codes.rows }}
+    {% endif %}
+    {% if formula %}
+        {% set name = "'(unseen)'" if group.type.is_coded else 'null' %}
+        {% set names = sqlbayes._plain_code_names(sqlbayes._absent_name(group) if 'base' in formula else name) %}
+    union all
+    select {{ sqlbayes._card_columns(model, extras, 'feature', names, formula[0], formula) }}
+    from {{ relation }} as usual
+    {{ 'where category is null' if group.type.is_coded }}
+    {% endif %}
+{% endfor %}
 ),
 
 select
@@ -60,10 +64,12 @@ where points is not null
 {% endmacro %}
 
 
-{% macro _card_rows(model, extras, rows, feature, names, points, own=[]) %}
-    {% set selected = sqlbayes._each('usual.#', model.scope + ['class_index']) + [feature ~ ' as feature'] + names + [points ~ ' as points'] %}
+{# A select list of sqlbayes_card. Of the `extras` ({name: type}), those that are not the rows' `own` are NULL. #}
+{% macro _card_columns(model, extras, feature, code_names, points, own=[]) %}
+    {% set selected = sqlbayes._each('usual.#', model.scope + ['class_index'])
+        + [feature ~ ' as feature'] + sqlbayes._aliased(code_names) + [points ~ ' as points'] %}
     {% for name, type in extras.items() %}
         {% do selected.append(sqlbayes._cast(name if name in own else 'null', type) ~ ' as ' ~ name) %}
     {% endfor %}
-    {% do return('select\n        ' ~ sqlbayes._row(selected) ~ '\n    from ' ~ rows) %}
+    {% do return(sqlbayes._row(selected)) %}
 {% endmacro %}

@@ -44,13 +44,3 @@ sqlbayes_contributions as (
     from sqlbayes_sides as sides
 ),
 {% endmacro %}
-
-
-{# A cell as `explain` shows it. #}
-{% macro _shown_cell(feature, in_pair=false) %}
-    {% if feature.sides %}
-        {% do return(sqlbayes._shown_cell(feature.sides[0], true) ~ " || ' × ' || " ~ sqlbayes._shown_cell(feature.sides[1], true)) %}
-    {% endif %}
-    {% set text = sqlbayes._text_of('number_' ~ feature.alias, 'double') if feature.reads == 'number' else feature.input %}
-    {% do return('coalesce(' ~ text ~ ", '" ~ sqlbayes._missing_code() ~ "')" if in_pair or (feature.missing and feature.cell == 'bin') else text) %}
-{% endmacro %}

@@ -110,3 +110,9 @@
     {% endfor %}
     {% do return(ahead | join('\n        + ')) %}
 {% endmacro %}
+
+
+{# An aggregate: the `column` of the class whose class_index is `index`. #}
+{% macro _pivot(column, index) %}
+    {% do return('max(case when class_index = ' ~ index ~ ' then ' ~ column ~ ' end)') %}
+{% endmacro %}

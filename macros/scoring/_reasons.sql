@@ -47,7 +47,7 @@ sqlbayes_reasons as (
         {% set term = 'term_' ~ feature.alias ~ '_@' %}
         {% set sides = sqlbayes._of_class(plan, steps.favoured, term), sqlbayes._of_class(plan, 'rival', term) %}
         {% do contributions.append('coalesce(' ~ sqlbayes._contribution(plan, sides[0], sides[1]) ~ ', 0) as left_1_' ~ loop.index) %}
-        {% do texts.append(sqlbayes._literal(feature.name ~ ' = ') ~ ' || ' ~ sqlbayes._shown_cell(feature)) %}
+        {% do texts.append(sqlbayes._literal(feature.name ~ ' = ') ~ ' || ' ~ feature.type.shown(feature)) %}
     {% endfor %}
     {% set ctes %}
 {{ sqlbayes._step('left_1', steps.last, contributions) }}

@@ -70,3 +70,9 @@ sqlbayes_distinct_rows as (
     {% set is_binned = 'bin' in plan.model.features | map(attribute='cell') | list %}
     {% do return('sqlbayes_coded' if is_binned else 'sqlbayes_rows' if plan.wide else sqlbayes._unique_rows(plan)) %}
 {% endmacro %}
+
+
+{# 1 for a row whose segment the model does not know, so that all segments pooled score it; otherwise 0. #}
+{% macro _is_pooled(segment) %}
+    {% do return('case when ' ~ segment ~ " = 'all' then 1 else 0 end") %}
+{% endmacro %}
