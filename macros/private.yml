@@ -45,6 +45,7 @@ macros:
   - {name: _bin_value, docs: {show: false}}
   - {name: _binned, docs: {show: false}}
   - {name: _binned_edges, docs: {show: false}}
+  - {name: _binned_features, docs: {show: false}}
   - {name: _binned_rows, docs: {show: false}}
   - {name: _binned_rows_of, docs: {show: false}}
   - {name: _boosted_points, docs: {show: false}}
@@ -124,6 +125,7 @@ macros:
   - {name: _contribution, docs: {show: false}}
   - {name: _contributions, docs: {show: false}}
   - {name: _corrections, docs: {show: false}}
+  - {name: _cost_decision, docs: {show: false}}
   - {name: _count_at_most, docs: {show: false}}
   - {name: _count_information, docs: {show: false}}
   - {name: _counting_settings, docs: {show: false}}
@@ -224,6 +226,7 @@ macros:
   - {name: _fold_models, docs: {show: false}}
   - {name: _fold_of, docs: {show: false}}
   - {name: _follows_the_rows, docs: {show: false}}
+  - {name: _for_class, docs: {show: false}}
   - {name: _format, docs: {show: false}}
   - {name: _format_of, docs: {show: false}}
   - {name: _formula_names, docs: {show: false}}
@@ -244,6 +247,7 @@ macros:
   - {name: _frozen_table, docs: {show: false}}
   - {name: _frozen_tokens, docs: {show: false}}
   - {name: _gain_groups, docs: {show: false}}
+  - {name: _gap, docs: {show: false}}
   - {name: _gaussian, docs: {show: false}}
   - {name: _gaussian_information, docs: {show: false}}
   - {name: _gaussian_points, docs: {show: false}}
@@ -294,6 +298,7 @@ macros:
   - {name: _is_stored, docs: {show: false}}
   - {name: _is_surely_below, docs: {show: false}}
   - {name: _is_text, docs: {show: false}}
+  - {name: _is_wide, docs: {show: false}}
   - {name: _java_double_text, docs: {show: false}}
   - {name: _join_codes, docs: {show: false}}
   - {name: _joined_card, docs: {show: false}}
@@ -304,12 +309,14 @@ macros:
   - {name: _judging, docs: {show: false}}
   - {name: _keeping, docs: {show: false}}
   - {name: _kept_batches, docs: {show: false}}
+  - {name: _kept_columns, docs: {show: false}}
   - {name: _kernel, docs: {show: false}}
   - {name: _kernel_edges, docs: {show: false}}
   - {name: _kernel_points, docs: {show: false}}
   - {name: _key_candidates, docs: {show: false}}
   - {name: _key_text, docs: {show: false}}
   - {name: _key_verdict, docs: {show: false}}
+  - {name: _kind, docs: {show: false}}
   - {name: _kind_of_numbers, docs: {show: false}}
   - {name: _kind_of_texts, docs: {show: false}}
   - {name: _kinds, docs: {show: false}}
@@ -321,6 +328,7 @@ macros:
   - {name: _labels, docs: {show: false}}
   - {name: _ladder, docs: {show: false}}
   - {name: _largest_classes, docs: {show: false}}
+  - {name: _last_if_absent, docs: {show: false}}
   - {name: _learned_cells, docs: {show: false}}
   - {name: _learned_cutoffs, docs: {show: false}}
   - {name: _learned_part, docs: {show: false}}
@@ -377,6 +385,7 @@ macros:
   - {name: _narrow_scores, docs: {show: false}}
   - {name: _narrow_terms, docs: {show: false}}
   - {name: _nearest_whole, docs: {show: false}}
+  - {name: _new_plan, docs: {show: false}}
   - {name: _newton, docs: {show: false}}
   - {name: _next_points, docs: {show: false}}
   - {name: _next_state, docs: {show: false}}
@@ -398,6 +407,7 @@ macros:
   - {name: _of_segment, docs: {show: false}}
   - {name: _offset_shares, docs: {show: false}}
   - {name: _on, docs: {show: false}}
+  - {name: _once, docs: {show: false}}
   - {name: _open_model, docs: {show: false}}
   - {name: _open_registry, docs: {show: false}}
   - {name: _or_missing, docs: {show: false}}
@@ -489,6 +499,7 @@ macros:
   - {name: _registry_columns, docs: {show: false}}
   - {name: _registry_history, docs: {show: false}}
   - {name: _registry_record, docs: {show: false}}
+  - {name: _rejoin, docs: {show: false}}
   - {name: _repeats, docs: {show: false}}
   - {name: _replace_all, docs: {show: false}}
   - {name: _report_columns, docs: {show: false}}
@@ -505,6 +516,7 @@ macros:
   - {name: _row_text, docs: {show: false}}
   - {name: _rows, docs: {show: false}}
   - {name: _rows_of, docs: {show: false}}
+  - {name: _rows_to_code, docs: {show: false}}
   - {name: _rungs, docs: {show: false}}
   - {name: _running_sums, docs: {show: false}}
   - {name: _sampled_rows, docs: {show: false}}
@@ -549,6 +561,7 @@ macros:
   - {name: _sort_of, docs: {show: false}}
   - {name: _sorted_array, docs: {show: false}}
   - {name: _source, docs: {show: false}}
+  - {name: _source_cells, docs: {show: false}}
   - {name: _spaces_pattern, docs: {show: false}}
   - {name: _special_edges, docs: {show: false}}
   - {name: _spelled_out_word_pattern, docs: {show: false}}

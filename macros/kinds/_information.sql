@@ -1,6 +1,6 @@
 {# Two ways to a feature's mutual information with the label. Each gives CTEs ending in <group>_information. #}
 
-{# From the counts of each `value` and class `within` one distribution: the sum of p(x, c) ln(p(x, c) / (p(x) p(c))). #}
+{# From counts of each `value` and class `within` one distribution: the sum of p(x, c) ln(p(x, c) / (p(x) p(c))). #}
 {% macro _count_information(model, group, within=['feature'], value='category') %}
 {% set keys, within = (model.scope + ['feature']) | join(', '), model.scope + within %}
 {{ group.cte }}_information as (
@@ -25,7 +25,7 @@
 #}
 {% macro _integrated_information(model, group, point, mass) %}
 {% set keys = (model.scope + ['feature']) | join(', ') %}
-{% set own = sqlbayes._references(['points'] + group.coefficients, 'own.@') %}
+{% set own = sqlbayes._formula_of(['points'] + group.coefficients, 'own') %}
 {{ group.cte }}_present as (
     select fitted.*, row_count / sum(row_count) {{ sqlbayes._per(model) }} as share
     from {{ group.cte }}_points as fitted
@@ -35,12 +35,15 @@
 {{ group.cte }}_places as (
     select present.*, slot, z, {{ point }} as x
     from {{ group.cte }}_present as present
-    cross join (select slot, {{ sqlbayes._cast('slot', 'double') }} / 4 as z from ({{ sqlbayes._integers(-24, 24) }}) as slots) as steps
+    cross join (
+        select slot, {{ sqlbayes._cast('slot', 'double') }} / 4 as z from ({{ sqlbayes._integers(-24, 24) }}) as slots
+    ) as steps
 ),
 
 {{ group.cte }}_joint as (
     select
-        {{ sqlbayes._each('places.#', model.scope + ['feature', 'slot', 'mass', 'share']) | join(', ') }}, places.class_index as origin,
+        {{ sqlbayes._each('places.#', model.scope + ['feature', 'slot', 'mass', 'share']) | join(', ') }},
+        places.class_index as origin,
         ln(own.share) + coalesce({{ sqlbayes._term(group, 'places.x', own) }}, 0) as score
     from (select placed.*, {{ mass }} as mass from {{ group.cte }}_places as placed) as places
     inner join {{ group.cte }}_present as own {{ sqlbayes._on('own', 'places', model.scope + ['feature']) }}
@@ -51,7 +54,10 @@
     select
         {{ keys }}, origin, max(share) as share, max(mass) as mass,
         ln(sum(exp(-gap))) + sum(gap * exp(-gap)) / sum(exp(-gap)) as entropy
-    from (select joint.*, max(score) over (partition by {{ keys }}, origin, slot) - score as gap from {{ group.cte }}_joint as joint) as gaps
+    from (
+        select joint.*, max(score) over (partition by {{ keys }}, origin, slot) - score as gap
+        from {{ group.cte }}_joint as joint
+    ) as gaps
     where gap < 50
     group by {{ keys }}, origin, slot
 ),

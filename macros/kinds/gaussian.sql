@@ -1,14 +1,17 @@
 {# ln P(x | class) = -ln(2 pi variance) / 2 - (x - mean)^2 / (2 variance). #}
 {% macro _gaussian() %}
-    {% do return({
-        'cell': 'number', 'points': sqlbayes._gaussian_points, 'shows': 'gaussians', 'information': sqlbayes._gaussian_information,
-    }) %}
+    {% do return(sqlbayes._kind(
+        cell='number', points=sqlbayes._gaussian_points, shows='gaussians', information=sqlbayes._gaussian_information,
+    )) %}
 {% endmacro %}
 
 
 {% macro _gaussian_points(model, group) %}
-{% set variance = 'm2 / n' if model.variance == 'population' else 'case when n > 1 + 1e-12 then m2 / (n - 1) else 0 end' %}
-{% set spread = 'case when variance > 0 then variance when pooled_variance > 0 then greatest(1e-30 * pooled_variance, 1e-300) end' %}
+{% set variance = 'm2 / n' if model.variance == 'population'
+    else 'case when n > 1 + 1e-12 then m2 / (n - 1) else 0 end' %}
+{% set spread -%}
+    case when variance > 0 then variance when pooled_variance > 0 then greatest(1e-30 * pooled_variance, 1e-300) end
+{%- endset %}
 {{ sqlbayes._class_moments(model, group) }}
 -- A constant feature has no points, and so is skipped. Without var_smoothing, a constant class is a spike.
 {{ group.cte }}_points as (
@@ -25,5 +28,7 @@
 
 
 {% macro _gaussian_information(model, group) %}
-    {% do return(sqlbayes._integrated_information(model, group, point='center + z * sqrt(5e-1) / scale', mass='exp(-z * z / 2)')) %}
+    {% do return(sqlbayes._integrated_information(
+        model, group, point='center + z * sqrt(5e-1) / scale', mass='exp(-z * z / 2)',
+    )) %}
 {% endmacro %}

@@ -1,8 +1,9 @@
 {# ln P(x | class) = x ln(rate) - rate, with rate = (sum + alpha) / n. The term -ln(x!) is the same for all classes. #}
 {% macro _poisson() %}
-    {% do return({
-        'cell': 'amount', 'points': sqlbayes._poisson_points, 'shows': 'poisson_rates', 'information': sqlbayes._poisson_information,
-    }) %}
+    {% do return(sqlbayes._kind(
+        cell='amount', points=sqlbayes._poisson_points, shows='poisson_rates',
+        information=sqlbayes._poisson_information,
+    )) %}
 {% endmacro %}
 
 

@@ -9,14 +9,16 @@
     The model also keeps each class's count of texts, in a row with no category.
 #}
 {% macro _text() %}
-    {% do return({
-        'cell': 'tokens', 'points': sqlbayes._text_points, 'configure': sqlbayes._text_configure, 'shows': 'category_probabilities',
-    }) %}
+    {% do return(sqlbayes._kind(
+        cell='tokens', points=sqlbayes._text_points, configure=sqlbayes._text_configure, shows='category_probabilities',
+    )) %}
 {% endmacro %}
 
 
 {% macro _text_configure(name, arguments) %}
-    {% set options = {'event_model': 'multinomial', 'binary': false, 'ngrams': 1, 'unit': 'word', 'min_count': 0, 'stop_words': []} %}
+    {% set options = {
+        'event_model': 'multinomial', 'binary': false, 'ngrams': 1, 'unit': 'word', 'min_count': 0, 'stop_words': [],
+    } %}
     {% do options.update({'unit': 'auto'} if name in arguments.chosen | map(attribute='column') | list else {}) %}
     {% set own = arguments.text[name] if arguments.text is mapping else none %}
     {% for argument, given in [('text_options', arguments.text_options), ("text['" ~ name ~ "']", own)] %}
@@ -29,7 +31,9 @@
     {% if listed is string or listed is not iterable or listed | reject('string') | list %}
         {% do sqlbayes._error("stop_words must be a list of words, such as ['the', 'and'], not '" ~ listed ~ "'.") %}
     {% elif listed and options.unit == 'char' %}
-        {% do sqlbayes._error("stop_words cannot be used with unit='char'. Remove one of the two for '" ~ name ~ "'.") %}
+        {% do sqlbayes._error(
+            "stop_words cannot be used with unit='char'. Remove one of the two for '" ~ name ~ "'."
+        ) %}
     {% endif %}
     {% set stop_words = [] %}
     {% for word in listed %}
@@ -63,7 +67,8 @@
 {{ sqlbayes._category_counts(model, group, with_totals=feature.min_count or complement, with_texts=bernoulli) }}
 {{ group.cte }}_sized as (
     select
-        {{ keys }}, case when category is null then 0 else n end as n, sum(is_first) {{ sqlbayes._per(model) }} as size,
+        {{ keys }}, case when category is null then 0 else n end as n,
+        sum(is_first) {{ sqlbayes._per(model) }} as size,
         {{ 'total, sum(n) ' ~ sqlbayes._per(model) ~ ' as tokens,' if complement }}
         {{ 'sum(case when category is null then n end)' if bernoulli else 'sum(n)' }} {{ per_class }} as whole
     from {{ group.cte }}_counts
@@ -86,7 +91,8 @@
     from (
         select
             sized.*, coalesce((n + {{ alpha }}) / nullif(whole + 2 * {{ alpha }}, 0), 5e-1) as probability,
-            coalesce((case when whole > n * (1 + 1e-12) then whole - n else 0 end + {{ alpha }}) / nullif(whole + 2 * {{ alpha }}, 0), 5e-1) as absence
+            coalesce((case when whole > n * (1 + 1e-12) then whole - n else 0 end + {{ alpha }})
+                / nullif(whole + 2 * {{ alpha }}, 0), 5e-1) as absence
         from {{ group.cte }}_sized as sized
         where size > 0
     ) as chances
@@ -103,9 +109,14 @@
             else 0
         end as points,
         {# With alpha = 0, a token seen in one class alone is infinite evidence for it, which rules the others out. #}
-        case when total - n + {{ alpha }} > 0 or (others <= 0 and total > 0) then -ln(total + {{ alpha }}) else {{ sqlbayes._bounds().log_zero }} end as shared
+        case
+            when total - n + {{ alpha }} > 0 or (others <= 0 and total > 0) then -ln(total + {{ alpha }})
+            else {{ sqlbayes._bounds().log_zero }}
+        end as shared
     from (
-        select sized.*, case when tokens > whole * (1 + 1e-12) then tokens - whole else 0 end + {{ alpha }} * size as others
+        select
+            sized.*,
+            case when tokens > whole * (1 + 1e-12) then tokens - whole else 0 end + {{ alpha }} * size as others
         from {{ group.cte }}_sized as sized
         where size > 0
     ) as complements

@@ -9,7 +9,7 @@
     {% endif %}
     {% set model = dict(model, is_shown=true) %}
     {% set groups = [] %}
-    {% for group in model.groups if group.shows == name %}
+    {% for group in model.groups if group.get('shows') == name %}
         {% do groups.append(group) %}
     {% endfor %}
     {% set sums_amounts = 'category' in columns and groups | map(attribute='type') | rejectattr('is_coded') | list %}

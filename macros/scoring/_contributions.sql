@@ -8,22 +8,29 @@
 
 
 {# NULL where either class is ruled out. When every class is, the priors decide alone. #}
-{% macro _contribution(plan, in_favour, opposed, is_feature='true') %}
-    {% set impossible = sqlbayes._bounds().impossible %}
-    {% do return(
-        'case when least(' ~ in_favour ~ ', ' ~ opposed ~ ') < ' ~ impossible ~ ' then null when best < ' ~ impossible ~ ' and ' ~ is_feature
-        ~ ' then 0 else ' ~ in_favour ~ ' - ' ~ opposed ~ ' end' if plan.can_vanish else in_favour ~ ' - ' ~ opposed
-    ) %}
-{% endmacro %}
+{% macro _contribution(plan, in_favour, opposed, is_feature='true') -%}
+    {%- set impossible = sqlbayes._bounds().impossible -%}
+    {%- if plan.can_vanish -%}
+        case
+            when least({{ in_favour }}, {{ opposed }}) < {{ impossible }} then null
+            when best < {{ impossible }} and {{ is_feature }} then 0
+            else {{ in_favour }} - {{ opposed }}
+        end
+    {%- else -%}
+        {{ in_favour }} - {{ opposed }}
+    {%- endif -%}
+{%- endmacro %}
 
 
 {#
-    For a narrow plan, after the `steps` of `_with_rival`: CTEs ending in sqlbayes_contributions, with row_key, choice, rival,
-    feature (NULL for the prior), feature_value and contribution.
+    For a narrow plan, after the `steps` of `_with_rival`: CTEs ending in sqlbayes_contributions, with row_key,
+    choice, rival, feature (NULL for the prior), feature_value and contribution.
 #}
 {% macro _contributions(plan, steps) %}
 sqlbayes_rivals as (
-    select row_key, max(best) as best, max({{ steps.choice }}) as choice, max({{ steps.favoured }}) as favoured, max(rival) as rival
+    select
+        row_key, max(best) as best, max({{ steps.choice }}) as choice,
+        max({{ steps.favoured }}) as favoured, max(rival) as rival
     from sqlbayes_{{ steps.last }}
     group by row_key
 ),
@@ -40,7 +47,9 @@ sqlbayes_sides as (
 ),
 
 sqlbayes_contributions as (
-    select sides.*, case when opposed is not null then {{ sqlbayes._contribution(plan, 'in_favour', 'opposed', 'feature is not null') }} end as contribution
+    select sides.*, case when opposed is not null then
+        {{ sqlbayes._contribution(plan, 'in_favour', 'opposed', 'feature is not null') }}
+    end as contribution
     from sqlbayes_sides as sides
 ),
 {% endmacro %}

@@ -11,33 +11,43 @@
     {% elif threshold is not none and positive is none %}
         {% do sqlbayes._error('threshold needs positive_class, the class whose probability it applies to.') %}
     {% elif threshold is not none %}
-        {% do return({'positive': positive, 'threshold': sqlbayes._number(sqlbayes._real('threshold', threshold, 0, 1))}) %}
-    {% elif costs is none and 'threshold' in sqlbayes._cutoff_names(model) %}
-        {% do return({'positive': sqlbayes._class_index(model, 'positive_class', model.cutoffs.positive_class), 'threshold': 'cutoff_threshold'}) %}
-    {% elif costs is none %}
-        {% do return(none) %}
+        {% set threshold = sqlbayes._number(sqlbayes._real('threshold', threshold, 0, 1)) %}
+        {% do return({'positive': positive, 'threshold': threshold}) %}
+    {% elif costs is not none %}
+        {% do return(sqlbayes._cost_decision(model, costs)) %}
+    {% elif 'threshold' in sqlbayes._cutoff_names(model) %}
+        {% set positive = sqlbayes._class_index(model, 'positive_class', model.cutoffs.positive_class) %}
+        {% do return({'positive': positive, 'threshold': 'cutoff_threshold'}) %}
     {% endif %}
+    {% do return(none) %}
+{% endmacro %}
 
+
+{% macro _cost_decision(model, costs) %}
     {% set entries = [] %}
     {% for actual, row in sqlbayes._mapping('costs', costs, "{'fraud': {'ok': 50}}").items() %}
         {% set i = sqlbayes._class_index(model, 'costs', actual) %}
         {% for predicted, cost in sqlbayes._mapping("costs['" ~ actual ~ "']", row, "{'ok': 50}").items() %}
             {% set cost = sqlbayes._real("costs['" ~ actual ~ "']['" ~ predicted ~ "']", cost) %}
-            {% do entries.append({'i': i, 'j': sqlbayes._class_index(model, 'costs', predicted), 'cost': cost, 'size': cost | abs}) %}
+            {% set j = sqlbayes._class_index(model, 'costs', predicted) %}
+            {% do entries.append({'i': i, 'j': j, 'cost': cost, 'size': cost | abs}) %}
         {% endfor %}
     {% endfor %}
     {% set largest = (entries | map(attribute='size') | list + [1]) | max %}
-    {% set unit = 1 / largest %}
-    {% set extras = {} %}
+    {% set unit, extras = 1 / largest, {} %}
     {% for entry in entries %}
-        {% do extras.setdefault(entry.j, {}).update({entry.i: entry.cost / largest - (0 if entry.i == entry.j else unit)}) %}
+        {% set extra = entry.cost / largest - (0 if entry.i == entry.j else unit) %}
+        {% do extras.setdefault(entry.j, {}).update({entry.i: extra}) %}
     {% endfor %}
     {% do return({'unit': unit, 'extras': extras}) %}
 {% endmacro %}
 
 
 {% macro _positive_index(model, positive_class) %}
-    {% do return(none if positive_class is none else sqlbayes._class_index(model, 'positive_class', positive_class)) %}
+    {% if positive_class is none %}
+        {% do return(none) %}
+    {% endif %}
+    {% do return(sqlbayes._class_index(model, 'positive_class', positive_class)) %}
 {% endmacro %}
 
 
@@ -54,9 +64,9 @@
 
 
 {# A template: the class is in the row's conformal set. #}
-{% macro _in_set() %}
-    {% do return('(' ~ sqlbayes._reaches('odds@ / total', 'cutoff_coverage') ~ ' and gap@ <= ' ~ sqlbayes._bounds().widest ~ ')') %}
-{% endmacro %}
+{% macro _in_set() -%}
+    ({{ sqlbayes._reaches('odds@ / total', 'cutoff_coverage') }} and gap@ <= {{ sqlbayes._bounds().widest }})
+{%- endmacro %}
 
 
 {# Select items for each class's `merit` under a decision: the class with the lowest is predicted. #}
@@ -64,35 +74,46 @@
     {% set special = {} %}
     {% if 'threshold' in decision %}
         {% set usual = sqlbayes._rounded('gap@') %}
-        {% do special.update({decision.positive: 'case when ' ~ sqlbayes._reaches('odds@ / total', decision.threshold) ~ ' then -1 else 1.5e300 end'}) %}
+        {% set first_or_last -%}
+            case when {{ sqlbayes._reaches('odds@ / total', decision.threshold) }} then -1 else 1.5e300 end
+        {%- endset %}
+        {% do special.update({decision.positive: sqlbayes._last_if_absent(plan, first_or_last)}) %}
     {% else %}
         {% set miss = sqlbayes._number(decision.unit) ~ ' * (1 - odds@ / total)' %}
         {% set usual = sqlbayes._rounded(miss) %}
         {% for predicted, extras in decision.extras.items() %}
             {% set cost = [miss] %}
             {% for actual, extra in extras.items() %}
-                {% do cost.append(sqlbayes._number(extra) ~ ' * coalesce(' ~ sqlbayes._of_class(plan, actual, 'odds@ / total', window=true) ~ ', 0)') %}
+                {% set probability = sqlbayes._of_class(plan, actual, 'odds@ / total', window=true) %}
+                {% do cost.append(sqlbayes._number(extra) ~ ' * coalesce(' ~ probability ~ ', 0)') %}
             {% endfor %}
-            {% do special.update({predicted: sqlbayes._rounded(cost | join(' + '))}) %}
+            {% do special.update({predicted: sqlbayes._last_if_absent(plan, sqlbayes._rounded(cost | join(' + ')))}) %}
         {% endfor %}
     {% endif %}
-    {# A class that the row's segment lacks is never chosen. #}
-    {% set guard = 'case when gap@ > ' ~ sqlbayes._bounds().widest ~ ' then 2e300 else $ end' if plan.model.scope else '$' %}
-    {% for index in special | list %}
-        {% do special.update({index: guard.replace('$', special[index])}) %}
-    {% endfor %}
-    {% do return(sqlbayes._by_class(plan, 'merit', guard.replace('$', usual), special)) %}
+    {% do return(sqlbayes._by_class(plan, 'merit', sqlbayes._last_if_absent(plan, usual), special)) %}
 {% endmacro %}
 
 
+{# A class that the row's segment lacks is never chosen. #}
+{% macro _last_if_absent(plan, merit) -%}
+    {%- if plan.model.scope -%}
+        case when gap@ > {{ sqlbayes._bounds().widest }} then 2e300 else {{ merit }} end
+    {%- else -%}
+        {{ merit }}
+    {%- endif -%}
+{%- endmacro %}
+
+
 {#
-    The scorer's steps up to the decision. Returns their `ctes`, the name of the `last` (without its prefix), which adds
-    cutoff_<name> to the columns of sqlbayes_softmax, and the column that has the class_index of the `choice`.
+    The scorer's steps up to the decision. Returns their `ctes`, the name of the `last` (without its prefix), which
+    adds cutoff_<name> to the columns of sqlbayes_softmax, and the column that has the class_index of the `choice`.
 #}
 {% macro _decided(plan, decision, log_odds=false) %}
     {% set cutoffs = [] %}
     {% for name in sqlbayes._cutoff_names(plan.model) %}
-        {% set stored = "(select max(value) from sqlbayes_model where kind = 'cutoff' and category = '" ~ name ~ "')" %}
+        {% set stored -%}
+            (select max(value) from sqlbayes_model where kind = 'cutoff' and category = '{{ name }}')
+        {%- endset %}
         {% do cutoffs.append((plan.frozen.cutoffs[name] if plan.frozen else stored) ~ ' as cutoff_' ~ name) %}
     {% endfor %}
     {% set last = 'cutoffs' if cutoffs else 'softmax' %}
@@ -106,7 +127,8 @@
 {{ sqlbayes._step('decided', 'lowest', [sqlbayes._first_class(plan, 'merit@ = lowest') ~ ' as decided']) }}
 {% endif %}
     {% endset %}
-    {% do return({'ctes': ctes, 'last': 'decided' if decision else last, 'choice': 'decided' if decision else 'leader'}) %}
+    {% set last, choice = 'decided' if decision else last, 'decided' if decision else 'leader' %}
+    {% do return({'ctes': ctes, 'last': last, 'choice': choice}) %}
 {% endmacro %}
 
 
@@ -115,54 +137,15 @@
     those in the columns `taken`, or NULL if the row's segment has no other.
 #}
 {% macro _with_next_class(plan, steps, name, taken) %}
-    {% set is_free = (sqlbayes._each('$ <> #', taken) | join(' and ')).replace('$', '#') ~ ' and gap@ <= ' ~ sqlbayes._bounds().widest %}
+    {% set is_free -%}
+        {% for column in taken %}# <> {{ column }} and {% endfor %}gap@ <= {{ sqlbayes._bounds().widest }}
+    {%- endset %}
     {% set nearest = sqlbayes._across(plan, 'min', 'case when ' ~ is_free ~ ' then gap@ else 2e300 end') %}
+    {% set first = sqlbayes._first_class(plan, is_free ~ ' and gap@ - gap_of_' ~ name ~ ' < 5e-11') %}
     {% set ctes %}
 {{ steps.ctes }}
 {{ sqlbayes._step(name ~ '_gaps', steps.last, [nearest ~ ' as gap_of_' ~ name]) }}
-{{ sqlbayes._step(name, name ~ '_gaps', [sqlbayes._first_class(plan, is_free ~ ' and gap@ - gap_of_' ~ name ~ ' < 5e-11') ~ ' as ' ~ name]) }}
+{{ sqlbayes._step(name, name ~ '_gaps', [first ~ ' as ' ~ name]) }}
     {% endset %}
     {% do return(dict(steps, ctes=ctes, last=name)) %}
-{% endmacro %}
-
-
-{#
-    CTEs ending in sqlbayes_choices, one row per scored row with unseen, choice (a class_index) and probability, and what is
-    `asked` for: p_<index> for the classes that are `wanted`; log_odds of a `positive` class; choice_<place> and probability_<place>
-    down to the place `top`; the `reasons`; and confident and set_size, if the model has their cut-offs.
-#}
-{% macro _choices(plan, decision, asked) %}
-{% set state = namespace(steps=sqlbayes._decided(plan, decision, asked.positive)) %}
-{% set choice, cutoffs = state.steps.choice, sqlbayes._cutoff_names(plan.model) %}
-{% set keys = plan.carried | list if plan.wide else ['row_key'] %}
-{% set once = '#' if plan.wide else 'max(#)' %}
-{# The leader's odds are 1, up to a tie's rounding. Beside other probabilities they are looked up, so that the columns are equal. #}
-{% set columns = {
-    'unseen': once.replace('#', 'unseen'),
-    'choice': once.replace('#', choice),
-    'probability': sqlbayes._of_class(plan, choice, 'odds@ / total') if decision or asked.wanted else once.replace('#', '1 / total'),
-} %}
-{% for index in asked.wanted %}
-    {% set probability = sqlbayes._of_class(plan, index, 'odds@ / total') %}
-    {% do columns.update({'p_' ~ index: probability if plan.wide else 'coalesce(' ~ probability ~ ', 0)'}) %}
-{% endfor %}
-{% do columns.update({'log_odds': sqlbayes._of_class(plan, asked.positive, sqlbayes._log_odds())} if asked.positive else {}) %}
-{% for place in range(2, asked.top + 1) %}
-    {% set name = 'choice_' ~ place %}
-    {% set state.steps = sqlbayes._with_next_class(plan, state.steps, name, [choice] + sqlbayes._each('choice_#', range(2, place))) %}
-    {% do columns.update({name: once.replace('#', name), 'probability_' ~ place: sqlbayes._of_class(plan, name, 'odds@ / total')}) %}
-{% endfor %}
-{% if 'confidence' in cutoffs %}
-    {% do columns.update({'confident': sqlbayes._reaches(columns.probability, once.replace('#', 'cutoff_confidence'))}) %}
-{% endif %}
-{% if 'coverage' in cutoffs %}
-    {% set members = sqlbayes._all_classes(plan, 'case when ' ~ sqlbayes._in_set() ~ ' then 1 else 0 end') %}
-    {% do columns.update({'set_size': members if plan.wide else 'sum(' ~ members ~ ')'}) %}
-{% endif %}
-{% set reasons = sqlbayes._reasons(plan, state.steps, asked.positive, asked.reasons) if asked.reasons else dict(state.steps, columns={}, join='') %}
-{{ reasons.ctes }}
-sqlbayes_choices as (
-    select {{ sqlbayes._row(keys + sqlbayes._aliased(dict(columns, **reasons.columns))) }}
-    from sqlbayes_{{ reasons.last }}{{ reasons.join }}{{ ' group by row_key' if not plan.wide }}
-),
 {% endmacro %}

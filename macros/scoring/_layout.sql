@@ -1,6 +1,17 @@
 {#
     Scores have a column per class (wide) or a row per class (narrow). Everything after them is written once, in
-    templates where @ follows the name of a class's column and # is its class_index. These macros fill them in.
+    templates, and the macros here fill those in. The package has two marks:
+
+    #   in `_each(template, values)`, each value in turn: _each('plain.#', ['a', 'b']) is plain.a and plain.b
+        in a template for classes, the class's number
+    @   in a template for classes, what follows the name of a column that each class has
+
+    So with the classes no and yes, the template `case when leader = # then odds@ end` is
+
+    wide     case when leader = 1 then odds_no end, and case when leader = 2 then odds_yes end
+    narrow   case when leader = class_index then odds end
+
+    A template holds generated names and numbers alone, since a user's text might contain a mark.
 #}
 
 {# CTEs ending in sqlbayes_scores. A `frozen` plan brings its own rows and scorecard. #}
@@ -37,8 +48,10 @@
     {% set values = sqlbayes._each_class(plan, template) %}
     {% if not plan.wide %}
         {% do return(function ~ '(' ~ values[0] ~ ') over (partition by ' ~ plan.get('row', 'row_key') ~ ')') %}
+    {% elif function == 'sum' %}
+        {% do return(sqlbayes._chain(values, '+')) %}
     {% endif %}
-    {% do return(sqlbayes._chain(values, '+') if function == 'sum' else sqlbayes._extreme({'max': 'greatest', 'min': 'least'}[function], values)) %}
+    {% do return(sqlbayes._extreme('greatest' if function == 'max' else 'least', values)) %}
 {% endmacro %}
 
 
@@ -56,24 +69,47 @@
     `window` a window function, and NULL for a class that the row's segment lacks.
 #}
 {% macro _of_class(plan, index, template, window=false) %}
-    {% set values = sqlbayes._each_class(plan, template) if index is string or not plan.wide
-        else sqlbayes._each_class(dict(plan, classes=[plan.classes[index - 1]]), template) %}
     {% if not plan.wide %}
-        {% do return(sqlbayes._pivot(values[0], index) ~ (' over (partition by row_key)' if window else '')) %}
+        {% set value = sqlbayes._pivot(sqlbayes._each_class(plan, template)[0], index) %}
+        {% do return(value ~ ' over (partition by row_key)' if window else value) %}
+    {% elif index is string %}
+        {% set values = sqlbayes._each_class(plan, template) %}
+        {% do return(sqlbayes._case(index, range(1, values | length + 1), values)) %}
     {% endif %}
-    {% do return(sqlbayes._case(index, range(1, values | length + 1), values) if index is string else values[0]) %}
+    {% do return(sqlbayes._for_class(plan, plan.classes[index - 1], template)) %}
 {% endmacro %}
 
 
-{# Select items for a column `name` of every class, from its own template in `special` (by index) or else the `usual` one. #}
+{% macro _for_class(plan, class, template) %}
+    {% do return(sqlbayes._each_class({'wide': plan.wide, 'classes': [class]}, template)[0]) %}
+{% endmacro %}
+
+
+{# A value that a row's classes share, in a query that gives one row for them all. #}
+{% macro _once(plan, value) %}
+    {% do return(value if plan.wide else 'max(' ~ value ~ ')') %}
+{% endmacro %}
+
+
+{# Select items for a column `name` of every class, from its template in `special` (by index) or else the `usual`. #}
 {% macro _by_class(plan, name, usual, special) %}
     {% set items = [] %}
-    {% for class in plan.classes if plan.wide or class.index in special %}
-        {% set value = sqlbayes._each_class(dict(plan, classes=[class]), special.get(class.index, usual))[0] %}
-        {% do items.append(value ~ ' as ' ~ name ~ class.suffix if plan.wide else 'when class_index = ' ~ class.index ~ ' then ' ~ value) %}
-    {% endfor %}
-    {% set otherwise = sqlbayes._each_class(dict(plan, wide=false), usual)[0] %}
-    {% do return(items if plan.wide else [('case ' ~ items | join(' ') ~ ' else ' ~ otherwise ~ ' end' if items else otherwise) ~ ' as ' ~ name]) %}
+    {% if plan.wide %}
+        {% for class in plan.classes %}
+            {% set value = sqlbayes._for_class(plan, class, special.get(class.index, usual)) %}
+            {% do items.append(value ~ ' as ' ~ name ~ class.suffix) %}
+        {% endfor %}
+        {% do return(items) %}
+    {% endif %}
+    {% set template -%}
+        case
+        {%- for index in special | sort %}
+            when # = {{ index }} then {{ special[index] }}
+        {%- endfor %}
+            else {{ usual }}
+        end
+    {%- endset %}
+    {% do return(sqlbayes._each_class(plan, (template if special else usual) ~ ' as ' ~ name)) %}
 {% endmacro %}
 
 
@@ -94,21 +130,6 @@
     from {{ relation }}
 {% endif %}
 ),
-{% endmacro %}
-
-
-{# A template for a class's rank, from 1. Wide, it is a count of the classes ahead, so no sort is needed. #}
-{% macro _class_rank(plan) %}
-    {% if not plan.wide %}
-        {% do return('row_number() over (partition by row_key order by standing, class_index)') %}
-    {% endif %}
-    {% set ahead = ['1'] %}
-    {% for class in plan.classes %}
-        {% do ahead.append(
-            'case when standing' ~ class.suffix ~ ' < standing or (standing' ~ class.suffix ~ ' = standing and ' ~ class.index ~ ' < class_index) then 1 else 0 end'
-        ) %}
-    {% endfor %}
-    {% do return(ahead | join('\n        + ')) %}
 {% endmacro %}
 
 

@@ -26,7 +26,9 @@ sqlbayes_reasons as (
             row_key, feature || ' = ' || feature_value as reason, contribution,
             row_number() over (
                 partition by row_key
-                order by {{ sqlbayes._rounded('least(contribution, 1e290)') }} desc, {{ sqlbayes._byte_order('feature') }}, {{ sqlbayes._byte_order('feature_value') }}
+                order by
+                    {{ sqlbayes._rounded('least(contribution, 1e290)') }} desc,
+                    {{ sqlbayes._byte_order('feature') }}, {{ sqlbayes._byte_order('feature_value') }}
             ) as place
         from sqlbayes_contributions
         where contribution > 1e-12 and feature_value is not null
@@ -35,33 +37,43 @@ sqlbayes_reasons as (
     group by row_key
 ),
     {% endset %}
-    {% do return({'ctes': ctes, 'last': steps.last, 'columns': columns, 'join': ' left join sqlbayes_reasons on reasoned = row_key'}) %}
+    {% set join = 'left join sqlbayes_reasons on reasoned = row_key' %}
+    {% do return({'ctes': ctes, 'last': steps.last, 'columns': columns, 'join': join}) %}
 {% endmacro %}
 
 
-{# No row is sorted. Each place takes the greatest contribution that is left, and of equal ones that of the first name. #}
+{#
+    No row is sorted. Each place takes the greatest contribution that is left, and of equal ones that of the first name.
+    left_<place>_<slot> is what a feature has left to offer at that place, and slot_<place> the feature that takes it.
+#}
 {% macro _wide_reasons(plan, steps, places) %}
     {% set features = (plan.model.features + (plan.model.pairs or [])) | sort(attribute='name', case_sensitive=true) %}
-    {% set contributions, texts, columns, numbers = [], [], {}, range(1, features | length + 1) | list %}
+    {% set contributions, texts, columns, slots = [], [], {}, range(1, features | length + 1) | list %}
     {% for feature in features %}
         {% set term = 'term_' ~ feature.alias ~ '_@' %}
-        {% set sides = sqlbayes._of_class(plan, steps.favoured, term), sqlbayes._of_class(plan, 'rival', term) %}
-        {% do contributions.append('coalesce(' ~ sqlbayes._contribution(plan, sides[0], sides[1]) ~ ', 0) as left_1_' ~ loop.index) %}
+        {% set in_favour = sqlbayes._of_class(plan, steps.favoured, term) %}
+        {% set contribution = sqlbayes._contribution(plan, in_favour, sqlbayes._of_class(plan, 'rival', term)) %}
+        {% do contributions.append('coalesce(' ~ contribution ~ ', 0) as left_1_' ~ loop.index) %}
         {% do texts.append(sqlbayes._literal(feature.name ~ ' = ') ~ ' || ' ~ feature.type.shown(feature)) %}
     {% endfor %}
     {% set ctes %}
 {{ sqlbayes._step('left_1', steps.last, contributions) }}
 {% for place in places %}
-    {% set left, strongest, slot = sqlbayes._each('left_' ~ place ~ '_#', numbers), 'strongest_' ~ place, 'slot_' ~ place %}
-    {% set first = ['case when ' ~ strongest ~ ' <= 1e-12 then 0'] + sqlbayes._each('when left_' ~ place ~ '_# >= ' ~ strongest ~ ' - 1e-12 then #', numbers) %}
+    {% set left, left_next = 'left_' ~ place, 'left_' ~ (place + 1) %}
+    {% set strongest, slot = 'strongest_' ~ place, 'slot_' ~ place %}
+    {% set greatest = sqlbayes._extreme('greatest', sqlbayes._each(left ~ '_#', slots)) %}
+    {% set branch %}when {{ left }}_# >= {{ strongest }} - 1e-12 then #{% endset %}
+    {% set first -%}
+        case when {{ strongest }} <= 1e-12 then 0 {{ sqlbayes._fill(sqlbayes._each(branch, slots)) }} end
+    {%- endset %}
+    {% set remainder %}case when {{ slot }} = # then 0 else {{ left }}_# end as {{ left_next }}_#{% endset %}
     {% do columns.update({
-        'reason_' ~ place: sqlbayes._case(slot, numbers, texts), 'contribution_' ~ place: 'case when ' ~ slot ~ ' > 0 then ' ~ strongest ~ ' end',
+        'reason_' ~ place: sqlbayes._case(slot, slots, texts),
+        'contribution_' ~ place: 'case when ' ~ slot ~ ' > 0 then ' ~ strongest ~ ' end',
     }) %}
-{{ sqlbayes._step(strongest, 'left_' ~ place, [sqlbayes._extreme('greatest', left) ~ ' as ' ~ strongest]) }}
-{{ sqlbayes._step(slot, strongest, [sqlbayes._fill(first) ~ ' end as ' ~ slot]) }}
-{{ sqlbayes._step('left_' ~ (place + 1), slot, sqlbayes._each(
-    'case when ' ~ slot ~ ' = # then 0 else left_' ~ place ~ '_# end as left_' ~ (place + 1) ~ '_#', numbers,
-)) if not loop.last }}
+{{ sqlbayes._step(strongest, left, [greatest ~ ' as ' ~ strongest]) }}
+{{ sqlbayes._step(slot, strongest, [first ~ ' as ' ~ slot]) }}
+{{ sqlbayes._step(left_next, slot, sqlbayes._each(remainder, slots)) if not loop.last }}
 {% endfor %}
     {% endset %}
     {% do return({'ctes': ctes, 'last': 'slot_' ~ places[-1], 'columns': columns, 'join': ''}) %}

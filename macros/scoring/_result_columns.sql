@@ -6,7 +6,10 @@
     {% set items = plan.kept | list %}
     {% for name, expression in added.items() %}
         {% if name | lower in taken %}
-            {% do sqlbayes._error("the result would have two columns named '" ~ name ~ "', one kept from " ~ plan.source.name ~ '. ' ~ advice) %}
+            {% do sqlbayes._error(
+                "the result would have two columns named '" ~ name ~ "', one kept from " ~ plan.source.name ~ '. '
+                ~ advice
+            ) %}
         {% endif %}
         {% do items.append(expression ~ ' as ' ~ sqlbayes._output_name(name)) %}
     {% endfor %}
@@ -35,8 +38,9 @@
         {% do names.append(stem ~ '_' ~ numbers[stem] if stem in numbers else stem) %}
         {% if stem in numbers %}
             {% do log(
-                "sqlbayes: the classes '" ~ classes[stems.index(stem)] ~ "' and '" ~ classes[loop.index0] ~ "' would both be " ~ stem
-                ~ ', so the second is ' ~ names[-1] ~ '. A mapping in probabilities gives other names.', info=true,
+                "sqlbayes: the classes '" ~ classes[stems.index(stem)] ~ "' and '" ~ classes[loop.index0]
+                ~ "' would both be " ~ stem ~ ', so the second is ' ~ names[-1]
+                ~ '. A mapping in probabilities gives other names.', info=true,
             ) %}
         {% endif %}
         {% do numbers.setdefault(stem, 1) %}

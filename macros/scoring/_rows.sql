@@ -8,19 +8,28 @@
 {% set pooled = sqlbayes._segment_key([], plan.cells.get('fold')) %}
 {% set is_hashed = keys and not keys.key %}
 {% do selected.pop('segment_key', none) if not is_hashed %}
-{% do selected.update({'segment': 'coalesce(segments.segment, ' ~ pooled ~ ')' if model.segments else pooled} if model.scope else {}) %}
+{% if model.scope %}
+    {% do selected.update({'segment': 'coalesce(segments.segment, ' ~ pooled ~ ')' if model.segments else pooled}) %}
+{% endif %}
 {% set scored = selected | reject('in', plan.carried) | list %}
 {% do selected.update({'row_key': keys.key} if keys.key else {}) %}
+{% if model.features | map(attribute='type') | selectattr('reads', 'eq', 'number') | list %}
+-- The rows to score. A number that is NaN or infinite counts as missing.
+{% endif %}
 sqlbayes_{{ 'cells_to_key' if is_hashed else 'rows' }} as {{ keys.get('evaluation', '') }}(
     select {{ sqlbayes._broadcast(['segments'] if model.segments else []) }}
         {{ sqlbayes._list(sqlbayes._aliased(selected)) }}
     {% if plan.packed %}
-    from (select sqlbayes_input.*, {{ plan.packed }} as sqlbayes_row from (select * from {{ plan.source.sql }}) as sqlbayes_input) as source
+    from (
+        select sqlbayes_input.*, {{ plan.packed }} as sqlbayes_row
+        from (select * from {{ plan.source.sql }}) as sqlbayes_input
+    ) as source
     {% else %}
     from (select *{{ keys.get('hidden', '') }} from {{ plan.source.sql }}) as source
     {% endif %}
     {% if model.segments %}
-    left join (select distinct segment from sqlbayes_segments) as segments on segments.segment = {{ plan.cells.segment_key }}
+    left join (select distinct segment from sqlbayes_segments) as segments
+        on segments.segment = {{ plan.cells.segment_key }}
     {% endif %}
     {{ 'where ' ~ plan.conditions | join('\n        and ') if plan.conditions }}
     {{ sqlbayes._fence() }}
@@ -35,16 +44,17 @@ sqlbayes_distinct_rows as (
 ),
 {% endif %}
 
-{% set binned = model.features | selectattr('cell', 'eq', 'bin') | list %}
+{% set binned = sqlbayes._binned_features(model) %}
 {% if binned %}
 {{ sqlbayes._binned_rows(
-    'sqlbayes_coded', 'sqlbayes_rows' if plan.wide else sqlbayes._unique_rows(plan), binned,
+    'sqlbayes_coded', sqlbayes._rows_to_code(plan), binned,
     sqlbayes._stored_edges('sqlbayes_model', model.folded), model.folded,
 ) }}
 {% endif %}
 {{ sqlbayes._paired_rows(model.pairs, sqlbayes._binned_rows_of(plan)) if model.pairs }}
-{% for group in model.groups if group.cell == 'tokens' %}
-{{ sqlbayes._tokens(group.cte ~ '_tokens', sqlbayes._unique_rows(plan), ['row_key'] + model.scope, sqlbayes._token_steps(group.features[0], loose=true)) }}
+{% for group in model.groups if group.type.is_list %}
+    {% set steps = sqlbayes._token_steps(group.features[0], loose=true) %}
+{{ sqlbayes._tokens(group.cte ~ '_tokens', sqlbayes._unique_rows(plan), ['row_key'] + model.scope, steps) }}
 {% endfor %}
 {% endmacro %}
 
@@ -62,13 +72,29 @@ sqlbayes_distinct_rows as (
 
 {# The first CTE of a narrow plan that has a group's codes. #}
 {% macro _rows_of(plan, group) %}
-    {% do return({'pair': 'sqlbayes_paired', 'bin': 'sqlbayes_coded'}.get(group.cell, sqlbayes._unique_rows(plan))) %}
+    {% if group.type.is_pair %}
+        {% do return('sqlbayes_paired') %}
+    {% endif %}
+    {% do return('sqlbayes_coded' if group.type.is_binned else sqlbayes._unique_rows(plan)) %}
 {% endmacro %}
 
 
 {% macro _binned_rows_of(plan) %}
-    {% set is_binned = 'bin' in plan.model.features | map(attribute='cell') | list %}
-    {% do return('sqlbayes_coded' if is_binned else 'sqlbayes_rows' if plan.wide else sqlbayes._unique_rows(plan)) %}
+    {% do return('sqlbayes_coded' if sqlbayes._binned_features(plan.model) else sqlbayes._rows_to_code(plan)) %}
+{% endmacro %}
+
+
+{% macro _rows_to_code(plan) %}
+    {% do return('sqlbayes_rows' if plan.wide else sqlbayes._unique_rows(plan)) %}
+{% endmacro %}
+
+
+{% macro _binned_features(model) %}
+    {% set binned = [] %}
+    {% for feature in model.features if feature.type.is_binned %}
+        {% do binned.append(feature) %}
+    {% endfor %}
+    {% do return(binned) %}
 {% endmacro %}
 
 

@@ -25,7 +25,8 @@ sqlbayes_ranked as (
             partition by row_key
             order by
                 {{ sqlbayes._rounded('coalesce(least(abs(contribution), 1e290), 1e290)') }} desc,
-                {{ sqlbayes._byte_order("coalesce(feature, '')") }}, {{ sqlbayes._byte_order("coalesce(feature_value, '')") }}
+                {{ sqlbayes._byte_order("coalesce(feature, '')") }},
+                {{ sqlbayes._byte_order("coalesce(feature_value, '')") }}
         ) as contribution_rank
     from sqlbayes_contributions as contributions
     {{ 'where feature is not null' if not sqlbayes._flag('prior', prior) }}
@@ -43,9 +44,12 @@ select
     }) }}
 from sqlbayes_ranked as results
 {% for alias, column in [('choices', 'choice'), ('rivals', 'rival')] %}
-left join sqlbayes_classes as {{ alias }} on {{ alias }}.class_index = results.{{ column }}{{ ' and ' ~ alias ~ ".segment = 'all'" if model.scope }}
+left join sqlbayes_classes as {{ alias }} on {{ alias }}.class_index = results.{{ column }}
+    {% if model.scope %}and {{ alias }}.segment = 'all'{% endif %}
 {% endfor %}
-{{ "left join sqlbayes_model as weights on weights.kind = 'weight' and weights.feature = results.feature" if model.tuned }}
+{% if model.tuned %}
+left join sqlbayes_model as weights on weights.kind = 'weight' and weights.feature = results.feature
+{% endif %}
 {{ plan.rejoin }}
 {{ 'where results.contribution_rank <= ' ~ sqlbayes._whole('top', top, 1) if top is not none }}
     {% endcall %}{% endset %}
