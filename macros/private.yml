@@ -633,6 +633,7 @@ macros:
   - {name: _unique_rows, docs: {show: false}}
   - {name: _unpack_row, docs: {show: false}}
   - {name: _unpivot, docs: {show: false}}
+  - {name: _unpivoted_cells, docs: {show: false}}
   - {name: _unseen, docs: {show: false}}
   - {name: _unseen_count, docs: {show: false}}
   - {name: _unspaced, docs: {show: false}}

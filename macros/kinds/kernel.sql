@@ -9,7 +9,7 @@
 {% endmacro %}
 
 
-{# Quantiles where the values are dense, even steps to half their range beyond them, and both ends of the widest gaps. #}
+{# Quantiles where values are dense, even steps to half their range beyond them, and both ends of the widest gaps. #}
 {% macro _kernel_edges(features, values, scope) %}
 {% set keys = scope | join(', ') %}
 {{ sqlbayes._quantile_edges(values, scope, 256) }}

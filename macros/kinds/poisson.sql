@@ -19,12 +19,13 @@
 
 {# The places are evenly spaced whole numbers around the rate. Few engines have ln(x!), so it is Stirling's series. #}
 {% macro _poisson_information(model, group) %}
-    {% set log_factorial = '(x + 3.5) * ln(x + 4) - (x + 4) + 1 / (12 * (x + 4)) - 1 / (360 * power(x + 4, 3))'
-        ~ ' - ln(x + 1) - ln(x + 2) - ln(x + 3)' %}
-    {% set surprise = '(' ~ log_factorial ~ ' + rate - x * slope)' %}
-    {% do return(sqlbayes._integrated_information(
-        model, group,
-        point='floor(rate) + 4 * z * greatest(ceil(sqrt(rate) / 4), 1)',
-        mass='case when x < 0 then 0 when rate > 1e6 then exp(-z * z / 2) else ' ~ sqlbayes._odds(surprise, 60) ~ ' end',
-    )) %}
+    {% set minus_log_mass -%}
+        ((x + 3.5) * ln(x + 4) - (x + 4) + 1 / (12 * (x + 4)) - 1 / (360 * power(x + 4, 3))
+            - ln(x + 1) - ln(x + 2) - ln(x + 3) + rate - x * slope)
+    {%- endset %}
+    {% set mass -%}
+        case when x < 0 then 0 when rate > 1e6 then exp(-z * z / 2) else {{ sqlbayes._odds(minus_log_mass, 60) }} end
+    {%- endset %}
+    {% set point = 'floor(rate) + 4 * z * greatest(ceil(sqrt(rate) / 4), 1)' %}
+    {% do return(sqlbayes._integrated_information(model, group, point, mass)) %}
 {% endmacro %}

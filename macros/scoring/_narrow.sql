@@ -11,7 +11,7 @@
 #}
 {% macro _narrow_terms(plan) %}
 {% for group in plan.model.groups %}
-{{ sqlbayes._row_cells(plan, group) }}
+{{ sqlbayes._unpivoted_cells(plan, group) }}
 {% endfor %}
 sqlbayes_terms as {{ sqlbayes._inlined() }}(
     {{ sqlbayes._prior_terms(plan) }}
@@ -32,7 +32,7 @@ sqlbayes_terms as {{ sqlbayes._inlined() }}(
 
 
 {# <group>_row_cells: a row for each scored row and feature, whose `category` is the cell's code or its number. #}
-{% macro _row_cells(plan, group) %}
+{% macro _unpivoted_cells(plan, group) %}
 {% set cells = {
     'feature': group.features | map(attribute='literal') | list,
     'slot': group.features | map(attribute='index') | list,

@@ -13,8 +13,9 @@
     {% set columns, pivots = {}, [] %}
     {% for place in places %}
         {% for name in ['reason', 'contribution'] %}
-            {% do pivots.append('max(case when place = ' ~ place ~ ' then ' ~ name ~ ' end) as ' ~ name ~ '_' ~ place) %}
-            {% do columns.update({name ~ '_' ~ place: 'max(' ~ name ~ '_' ~ place ~ ')'}) %}
+            {% set column = name ~ '_' ~ place %}
+            {% do pivots.append('max(case when place = ' ~ place ~ ' then ' ~ name ~ ' end) as ' ~ column) %}
+            {% do columns.update({column: 'max(' ~ column ~ ')'}) %}
         {% endfor %}
     {% endfor %}
     {% set ctes %}
