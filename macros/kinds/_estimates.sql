@@ -6,11 +6,11 @@
 #}
 {% macro _statistics_of(model, group, columns, blanks, filter=none) -%}
     {%- set keys = model.scope + ['class_index'] -%}
+    {%- set selected = (keys + sqlbayes._aliased(columns)) | join(', ') -%}
     {%- set blank_columns = keys + sqlbayes._aliased(dict(zip(columns, blanks))) -%}
     {%- set features = group.features | map(attribute='literal') | list -%}
     (
-        select {{ (keys + sqlbayes._aliased(columns)) | join(', ') }}, feature
-        from sqlbayes_model where {{ group.filter }}{{ ' and ' ~ filter if filter }}
+        select {{ selected }}, feature from sqlbayes_model where {{ group.filter }}{{ ' and ' ~ filter if filter }}
         union all
         {{ sqlbayes._unpivot('sqlbayes_classes', blank_columns, {'feature': features}) | trim | indent(4) }}
     )
@@ -42,13 +42,13 @@
 {% macro _category_counts(model, group, with_totals=false, with_texts=false) %}
 {% set keys = (model.scope + ['feature', 'category', 'class_index']) | join(', ') %}
 {% set per_category = sqlbayes._per(model, 'category') %}
+{% set first_class = 'min(class_index) ' ~ per_category %}
 {% set columns = {'category': sqlbayes._category_of(group, group.filter), 'n': 'n'} %}
 {% set filter = 'category is not null' if group.type.is_list and not with_texts else none %}
 -- Each class also gets a row with no category. is_first marks one row of each category, so that they can be counted.
 {{ group.cte }}_counts as (
     select {{ keys }}, sum(n) as n,{{ ' sum(sum(n)) ' ~ per_category ~ ' as total,' if with_totals }}
-        case when category is not null and class_index = min(class_index) {{ per_category }}
-            then 1 else 0 end as is_first
+        case when category is not null and class_index = {{ first_class }} then 1 else 0 end as is_first
     from {{ sqlbayes._statistics_of(model, group, columns, ['null', '0'], filter) }} as stored
     group by {{ keys }}
 ),
@@ -58,8 +58,7 @@
 {# Additive smoothing: (n + alpha) / (the sum of n + alpha * size). With alpha = 0, 0/0 is 1 / size. #}
 {% macro _smoothed(model, n, sum, size, alpha) -%}
     {%- if model.alpha -%}
-        ({{ n }} + {{ alpha }}) / nullif({{ sum }}
-            + {{ alpha }} * {{ size }}, 0)
+        ({{ n }} + {{ alpha }}) / nullif({{ sum }} + {{ alpha }} * {{ size }}, 0)
     {%- else -%}
         coalesce({{ n }} / nullif({{ sum }}, 0), 1 / nullif({{ sqlbayes._cast(size, 'double') }}, 0))
     {%- endif -%}

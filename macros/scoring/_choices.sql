@@ -44,8 +44,7 @@
     else dict(state.steps, columns={}, join='') %}
 {{ steps.ctes }}
 sqlbayes_choices as (
-    select {{ sqlbayes._row(keys + sqlbayes._aliased(dict(columns, **steps.columns))) }}
-    from sqlbayes_{{ steps.last }}
+    select {{ sqlbayes._row(keys + sqlbayes._aliased(dict(columns, **steps.columns))) }} from sqlbayes_{{ steps.last }}
     {{ steps.join }}
     {{ 'group by row_key' if not plan.wide }}
 ),

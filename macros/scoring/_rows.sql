@@ -47,7 +47,7 @@ sqlbayes_distinct_rows as (
 {% set binned = sqlbayes._binned_features(model) %}
 {% if binned %}
 {{ sqlbayes._binned_rows(
-    'sqlbayes_coded', sqlbayes._rows_to_code(plan), binned,
+    'sqlbayes_row_bins', sqlbayes._rows_to_code(plan), binned,
     sqlbayes._stored_edges('sqlbayes_model', model.folded), model.folded,
 ) }}
 {% endif %}
@@ -75,12 +75,12 @@ sqlbayes_distinct_rows as (
     {% if group.type.is_pair %}
         {% do return('sqlbayes_paired') %}
     {% endif %}
-    {% do return('sqlbayes_coded' if group.type.is_binned else sqlbayes._unique_rows(plan)) %}
+    {% do return('sqlbayes_row_bins' if group.type.is_binned else sqlbayes._unique_rows(plan)) %}
 {% endmacro %}
 
 
 {% macro _binned_rows_of(plan) %}
-    {% do return('sqlbayes_coded' if sqlbayes._binned_features(plan.model) else sqlbayes._rows_to_code(plan)) %}
+    {% do return('sqlbayes_row_bins' if sqlbayes._binned_features(plan.model) else sqlbayes._rows_to_code(plan)) %}
 {% endmacro %}
 
 

@@ -38,12 +38,9 @@
     {% set needed = carried + (['row_key'] if plan.row_keys else []) + codes + card.listed %}
 {{ sqlbayes._subtotals(plan, card, subtotalled, needed | unique | list) }}
 {% endif %}
-{% if not card.is_literal %}
--- A score is the log prior plus the points of each feature. A feature without points adds nothing.
-{% endif %}
+{% set hints = sqlbayes._broadcast(card.small) ~ sqlbayes._apart() if card.small else '' %}
 sqlbayes_scores as (
-    select {{ sqlbayes._broadcast(card.small) }}{{ sqlbayes._apart() if card.small }}
-        {{ sqlbayes._list(selected) }}
+    select {{ hints ~ '\n        ' if hints }}{{ sqlbayes._list(selected) }}
     from {{ 'sqlbayes_subtotals' if subtotalled else card.rows }} as scored
     {{ card.joins | join('\n    ') }}
     {{ sqlbayes._fence() }}

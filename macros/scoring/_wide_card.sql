@@ -116,8 +116,7 @@ sqlbayes_{{ alias }} as (
 {% set keys = (plan.model.scope + ['feature', 'category']) | join(', ') %}
 {% set own = sqlbayes._pivot('points', '#') %}
 {% set points -%}
-    coalesce({{ own }},
-            max(case when category is null then {{ own }} end) {{ sqlbayes._per(plan.model) }}
+    coalesce({{ own }}, max(case when category is null then {{ own }} end) {{ sqlbayes._per(plan.model) }}
     {{- ' + max(shared)' if 'shared' in group.coefficients }}{{ ', 0' if plan.model.scope }}) as points@
 {%- endset %}
 {% set columns = sqlbayes._each_class(plan, points) %}
@@ -147,11 +146,9 @@ sqlbayes_{{ alias }} as (
     {% endif %}
     {% for feature in group.features %}
         {% set alias = aliases[loop.index0] %}
-        {% set join -%}
-    left join {{ group.cte }}_lookup as {{ alias }}
-        on {{ alias }}.feature = {{ feature.literal }} and {{ alias }}.category = scored.{{ feature.code }}
-            {%- for key in plan.model.scope %} and {{ alias }}.{{ key }} = scored.{{ key }}{% endfor %}
-        {%- endset %}
+        {% set matches = [alias ~ '.feature = ' ~ feature.literal, alias ~ '.category = scored.' ~ feature.code]
+            + sqlbayes._each(alias ~ '.# = scored.#', plan.model.scope) %}
+        {% set join %}left join {{ group.cte }}_lookup as {{ alias }} on {{ matches | join(' and ') }}{% endset %}
         {% do card.joins.append(join) %}
         {% do card.small.append(alias) %}
     {% endfor %}
