@@ -31,6 +31,7 @@ macros:
   - {name: _auto, docs: {show: false}}
   - {name: _axis_points, docs: {show: false}}
   - {name: _backslash_quoted, docs: {show: false}}
+  - {name: _batch_checks, docs: {show: false}}
   - {name: _batch_time, docs: {show: false}}
   - {name: _begin, docs: {show: false}}
   - {name: _begin_report, docs: {show: false}}
@@ -86,6 +87,8 @@ macros:
   - {name: _character_ngrams, docs: {show: false}}
   - {name: _character_pairs, docs: {show: false}}
   - {name: _charts, docs: {show: false}}
+  - {name: _check_listing, docs: {show: false}}
+  - {name: _check_model_columns, docs: {show: false}}
   - {name: _checked_split, docs: {show: false}}
   - {name: _chi_squared_neg_log_p, docs: {show: false}}
   - {name: _choice, docs: {show: false}}
@@ -96,6 +99,7 @@ macros:
   - {name: _class_index, docs: {show: false}}
   - {name: _class_metrics, docs: {show: false}}
   - {name: _class_moments, docs: {show: false}}
+  - {name: _class_prior, docs: {show: false}}
   - {name: _class_rank, docs: {show: false}}
   - {name: _class_rows, docs: {show: false}}
   - {name: _class_sizes, docs: {show: false}}
@@ -116,6 +120,7 @@ macros:
   - {name: _columns_of, docs: {show: false}}
   - {name: _columns_read, docs: {show: false}}
   - {name: _compared_columns, docs: {show: false}}
+  - {name: _complete_settings, docs: {show: false}}
   - {name: _conformal_cutoff, docs: {show: false}}
   - {name: _confusion, docs: {show: false}}
   - {name: _conjugate_gradients, docs: {show: false}}
@@ -128,11 +133,13 @@ macros:
   - {name: _cost_decision, docs: {show: false}}
   - {name: _count_at_most, docs: {show: false}}
   - {name: _count_information, docs: {show: false}}
+  - {name: _counted_text, docs: {show: false}}
   - {name: _counting_settings, docs: {show: false}}
   - {name: _counts, docs: {show: false}}
   - {name: _counts_information, docs: {show: false}}
   - {name: _counts_once, docs: {show: false}}
   - {name: _counts_points, docs: {show: false}}
+  - {name: _current_revision, docs: {show: false}}
   - {name: _curve_chart, docs: {show: false}}
   - {name: _cutoff_names, docs: {show: false}}
   - {name: _cuts_reached, docs: {show: false}}
@@ -205,15 +212,19 @@ macros:
   - {name: _faded_away, docs: {show: false}}
   - {name: _faded_rows, docs: {show: false}}
   - {name: _faded_source, docs: {show: false}}
+  - {name: _fading_batch_type, docs: {show: false}}
   - {name: _fail, docs: {show: false}}
   - {name: _families, docs: {show: false}}
+  - {name: _feature, docs: {show: false}}
   - {name: _feature_column, docs: {show: false}}
+  - {name: _features, docs: {show: false}}
   - {name: _fence, docs: {show: false}}
   - {name: _few_groups, docs: {show: false}}
   - {name: _fewest_judged, docs: {show: false}}
   - {name: _fill, docs: {show: false}}
   - {name: _fills_a_bin, docs: {show: false}}
   - {name: _find_column, docs: {show: false}}
+  - {name: _find_version, docs: {show: false}}
   - {name: _fine_digest, docs: {show: false}}
   - {name: _fingerprint, docs: {show: false}}
   - {name: _first_class, docs: {show: false}}
@@ -254,7 +265,9 @@ macros:
   - {name: _given_edges, docs: {show: false}}
   - {name: _given_priors, docs: {show: false}}
   - {name: _gives_label_away, docs: {show: false}}
+  - {name: _group, docs: {show: false}}
   - {name: _group_by, docs: {show: false}}
+  - {name: _groups, docs: {show: false}}
   - {name: _has_known_label, docs: {show: false}}
   - {name: _hash_integer, docs: {show: false}}
   - {name: _hashed_rows, docs: {show: false}}
@@ -371,6 +384,7 @@ macros:
   - {name: _missing_code, docs: {show: false}}
   - {name: _missing_column, docs: {show: false}}
   - {name: _missing_flag, docs: {show: false}}
+  - {name: _model, docs: {show: false}}
   - {name: _model_columns, docs: {show: false}}
   - {name: _model_rows, docs: {show: false}}
   - {name: _model_table, docs: {show: false}}
@@ -402,6 +416,7 @@ macros:
   - {name: _number_values, docs: {show: false}}
   - {name: _numbers_of, docs: {show: false}}
   - {name: _numbers_the_rows, docs: {show: false}}
+  - {name: _occurrences, docs: {show: false}}
   - {name: _odds, docs: {show: false}}
   - {name: _of_class, docs: {show: false}}
   - {name: _of_segment, docs: {show: false}}
@@ -413,6 +428,7 @@ macros:
   - {name: _or_missing, docs: {show: false}}
   - {name: _other_sort, docs: {show: false}}
   - {name: _outcomes, docs: {show: false}}
+  - {name: _outline_query, docs: {show: false}}
   - {name: _output_name, docs: {show: false}}
   - {name: _over_segments, docs: {show: false}}
   - {name: _overall_metrics, docs: {show: false}}
@@ -429,6 +445,7 @@ macros:
   - {name: _parameter_table, docs: {show: false}}
   - {name: _parent, docs: {show: false}}
   - {name: _part_feature, docs: {show: false}}
+  - {name: _part_items, docs: {show: false}}
   - {name: _partition_by, docs: {show: false}}
   - {name: _parts_of, docs: {show: false}}
   - {name: _per, docs: {show: false}}
@@ -438,6 +455,7 @@ macros:
   - {name: _pivoted, docs: {show: false}}
   - {name: _placeholder, docs: {show: false}}
   - {name: _plain_code_names, docs: {show: false}}
+  - {name: _plain_moments, docs: {show: false}}
   - {name: _plan, docs: {show: false}}
   - {name: _point_figures, docs: {show: false}}
   - {name: _point_keys, docs: {show: false}}
@@ -454,11 +472,13 @@ macros:
   - {name: _posteriors, docs: {show: false}}
   - {name: _postgres_ngrams, docs: {show: false}}
   - {name: _predictions, docs: {show: false}}
+  - {name: _prior_checks, docs: {show: false}}
   - {name: _prior_table, docs: {show: false}}
   - {name: _prior_terms, docs: {show: false}}
   - {name: _probability_loss, docs: {show: false}}
   - {name: _probability_names, docs: {show: false}}
   - {name: _product, docs: {show: false}}
+  - {name: _profile, docs: {show: false}}
   - {name: _profile_query, docs: {show: false}}
   - {name: _profiles, docs: {show: false}}
   - {name: _promotion_rule, docs: {show: false}}
@@ -477,6 +497,7 @@ macros:
   - {name: _read_formulas, docs: {show: false}}
   - {name: _read_log_priors, docs: {show: false}}
   - {name: _read_model, docs: {show: false}}
+  - {name: _read_outline, docs: {show: false}}
   - {name: _read_points, docs: {show: false}}
   - {name: _read_scorecard, docs: {show: false}}
   - {name: _read_segment_texts, docs: {show: false}}
@@ -492,6 +513,7 @@ macros:
   - {name: _refuse_newer, docs: {show: false}}
   - {name: _refuse_other_label, docs: {show: false}}
   - {name: _refuse_other_rows, docs: {show: false}}
+  - {name: _refuse_other_table, docs: {show: false}}
   - {name: _refuse_placeholder, docs: {show: false}}
   - {name: _refuse_repeats, docs: {show: false}}
   - {name: _refuse_unknown, docs: {show: false}}
@@ -511,6 +533,7 @@ macros:
   - {name: _rounds, docs: {show: false}}
   - {name: _row, docs: {show: false}}
   - {name: _row_cells, docs: {show: false}}
+  - {name: _row_checks, docs: {show: false}}
   - {name: _row_identity, docs: {show: false}}
   - {name: _row_keys, docs: {show: false}}
   - {name: _row_text, docs: {show: false}}
@@ -529,6 +552,7 @@ macros:
   - {name: _scratch_table, docs: {show: false}}
   - {name: _searched_bin, docs: {show: false}}
   - {name: _seconds, docs: {show: false}}
+  - {name: _segment_column_names, docs: {show: false}}
   - {name: _segment_columns, docs: {show: false}}
   - {name: _segment_item, docs: {show: false}}
   - {name: _segment_key, docs: {show: false}}
@@ -571,8 +595,10 @@ macros:
   - {name: _split_census, docs: {show: false}}
   - {name: _split_plan, docs: {show: false}}
   - {name: _split_source, docs: {show: false}}
+  - {name: _squarable, docs: {show: false}}
   - {name: _squeeze_spaces, docs: {show: false}}
   - {name: _stacked, docs: {show: false}}
+  - {name: _stands_for_column, docs: {show: false}}
   - {name: _started_at, docs: {show: false}}
   - {name: _statistics_of, docs: {show: false}}
   - {name: _steadied, docs: {show: false}}
@@ -617,7 +643,9 @@ macros:
   - {name: _tokens_type, docs: {show: false}}
   - {name: _tokens_value, docs: {show: false}}
   - {name: _trained, docs: {show: false}}
+  - {name: _trained_parts, docs: {show: false}}
   - {name: _training, docs: {show: false}}
+  - {name: _training_columns, docs: {show: false}}
   - {name: _training_problems, docs: {show: false}}
   - {name: _truth_of, docs: {show: false}}
   - {name: _tuned_points, docs: {show: false}}
@@ -648,6 +676,7 @@ macros:
   - {name: _walks, docs: {show: false}}
   - {name: _warn_of_uneven_weights, docs: {show: false}}
   - {name: _weight_of, docs: {show: false}}
+  - {name: _weighted_moments, docs: {show: false}}
   - {name: _weighted_points, docs: {show: false}}
   - {name: _who_and_when, docs: {show: false}}
   - {name: _whole, docs: {show: false}}
@@ -655,7 +684,6 @@ macros:
   - {name: _wide_reasons, docs: {show: false}}
   - {name: _wide_scores, docs: {show: false}}
   - {name: _wide_terms, docs: {show: false}}
-  - {name: _with_features, docs: {show: false}}
   - {name: _with_missing, docs: {show: false}}
   - {name: _with_next_class, docs: {show: false}}
   - {name: _with_pairs, docs: {show: false}}
@@ -668,6 +696,7 @@ macros:
   - {name: _word_pattern, docs: {show: false}}
   - {name: _words, docs: {show: false}}
   - {name: _write, docs: {show: false}}
+  - {name: _written_name, docs: {show: false}}
   - {name: athena__sqlbayes_array_join, docs: {show: false}}
   - {name: athena__sqlbayes_array_without, docs: {show: false}}
   - {name: athena__sqlbayes_bucket_of, docs: {show: false}}

@@ -1,15 +1,31 @@
-{# Counting categories, bins and tokens. Each macro gives CTEs ending in <group>_statistics: the keys, feature, category, n. #}
+{#
+    Counting categories, bins and tokens. `_code_counts` and `_token_counts` give CTEs ending in <group>_statistics:
+    the keys, feature, category and n.
+#}
 
 {# These cells are grouped in their own type, and only the groups are turned into text. #}
 {% macro _is_counted_raw(feature, column) %}
-    {% do return(feature.cell == 'category' and not feature.missing and column.family in ['boolean', 'integer', 'double']) %}
+    {% do return(
+        feature.type.reads == 'category' and not feature.missing and column.family in ['boolean', 'integer', 'double']
+    ) %}
+{% endmacro %}
+
+
+{# A feature's code as the text that a model table stores. #}
+{% macro _counted_text(feature, column) %}
+    {% if feature.type.has_integer_code %}
+        {% do return(sqlbayes._cast(feature.code, 'text')) %}
+    {% elif sqlbayes._is_counted_raw(feature, column) %}
+        {% do return(sqlbayes._text_of(feature.code, column.family, feature.truth)) %}
+    {% endif %}
+    {% do return(feature.code) %}
 {% endmacro %}
 
 
 {# In a grouping set the other features' columns are NULL, so the one that is not names the feature. #}
 {% macro _code_counts(training, group) %}
 {% set keys, relation = training.key_columns | join(', '), 'sqlbayes_examples' %}
-{% if group.cell == 'bin' %}
+{% if group.type.is_binned %}
     {% set relation = group.cte ~ '_examples' %}
 {{ sqlbayes._edges(training, group) }}
 {{ sqlbayes._binned_rows(relation, 'sqlbayes_examples', group.features, group.cte ~ '_edges', training.folds) }}
@@ -19,12 +35,8 @@
     {% set codes, names, texts = scan.features | map(attribute='code') | list, [], [] %}
     {% set columns = keys ~ ', ' ~ codes | join(', ') %}
     {% for feature in scan.features %}
-        {% set column = training.columns[feature.index] %}
         {% do names.append('when ' ~ feature.code ~ ' is not null then ' ~ feature.literal) %}
-        {% do texts.append(
-            sqlbayes._cast(feature.code, 'text') if group.cell == 'bin'
-            else sqlbayes._text_of(feature.code, column.family, feature.truth) if sqlbayes._is_counted_raw(feature, column) else feature.code
-        ) %}
+        {% do texts.append(sqlbayes._counted_text(feature, training.columns[feature.index])) %}
     {% endfor %}
     {% if codes | length == 1 %}
     select {{ keys }}, {{ scan.features[0].literal }} as feature, {{ texts[0] }} as category, {{ training.total }} as n
@@ -38,7 +50,9 @@
     from (
         {% if scan.is_combined %}
         select {{ columns }}, sum(n) as n
-        from (select {{ columns }}, {{ training.total }} as n from {{ relation }} group by {{ columns }}) as combinations
+        from (
+            select {{ columns }}, {{ training.total }} as n from {{ relation }} group by {{ columns }}
+        ) as combinations
         {% else %}
         select {{ columns }}, {{ training.total }} as n
         from {{ relation }}
@@ -72,12 +86,13 @@
     group by {{ keys | join(', ') }}, piece
 ),
 {% endif %}
-{{ sqlbayes._tokens(
-    group.cte ~ '_counted', group.cte ~ '_pieces' if by_pieces else 'sqlbayes_examples', keys + ['weight'] if by_pieces else carried,
-    sqlbayes._token_steps(feature, loose=false),
-) }}
+{% set relation = group.cte ~ '_pieces' if by_pieces else 'sqlbayes_examples' %}
+{% set kept = keys + ['weight'] if by_pieces else carried %}
+{{ sqlbayes._tokens(group.cte ~ '_counted', relation, kept, sqlbayes._token_steps(feature, loose=false)) }}
 {{ group.cte }}_statistics as (
-    select {{ keys | join(', ') }}, {{ feature.literal }} as feature, category, {{ 'sum(weight)' if by_pieces else training.total }} as n
+    select
+        {{ keys | join(', ') }}, {{ feature.literal }} as feature, category,
+        {{ 'sum(weight)' if by_pieces else training.total }} as n
     from {{ group.cte }}_counted
     group by {{ keys | join(', ') }}, category
 ),

@@ -7,7 +7,9 @@
     {% for name, edges in sqlbayes._mapping('bin_edges', bin_edges, "{'age': [18, 65]}").items() %}
         {% set argument = "bin_edges['" ~ name ~ "']" %}
         {% if name not in names %}
-            {% do sqlbayes._error(argument ~ ' is for a column that is not listed under binned.' ~ sqlbayes._suggestion(name, names)) %}
+            {% do sqlbayes._error(
+                argument ~ ' is for a column that is not listed under binned.' ~ sqlbayes._suggestion(name, names)
+            ) %}
         {% elif edges == 'auto' %}
             {% do auto.append(name) %}
         {% elif edges is not iterable or edges is string or edges is mapping %}
@@ -26,7 +28,7 @@
 {% endmacro %}
 
 
-{# CTEs ending in <group>_edges (feature, value, and the fold): kept from a stored model, given, or found in the rows. #}
+{# CTEs ending in <group>_edges (feature, value and any fold): kept from a stored model, given, or found. #}
 {% macro _edges(training, group) %}
 {% set fold = ['fold'] if training.folds else [] %}
 {% set free, given = [], {'feature': [], 'value': []} %}
@@ -36,9 +38,10 @@
     {% do given.value.extend(values) %}
     {% do given.feature.extend([feature.literal] * values | length) %}
 {% endfor %}
+{# These may hold special codes, which get bins of their own: see `_special_edges`. #}
 {% set coded = [] %}
 {% for feature in free if feature.kind == 'binned' %}
-    {% do coded.append(feature) if 'auto' in training.settings or feature.name in training.get('auto_edges', []) %}
+    {% do coded.append(feature) if training.auto is not none or feature.name in training.auto_edges %}
 {% endfor %}
 {% if free %}
 {{ sqlbayes._number_values(training, group, free) }}
@@ -48,13 +51,15 @@
     select feature, value from {{ sqlbayes._stored_edges(training.frozen) }}
     where feature in ({{ group.features | map(attribute='literal') | join(', ') }})
 {% elif not free and not given.value %}
-    select {{ '0 as fold, ' if fold }}{{ sqlbayes._cast('null', 'text') }} as feature, {{ sqlbayes._cast('null', 'double') }} as value
+    select
+        {{ '0 as fold,' if fold }}
+        {{ sqlbayes._cast('null', 'text') }} as feature, {{ sqlbayes._cast('null', 'double') }} as value
     from (select 1 as one) as once
     where false
 {% endif %}
 {% if free %}
-    {% set name = sqlbayes._case('slot', free | map(attribute='index') | list, free | map(attribute='literal') | list) %}
-    select {{ 'fold, ' if fold }}{{ name }} as feature, edge as value
+    {% set slots, names = free | map(attribute='index') | list, free | map(attribute='literal') | list %}
+    select {{ 'fold, ' if fold }}{{ sqlbayes._case('slot', slots, names) }} as feature, edge as value
     from (
     {{ group.edges(free, group.cte ~ '_values', fold + ['slot']) | trim | indent(4) }}
     {% if coded %}
@@ -84,19 +89,24 @@
 {% for feature in features %}
     {% do numbers.append('lower_' ~ feature.alias if feature.name in training.inexact else feature.input) %}
 {% endfor %}
-{{ sqlbayes._drawn(
-    group.cte ~ '_sample', 'sqlbayes_examples', inputs,
-    chance='case when sum(count(*)) over () <= ' ~ 1000000 * copies ~ ' then 1 else sum(' ~ weight ~ ') / sum(sum(' ~ weight ~ ')) over ()'
-        ~ ' * greatest(' ~ sqlbayes._number(100000 * copies * sqlbayes._buckets()) ~ ' / sum(count(*)) over (), 1000) end',
-) }}
+{% set cells = {'slot': features | map(attribute='index') | list, 'x': numbers} %}
+{% set draws = sqlbayes._number(100000 * copies * sqlbayes._buckets()) %}
+{% set chance -%}
+    case
+        when sum(count(*)) over () <= {{ 1000000 * copies }} then 1
+        else sum({{ weight }}) / sum(sum({{ weight }})) over () * greatest({{ draws }} / sum(count(*)) over (), 1000)
+    end
+{%- endset %}
+{% set weighted -%}
+    (select drawn.*, {{ sqlbayes._cast(weight, 'double') }} / chance as share
+    from {{ group.cte }}_sample as drawn) as weighted
+{%- endset %}
+{{ sqlbayes._drawn(group.cte ~ '_sample', 'sqlbayes_examples', inputs, chance) }}
 {{ group.cte }}_values as (
     select {{ keys }}, x, sum(share) as n, sum(sum(share)) over (partition by {{ keys }}) as whole,
         sum(share * chance) as seen
     from (
-        {{ sqlbayes._unpivot(
-            '(select drawn.*, ' ~ sqlbayes._cast(weight, 'double') ~ ' / chance as share from ' ~ group.cte ~ '_sample as drawn) as weighted',
-            fold + ['share', 'chance'], {'slot': features | map(attribute='index') | list, 'x': numbers},
-        ) | indent(4) }}
+        {{ sqlbayes._unpivot(weighted, fold + ['share', 'chance'], cells) | indent(4) }}
     ) as cells
     where x is not null
     group by {{ keys }}, x

@@ -12,7 +12,9 @@
 {% macro _drawn(name, relation, hashed, chance, by=[]) %}
 {% set bucket = sqlbayes._bucket_of(hashed, sqlbayes._buckets()) %}
 {{ name }}_buckets as (
-    select {{ (by + ['bucket']) | join(', ') }}, {{ sqlbayes._cast('least(' ~ chance ~ ', 1)', 'double') }} as chance
+    select
+        {{ (by + ['bucket']) | join(', ') }},
+        {{ sqlbayes._cast('least(' ~ chance ~ ', 1)', 'double') }} as chance
     from (select pool.*, {{ bucket }} as bucket from {{ relation }} as pool) as hashed
     group by {{ (by + ['bucket']) | join(', ') }}
 ),

@@ -1,10 +1,13 @@
 {#
-    `fit`'s arguments, checked and put in the form that a model table stores as JSON. `arguments.chosen` are the columns
-    that `auto` added to them, and `stored` is the model that an incremental run continues.
+    `fit`'s arguments, checked and put in the form that a model table stores as JSON: see `_complete_settings`.
+    `arguments.chosen` are the columns that `auto` added, and `stored` is the model that an incremental run continues.
 #}
 {% macro _settings(label, arguments, source, stored) %}
-    {% set bins = 64 if arguments.auto else 32 %}
-    {% set bins = bins if arguments.bins is none or arguments.bins is mapping else sqlbayes._whole('bins', arguments.bins, 2, 1000) %}
+    {% if arguments.bins is none or arguments.bins is mapping %}
+        {% set bins = 64 if arguments.auto else 32 %}
+    {% else %}
+        {% set bins = sqlbayes._whole('bins', arguments.bins, 2, 1000) %}
+    {% endif %}
     {% set optional = {'auto': arguments.chosen} if arguments.auto else {} %}
     {% if arguments.half_life is not none %}
         {% if arguments.batch is none %}
@@ -25,7 +28,8 @@
         'var_smoothing': sqlbayes._real('var_smoothing', arguments.var_smoothing, 0),
         'bins': bins,
         'bin_edges': edges.given,
-        'sample_weight': none if arguments.sample_weight is none else sqlbayes._name('sample_weight', arguments.sample_weight),
+        'sample_weight': none if arguments.sample_weight is none
+            else sqlbayes._name('sample_weight', arguments.sample_weight),
         'group_by': sqlbayes._names('group_by', arguments.group_by),
         'batch': none if arguments.batch is none else sqlbayes._name('batch', arguments.batch),
         'tuned': false,
@@ -34,9 +38,12 @@
 {% endmacro %}
 
 
-{# The settings `key` and `time`, for those that are given. They change no count, and tell the learners how to deal rows. #}
+{# The settings `key` and `time`, where given. They change no count, and tell the learners how to deal rows. #}
 {% macro _who_and_when(source, label, key, time) %}
-    {% set given = {'key': sqlbayes._names('key', key), 'time': [] if time is none else [sqlbayes._name('time', time)]} %}
+    {% set given = {
+        'key': sqlbayes._names('key', key),
+        'time': [] if time is none else [sqlbayes._name('time', time)],
+    } %}
     {% set settings = {} %}
     {% for role, names in given.items() if names %}
         {% for name in names if sqlbayes._column(source, name, role).name == sqlbayes._find_column(source, label) %}
@@ -53,11 +60,14 @@
     {% if priors is none or priors == 'uniform' %}
         {% do return(priors) %}
     {% elif priors is not mapping %}
-        {% do sqlbayes._error("priors must be 'uniform' or a mapping such as {'yes': 0.1, 'no': 0.9}, not '" ~ priors ~ "'.") %}
+        {% do sqlbayes._error(
+            "priors must be 'uniform' or a mapping such as {'yes': 0.1, 'no': 0.9}, not '" ~ priors ~ "'."
+        ) %}
     {% endif %}
     {% set shares = {} %}
     {% for class_label, share in priors.items() %}
-        {% do shares.update({sqlbayes._class_text(class_label): sqlbayes._real("priors['" ~ class_label ~ "']", share, 0, 1)}) %}
+        {% set checked = sqlbayes._real("priors['" ~ class_label ~ "']", share, 0, 1) %}
+        {% do shares.update({sqlbayes._class_text(class_label): checked}) %}
     {% endfor %}
     {% set total = shares.values() | sum %}
     {% if (total - 1) | abs > 1e-6 %}
@@ -70,7 +80,7 @@
 {# A column may have one role. `batch` only says where statistics are kept, so it may repeat any but the label. #}
 {% macro _refuse_repeats(source, settings) %}
     {% set uses = [(settings.label, 'label')] %}
-    {% for feature in settings.features if feature.get('part') in [none, 'weekday', 'time'] %}
+    {% for feature in settings.features if sqlbayes._stands_for_column(feature) %}
         {% do uses.append((feature.column, 'dates') if feature.part else (feature.name, feature.kind)) %}
     {% endfor %}
     {% for name in settings.group_by %}
@@ -87,7 +97,8 @@
         {% set column = sqlbayes._find_column(source, name) or name %}
         {% if column in roles %}
             {% do sqlbayes._error(
-                "the column '" ~ name ~ "' is listed twice, under " ~ roles[column] ~ ' and under ' ~ role ~ '. Keep one.'
+                "the column '" ~ name ~ "' is listed twice, under " ~ roles[column]
+                ~ ' and under ' ~ role ~ '. Keep one.'
             ) %}
         {% endif %}
         {% do roles.update({column: role}) %}

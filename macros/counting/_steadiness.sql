@@ -37,15 +37,18 @@ sqlbayes_kept_source as {{ materialized }}(
 #}
 {% macro _scan_gaps(training) %}
 {% set groups, numbers = training.key_columns | list, ['weight'] if training.sample_weight else [] %}
-{% for feature in (training.features | selectattr('reads', 'eq', 'category') | list)[:3] %}
-    {% do groups.append(feature.input) %}
+{% set categories, others = [], [] %}
+{% for feature in training.features %}
+    {% do (categories if feature.type.reads == 'category' else others).append(feature) %}
 {% endfor %}
-{% for feature in (training.features | rejectattr('reads', 'eq', 'category') | list)[:4] %}
-    {% set cell = feature.input %}
-    {% do numbers.append(
-        'case when abs(' ~ cell ~ ') < 1e100 then ' ~ cell ~ ' end' if feature.reads == 'number'
-        else sqlbayes._cast('length(' ~ cell ~ ')', 'double')
-    ) %}
+{% do groups.extend(categories[:3] | map(attribute='input') | list) %}
+{% for feature in others[:4] %}
+    {% if feature.type.reads == 'number' %}
+        {% set number %}case when abs({{ feature.input }}) < 1e100 then {{ feature.input }} end{% endset %}
+        {% do numbers.append(number) %}
+    {% else %}
+        {% do numbers.append(sqlbayes._cast('length(' ~ feature.input ~ ')', 'double')) %}
+    {% endif %}
 {% endfor %}
 sqlbayes_scans as (
     {% for sign in ['', '-'] %}

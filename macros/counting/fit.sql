@@ -16,9 +16,9 @@
         'categorical': categorical, 'gaussian': gaussian, 'binned': binned, 'text': text, 'counts': counts,
         'poisson': poisson, 'alpha': alpha, 'priors': priors, 'unseen': unseen, 'variance': variance,
         'var_smoothing': var_smoothing, 'bins': bins, 'bin_edges': bin_edges, 'text_options': text_options,
-        'sample_weight': sample_weight, 'group_by': group_by, 'batch': batch, 'kernel': kernel, 'dates': dates, 'tags': tags,
-        'missing': missing, 'auto': sqlbayes._flag('auto', auto), 'exclude': exclude, 'half_life': half_life,
-        'key': key, 'time': time,
+        'sample_weight': sample_weight, 'group_by': group_by, 'batch': batch, 'kernel': kernel, 'dates': dates,
+        'tags': tags, 'missing': missing, 'auto': sqlbayes._flag('auto', auto), 'exclude': exclude,
+        'half_life': half_life, 'key': key, 'time': time,
     } %}
     {# Any further kind in the registry is an argument too. #}
     {% do sqlbayes._refuse_unknown('fit', kwargs, (arguments | list + sqlbayes._kinds() | list) | unique | list) %}
@@ -33,12 +33,13 @@
 
     {% do sqlbayes._advise_planner() %}
     {% set history = sqlbayes._history(settings, stored) %}
-    {% set batch_type = settings.half_life and (history.types.batch if history else sqlbayes._column(source, batch, 'batch').type) %}
+    {% set batch_type = sqlbayes._fading_batch_type(settings, source, history) %}
+    {# Refuses a batch that cannot age. #}
     {% do sqlbayes._batch_time('batch', batch_type, batch) if batch_type %}
     {% set settings = dict(settings, placeholder=true) if flags.EMPTY and not history else settings %}
     {% set source = sqlbayes._steadied(source, settings) %}
-    {% set stored = history.stored.structure if history else none %}
-    {% set training = sqlbayes._training(settings, source, frozen=history.table if history else none, like=stored or {}) %}
+    {% set frozen = history.table if history else none %}
+    {% set training = sqlbayes._training(settings, source, frozen=frozen, like=stored or {}) %}
     {% set query %}{% call sqlbayes._query('fit') %}
 {{ source.ctes }}
 {{ sqlbayes._examples(training) }}

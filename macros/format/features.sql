@@ -1,35 +1,116 @@
-{#
-    The settings, with the features gathered into `groups` that share a kind and its CTEs. A list has a group to
-    itself. A feature gains the `column` that it reads, its `index`, an `alias` for generated names, the column `input` that holds its cleaned
-    cell, and the column `code` by which its points are found. `truths` is as in `_text_of`, by feature.
-    `plain_lists` have points for their codes and nothing else, whatever their event model.
-#}
-{% macro _with_features(settings, truths={}, plain_lists=false) %}
-    {% set kinds, types = sqlbayes._kinds(), sqlbayes._cell_types() %}
+{# The records `feature` and `group`. #}
+
+{# A `_feature` for each of those in the settings. `truths` is as in `_text_of`, by feature. #}
+{% macro _features(settings, truths) %}
+    {% set kinds, types, features = sqlbayes._kinds(), sqlbayes._cell_types(), [] %}
     {% set names = settings.features | map(attribute='name') | list %}
-    {% set aliases, literals = sqlbayes._aliases(names), sqlbayes._literals(names) %}
-    {% set features, groups = [], {} %}
+    {% set aliases = sqlbayes._aliases(names) %}
     {% for stored in settings.features %}
         {% if stored.kind not in kinds %}
-            {% do sqlbayes._error("the model has '" ~ stored.kind ~ "' features, which this version lacks. Upgrade sqlbayes.") %}
+            {% do sqlbayes._error(
+                "the model has '" ~ stored.kind ~ "' features, which this version lacks. Upgrade sqlbayes."
+            ) %}
         {% endif %}
-        {% set kind, alias, literal = kinds[stored.kind], aliases[loop.index0], literals[loop.index0] %}
-        {% set type, is_list = types[kind.cell], kind.cell == 'tokens' %}
-        {% set feature = dict(
-            stored, column=stored.get('column', stored.name), part=stored.get('part'), bins=stored.get('bins', settings.bins),
-            index=loop.index, alias=alias, literal=literal, cell=kind.cell, type=type, reads=type.reads, truth=truths.get(stored.name),
-            input='cell_' ~ alias, code=('bin_' if kind.cell == 'bin' else 'cell_') ~ alias,
-        ) %}
-        {% set name = stored.kind ~ ('__' ~ alias ~ '_' if is_list else '') %}
-        {% if name not in groups %}
-            {% do groups.update({name: dict(
-                kind, name=name, cte='sqlbayes_' ~ name, kind=stored.kind, features=[], type=type, is_coded=type.is_coded,
-                filter="kind = '" ~ stored.kind ~ "'" ~ (' and feature = ' ~ literal if is_list else ''),
-                coefficients=type.coefficients + ([] if plain_lists else sqlbayes._list_coefficients(stored, settings)),
-            )}) %}
-        {% endif %}
-        {% do features.append(feature) %}
-        {% do groups[name].features.append(feature) %}
+        {% set cell = kinds[stored.kind].cell %}
+        {% do features.append(sqlbayes._feature(
+            stored, index=loop.index, alias=aliases[loop.index0], cell=cell, type=types[cell],
+            bins=settings.bins, truth=truths.get(stored.name),
+        )) %}
     {% endfor %}
-    {% do return(dict(settings, features=features, groups=groups.values() | list)) %}
+    {% do return(features) %}
+{% endmacro %}
+
+
+{#
+    As `stored` in the settings, where all but the first two are left out unless they apply:
+
+    name          what results call it
+    kind          its entry in `_kinds`
+    column        the source's column that it reads; by default its name
+    part          what it reads of that column, if not the whole: one of `_date_parts`, or 'missing'
+    is_number     for the part 'missing', true if the column is read as a number
+    missing       true if a missing cell has a code of its own, and is not skipped
+    bins          how many bins it may have; by default the model's
+    delimiter     what separates its tags, if they come as one text
+    event_model, binary, ngrams, unit, min_count, stop_words
+                  the options of a text. A new kind's `configure` may add others.
+
+    Worked out:
+
+    index         its place in the model, from 1
+    alias         a plain word for it, to build names from
+    literal       its name as an SQL literal
+    cell, type    the name of its cell type, and that `_cell_type`
+    truth         how it spells true and false, as in `_text_of`
+    input         the name of the column that holds its cleaned cell
+    code          the name of the column by which its points are found
+
+    Set by `_with_pairs`:
+
+    sides         the two features of a pair
+    parts         how each of those is coarsened
+#}
+{% macro _feature(stored, index, alias, cell, type, bins=none, truth=none) %}
+    {% set feature = {
+        'column': stored.name, 'part': none, 'is_number': false, 'missing': false, 'bins': bins, 'delimiter': none,
+        'event_model': none, 'binary': false, 'ngrams': none, 'unit': none, 'min_count': 0, 'stop_words': [],
+        'sides': none, 'parts': none,
+    } %}
+    {% do feature.update(stored) %}
+    {% do return(dict(
+        feature,
+        index=index, alias=alias, literal=sqlbayes._literal(stored.name), cell=cell, type=type, truth=truth,
+        input='cell_' ~ alias, code=('bin_' if type.is_binned else 'cell_') ~ alias,
+        reads=type.reads,
+    )) %}
+{% endmacro %}
+
+
+{#
+    The features, gathered into a `_group` for each kind. A list has a group to itself. `plain_lists` have points for
+    their codes and nothing else, whatever their event model.
+#}
+{% macro _groups(features, settings, plain_lists=false) %}
+    {% set kinds, members, groups = sqlbayes._kinds(), {}, [] %}
+    {% for feature in features %}
+        {% set name = feature.kind ~ ('__' ~ feature.alias ~ '_' if feature.type.is_list else '') %}
+        {% do members.update({name: []} if name not in members else {}) %}
+        {% do members[name].append(feature) %}
+    {% endfor %}
+    {% for name, own in members.items() %}
+        {% set coefficients = [] if plain_lists else sqlbayes._list_coefficients(own[0], settings) %}
+        {% do groups.append(sqlbayes._group(name, own, kinds[own[0].kind], coefficients)) %}
+    {% endfor %}
+    {% do return(groups) %}
+{% endmacro %}
+
+
+{#
+    Features that share their CTEs:
+
+    name           a plain word for it
+    cte            how the names of its CTEs start
+    features       its features, in the model's order
+    kind           the name of their kind
+    cell, type     the name of their cell type, and that `_cell_type`
+    filter         a condition that picks its rows from a model table
+    coefficients   its scorecard's columns beside `points`: the type's, and those of a list's event model
+
+    From the kind's `entry`, which `_kinds` explains: points, configure, edges, fineness, fold_coarsening, shows and
+    information.
+#}
+{% macro _group(name, features, entry, list_coefficients=[]) %}
+    {% set first = features[0] %}
+    {% set group = {
+        'points': none, 'configure': none, 'edges': none, 'fineness': none, 'fold_coarsening': none, 'shows': none,
+        'information': none,
+    } %}
+    {% do group.update(entry) %}
+    {% do return(dict(
+        group,
+        name=name, cte='sqlbayes_' ~ name, features=features, kind=first.kind, cell=first.cell, type=first.type,
+        filter="kind = '" ~ first.kind ~ "'" ~ (' and feature = ' ~ first.literal if first.type.is_list else ''),
+        coefficients=first.type.coefficients + list_coefficients,
+        is_coded=first.type.is_coded,
+    )) %}
 {% endmacro %}

@@ -10,21 +10,13 @@
 {% macro _open_model(model) %}
 {% set fold = 'fold' if model.folded else none %}
 {% set index = sqlbayes._index_of_class(model, sqlbayes._text_of('class_label', model.label_family)) %}
-{% set over_segment = 'over (' ~ sqlbayes._partition_by(model.scope) ~ ')' %}
 {% set keys = (model.scope + (['fold'] if fold else []) + ['class_index', 'class_label']) | join(', ') %}
-{% set prior = 'sum(n) / sum(sum(n)) ' ~ over_segment if model.priors is none else '1 / ' ~ sqlbayes._cast('count(*) ' ~ over_segment, 'double') %}
-{% if model.priors is mapping %}
-    {# A segment may lack some classes, so the given priors are scaled to those that it has. #}
-    {% set shares = [] %}
-    {% for text in model.classes %}
-        {% do shares.append(model.priors.get(text, 0)) %}
-    {% endfor %}
-    {% set given = sqlbayes._case('class_index', range(1, shares | length + 2), sqlbayes._doubles(shares + [0])) %}
-    {% set prior = 'coalesce(' ~ given ~ ' / nullif(sum(' ~ given ~ ') ' ~ over_segment ~ ', 0), ' ~ prior ~ ')' %}
-{% endif %}
+{% set prior = sqlbayes._class_prior(model) %}
+{# Only a prior that was given can be 0. #}
 {% set log_prior = sqlbayes._log(prior) if model.priors is mapping else 'ln(' ~ prior ~ ')' %}
 sqlbayes_model as {{ sqlbayes._inlined() }}(
-    select stored.*, {{ index }} as class_index{{ ', ' ~ sqlbayes._segment_key([], fold) ~ ' as segment' if model.scope }}
+    select stored.*, {{ index }} as class_index
+        {{- ', ' ~ sqlbayes._segment_key([], fold) ~ ' as segment' if model.scope }}
     from {{ model.table }} as stored
     {% if model.segments %}
     union all
@@ -57,11 +49,33 @@ sqlbayes_segments as (
 {% endmacro %}
 
 
+{# SQL for a class's prior, in a query that groups the `class` rows by class. #}
+{% macro _class_prior(model) %}
+    {% set over_segment = 'over (' ~ sqlbayes._partition_by(model.scope) ~ ')' %}
+    {% if model.priors is none %}
+        {% do return('sum(n) / sum(sum(n)) ' ~ over_segment) %}
+    {% endif %}
+    {% set uniform = '1 / ' ~ sqlbayes._cast('count(*) ' ~ over_segment, 'double') %}
+    {% if model.priors is not mapping %}
+        {% do return(uniform) %}
+    {% endif %}
+    {% set shares = [] %}
+    {% for text in model.classes %}
+        {% do shares.append(model.priors.get(text, 0)) %}
+    {% endfor %}
+    {% set given = sqlbayes._case('class_index', range(1, shares | length + 2), sqlbayes._doubles(shares + [0])) %}
+    {# A segment may lack some classes, so the given priors are scaled to those that it has. #}
+    {% set scaled %}coalesce({{ given }} / nullif(sum({{ given }}) {{ over_segment }}, 0), {{ uniform }}){% endset %}
+    {% do return(scaled) %}
+{% endmacro %}
+
+
 {% macro _index_of_class(model, text) %}
     {% if not model.classes %}
         {% do return(sqlbayes._cast('null', 'integer')) %}
     {% endif %}
-    {% do return(sqlbayes._case(text, sqlbayes._literals(model.classes), range(1, model.classes | length + 1) | list)) %}
+    {% set indexes = range(1, model.classes | length + 1) | list %}
+    {% do return(sqlbayes._case(text, sqlbayes._literals(model.classes), indexes)) %}
 {% endmacro %}
 
 
@@ -70,17 +84,25 @@ sqlbayes_segments as (
 {% set revision = model.written.revision %}
 {% set current = "kind = 'settings'" ~ (' and value >= ' ~ revision if revision else '') %}
 {% set fingerprint = sqlbayes._literal(model.written.fingerprint) %}
+{% set changed = 'the classes, features or settings of ' ~ model.name ~ ' have changed since this query was compiled. '
+    ~ 'Run: dbt build -s ' ~ model.name ~ '+' %}
 -- Stops the query if the model no longer has the structure for which this SQL was written.
 sqlbayes_check as (
     select true as passed
     from (
         select case
-            when {{ 'count(case when settings is not null then batch end) > count(distinct case when settings is not null then batch end)' if model.batch else 'count(settings) > 1' }}
+            {% if model.batch %}
+            when count(case when settings is not null then batch end)
+                > count(distinct case when settings is not null then batch end)
+            {% else %}
+            when count(settings) > 1
+            {% endif %}
                 then {{ sqlbayes._message([model.name ~ sqlbayes._doubled_batch()]) }}
-            when count(distinct class_index) = {{ model.classes | length }} and count(class_index) = count(class_label)
+            when count(distinct class_index) = {{ model.classes | length }}
+                and count(class_index) = count(class_label)
                 and min(case when {{ current }} then category end) = {{ fingerprint }}
                 and max(case when {{ current }} then category end) = {{ fingerprint }} then null
-            else {{ sqlbayes._message(['the classes, features or settings of ' ~ model.name ~ ' have changed since this query was compiled. Run: dbt build -s ' ~ model.name ~ '+']) }}
+            else {{ sqlbayes._message([changed]) }}
         end as problem
         from {{ relation }} where kind in ('settings', 'class')
     ) as structure
@@ -89,8 +111,8 @@ sqlbayes_check as (
 {% endmacro %}
 
 
-{# The select list of a report: the columns segment_1, segment_2, ... of `alias` under their group_by names, then `columns`. #}
+{# A report's select list: segment_1, segment_2, ... of `alias` under their group_by names, then `columns`. #}
 {% macro _report_columns(model, alias, columns) %}
-    {% set slices = dict(zip(model.group_by, sqlbayes._each('segment_#', range(1, model.group_by | length + 1)))) %}
+    {% set slices = dict(zip(model.group_by, sqlbayes._segment_column_names(model.group_by | length))) %}
     {% do return(sqlbayes._sliced_columns(slices, alias, columns)) %}
 {% endmacro %}

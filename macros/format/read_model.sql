@@ -1,215 +1,143 @@
-{# The one place that reads a model table while dbt compiles. It reads structure only, never numbers. #}
-
-{% macro _format() %}
-    {% do return({
-        'version': 2,
-        'max_features': 1000,
-        'max_classes': 1000,
-        'columns': {
-            'kind': 'text', 'feature': 'text', 'category': 'text', 'class_label': none, 'n': 'double', 'mean': 'double',
-            'm2': 'double', 'minimum': 'double', 'maximum': 'double', 'value': 'double', 'settings': 'text',
-        },
-    }) %}
-{% endmacro %}
-
+{# The one place that reads and checks a model table while dbt compiles. It reads structure only, never numbers. #}
 
 {#
-    A model's settings (see `_settings`) and:
-
-    classes         the labels as text, in sort order; class_index counts from 1 in this list
-    features        and their `groups`: see `_with_features`
-    pairs           the pairs of a `boosted` model, which are a group too
-    table           SQL for its rows, which needs an alias; `label_family` and `segments` describe their typed columns
-    is_versioned    true if they are a version in a registry, and so have the column `version`
-    scope           ['segment'] if its statistics and points are per segment, else []
-    stores_points   true for a snapshot that holds its scorecard
-    is_weighted     true for a tuned model that does not
-    text_alpha      SQL for the smoothing of text, if tuning chose it
-    written         the `text` of its settings, their `fingerprint` and their `revision`
-
-    Returns none when dbt is only parsing or compiling and there is no model to read yet.
+    The `_model` in a table, or none if the table is missing or has no rows. `version` chooses among a registry's.
+    `repairing` is for a run that is about to replace batches: it bears a doubled one, and leaves the counts unfaded.
 #}
-{% macro _read_model(relation, version=none) %}
-    {% if not execute %}
+{% macro _stored_model(table, repairing=false, version=none) %}
+    {% set name, types = table.render(), {} %}
+    {% for column, type in sqlbayes._types_of(table).items() %}
+        {% do types.update({column.lower(): type}) %}
+    {% endfor %}
+    {% if not types %}
         {% do return(none) %}
-    {% elif not sqlbayes._is_relation(relation) %}
-        {% do sqlbayes._error("model must be the ref() or source() of a table built by sqlbayes.fit, not '" ~ relation ~ "'.") %}
     {% endif %}
-    {% set table = sqlbayes._model_table(relation) %}
-    {% set stored = sqlbayes._stored_model(table, version=version) %}
-    {% if stored is not none and (flags.EMPTY or not stored.settings.placeholder) %}
-        {% do return(stored.structure) %}
-    {% elif not sqlbayes._is_running() %}
-        {% do return(none) %}
-    {% elif stored is none %}
+    {% set families = sqlbayes._families(types) %}
+    {% do sqlbayes._check_model_columns(name, families) %}
+
+    {% set is_registry = sqlbayes._is_registry(types) %}
+    {% if version is not none and not is_registry %}
         {% do sqlbayes._error(
-            'the model ' ~ table.render() ~ ' is not built, or holds no batch. Run: dbt build -s ' ~ table.identifier ~ '+'
+            name ~ ' is not a registry, and has no versions. '
+            ~ 'Remove version, or pass the model that calls sqlbayes.promote.'
         ) %}
     {% endif %}
-    {% do sqlbayes._refuse_placeholder(table) %}
-{% endmacro %}
-
-
-{# How a public macro starts: it refuses options that it does not know, reads its model and advises the planner. #}
-{% macro _begin(name, relation, options, known) %}
-    {% do sqlbayes._refuse_unknown(name, options if execute else {}, known + ['version']) %}
-    {% set model = sqlbayes._read_model(relation, options.get('version')) %}
-    {% if model is not none %}
-        {% do sqlbayes._advise_planner() %}
-    {% endif %}
-    {% do return(model) %}
-{% endmacro %}
-
-
-{% macro _refuse_placeholder(table) %}
-    {% do sqlbayes._error(
-        table.render() ~ ' is a placeholder left by --empty. Train it: dbt build --full-refresh -s ' ~ table.identifier ~ '+'
-    ) %}
-{% endmacro %}
-
-
-{# A unit test turns every ref into a CTE of fixture rows. The model's stands for the table that is built. #}
-{% macro _model_table(relation) %}
-    {% if not relation.is_cte %}
-        {% do return(relation) %}
-    {% endif %}
-    {% set name = relation.identifier.replace('__dbt__cte__', '') %}
-    {% if model.resource_type != 'unit_test' %}
-        {% do sqlbayes._error("the model " ~ name ~ " is ephemeral. Give it materialized='table'.") %}
-    {% endif %}
-    {% do return(api.Relation.create(
-        database=model.database, schema=var('sqlbayes_model_schema', model.schema), identifier=name,
-    )) %}
-{% endmacro %}
-
-
-{# {settings, structure} of a model table, or none if it is missing or has no rows. #}
-{% macro _stored_model(table, repairing=false, version=none) %}
-    {% set format, types = sqlbayes._format(), {} %}
-    {% for name, type in sqlbayes._types_of(table).items() %}
-        {% do types.update({name.lower(): type}) %}
-    {% endfor %}
-    {% set families = sqlbayes._families(types) %}
-    {% if not families %}
-        {% do return(none) %}
-    {% endif %}
-    {% set name = table.render() %}
-    {% set no_model = name ~ ' is not a model table. Pass the ref() of a model that calls sqlbayes.fit, or a macro such as boost or promote on its result.' %}
-    {% if (['format_version', 'batch'] + format.columns | list) | reject('in', families) | list %}
-        {% if families.get('format_version') in ['integer', 'fraction'] %}
-            {% do sqlbayes._refuse_newer(name, run_query('select max(format_version) from ' ~ name).rows[0][0]) %}
-        {% endif %}
-        {% do sqlbayes._error(no_model) %}
-    {% elif version is not none and not sqlbayes._is_registry(types) %}
-        {% do sqlbayes._error(name ~ ' is not a registry, and has no versions. Remove version, or pass the model that calls sqlbayes.promote.') %}
-    {% endif %}
-    {% set rows = sqlbayes._version_rows(table, types, version) if sqlbayes._is_registry(types) else {'now': name, 'later': name} %}
+    {% set rows = sqlbayes._version_rows(table, types, version) if is_registry else {'now': name, 'later': name} %}
     {% if rows is none %}
         {% do return(none) %}
     {% endif %}
 
-    {# The prefix keeps a label such as '10' or 'null' from being read as anything but text. #}
-    {% set text = sqlbayes._text_of('class_label', families.class_label) %}
-    {% set category = sqlbayes._exact('category') %}
-    {% set query %}
-        select
-            format_version, kind, settings, ':' || class_text, ':' || feature, ':' || category, revision,
-            count(batch) - count(distinct batch) + greatest(count(*) - count(batch) - 1, 0) as repeats, dense_rank() over (order by class_label) as place
-        from (
-            select format_version, kind, settings, class_label, {{ text }} as class_text, feature, {{ category }} as category, batch,
-                coalesce(value, 0) as revision
-            from {{ rows.now }} as stored
-            where kind in ('settings', 'class') or format_version > {{ format.version }}
-                or (kind = 'categorical' and {{ category }} in ('true', 'false', '1', '0'))
-        ) as outline
-        group by format_version, kind, settings, class_label, class_text, feature, category, revision
-    {% endset %}
-    {% set variants, labels, truths = [], {}, {} %}
-    {% for format_version, kind, settings, text, feature, category, revision, repeats, place in run_query(query).rows %}
-        {% if format_version is none or not 1 <= format_version <= format.version %}
+    {% set outline = sqlbayes._read_outline(name, rows.now, families.class_label, repairing) %}
+    {% if not outline.revisions %}
+        {% do return(none) %}
+    {% endif %}
+    {% set written = sqlbayes._current_revision(name, outline.revisions) %}
+    {% if outline.classes | length > sqlbayes._format().max_classes %}
+        {% do sqlbayes._error(
+            name ~ ' has more than 1,000 classes. Merge rare labels and rebuild it with --full-refresh.'
+        ) %}
+    {% endif %}
+
+    {% set settings = fromjson(written.text) %}
+    {% set fades = settings.half_life and settings.batch and not repairing %}
+    {% set model = sqlbayes._model(
+        name=table.identifier, table=sqlbayes._faded_rows(name, settings, types) if fades else rows.later,
+        types=types, settings=settings, written=written, classes=outline.classes, truths=outline.truths,
+    ) %}
+    {% do return(sqlbayes._as_boosted(model, model.boosted) if model.boosted else model) %}
+{% endmacro %}
+
+
+{# A newer format may have other columns, so that is suspected first. #}
+{% macro _check_model_columns(name, families) %}
+    {% if sqlbayes._model_columns(0) | reject('in', families) | list %}
+        {% if families.get('format_version') in ['integer', 'fraction'] %}
+            {% do sqlbayes._refuse_newer(name, run_query('select max(format_version) from ' ~ name).rows[0][0]) %}
+        {% endif %}
+        {% do sqlbayes._refuse_other_table(name) %}
+    {% endif %}
+{% endmacro %}
+
+
+{#
+    What one query on the table's `rows` tells of its structure:
+
+    classes     the labels as text, in sort order
+    truths      {feature: 'words' or 'digits'}, as its categories spell true and false; none where they do both
+    revisions   the {text, fingerprint, revision} of each distinct `settings` row
+#}
+{% macro _read_outline(name, rows, label_family, repairing) %}
+    {% set newest, labels, truths, revisions = sqlbayes._format().version, {}, {}, [] %}
+    {% set found = run_query(sqlbayes._outline_query(rows, label_family)).rows %}
+    {% for format_version, kind, settings, label, feature, category, revision, repeats, place in found %}
+        {% if format_version is none or not 1 <= format_version <= newest %}
             {% do sqlbayes._refuse_newer(name, format_version) %}
-            {% do sqlbayes._error(no_model) %}
+            {% do sqlbayes._refuse_other_table(name) %}
         {% elif kind == 'class' %}
-            {% do labels.update({text: {'text': text[1:], 'order': text if families.class_label in ['text', 'other'] else place | int}}) %}
+            {# Texts are sorted here, since a warehouse's order of them depends on its collation. #}
+            {% set order = label if label_family in ['text', 'other'] else place | int %}
+            {% do labels.update({label: {'text': label[1:], 'order': order}}) %}
         {% elif kind == 'categorical' %}
             {% set truth = 'digits' if category in [':1', ':0'] else 'words' %}
             {% do truths.update({feature[1:]: truth if truths.get(feature[1:], truth) == truth else none}) %}
         {% elif repeats > 0 and not repairing %}
             {% do sqlbayes._error(name ~ sqlbayes._doubled_batch()) %}
         {% else %}
-            {% do variants.append({'text': settings, 'fingerprint': category[1:], 'revision': revision | int}) %}
+            {% do revisions.append({'text': settings, 'fingerprint': category[1:], 'revision': revision | int}) %}
         {% endif %}
     {% endfor %}
-    {% if not variants %}
-        {% do return(none) %}
-    {% endif %}
-    {% set written = variants | sort(attribute='revision') | last %}
-    {% set settings = fromjson(written.text) %}
-    {% for other in variants %}
+    {% set classes = labels.values() | sort(attribute='order', case_sensitive=true) | map(attribute='text') | list %}
+    {% do return({'classes': classes, 'truths': truths, 'revisions': revisions}) %}
+{% endmacro %}
+
+
+{#
+    Texts come with a colon before them, which keeps a label such as '10' or 'null' from being read as anything else.
+    `repeats` counts the rows beyond one for each batch.
+#}
+{% macro _outline_query(rows, label_family) %}
+    {% set category = sqlbayes._exact('category') %}
+    {% set query %}
+        select
+            format_version, kind, settings, ':' || class_text, ':' || feature, ':' || category, revision,
+            count(batch) - count(distinct batch) + greatest(count(*) - count(batch) - 1, 0) as repeats,
+            dense_rank() over (order by class_label) as place
+        from (
+            select
+                format_version, kind, settings, class_label,
+                {{ sqlbayes._text_of('class_label', label_family) }} as class_text,
+                feature, {{ category }} as category, batch, coalesce(value, 0) as revision
+            from {{ rows }} as stored
+            where kind in ('settings', 'class') or format_version > {{ sqlbayes._format().version }}
+                or (kind = 'categorical' and {{ category }} in ('true', 'false', '1', '0'))
+        ) as outline
+        group by format_version, kind, settings, class_label, class_text, feature, category, revision
+    {% endset %}
+    {% do return(query) %}
+{% endmacro %}
+
+
+{# The highest of the `revisions`. Earlier ones may differ from it, but only in how counts are read. #}
+{% macro _current_revision(name, revisions) %}
+    {% set current = revisions | sort(attribute='revision') | last %}
+    {% set settings = fromjson(current.text) %}
+    {% for other in revisions %}
         {% set theirs = fromjson(other.text) %}
-        {% if theirs != settings and (other.revision == written.revision or sqlbayes._counting_settings(theirs) != sqlbayes._counting_settings(settings)) %}
+        {% if theirs != settings and (
+            other.revision == current.revision
+            or sqlbayes._counting_settings(theirs) != sqlbayes._counting_settings(settings)
+        ) %}
             {% do sqlbayes._error(name ~ ' holds batches with different settings. Rebuild it with --full-refresh.') %}
         {% endif %}
     {% endfor %}
-    {% if labels | length > format.max_classes %}
-        {% do sqlbayes._error(name ~ ' has more than 1,000 classes. Merge rare labels and rebuild it with --full-refresh.') %}
-    {% endif %}
-
-    {% set segments = [] %}
-    {% for column in sqlbayes._each('segment_#', range(1, settings.group_by | length + 1)) %}
-        {% do segments.append({'sql': column, 'family': families[column]}) %}
-    {% endfor %}
-    {% set structure = dict(
-        sqlbayes._with_features(settings, truths),
-        truths=truths,
-        written=written,
-        settings=settings,
-        table=sqlbayes._faded_rows(name, settings, types) if settings.half_life and settings.batch and not repairing else rows.later,
-        is_versioned=sqlbayes._is_registry(types),
-        batch_type=types.batch,
-        name=table.identifier,
-        classes=labels.values() | sort(attribute='order', case_sensitive=true) | map(attribute='text') | list,
-        label_family=families.class_label,
-        segments=segments,
-        folded=false,
-        scope=['segment'] if segments else [],
-        stores_points=settings.get('points', false),
-        is_weighted=settings.tuned and not settings.get('points'),
-        text_alpha="(select max(value) from sqlbayes_model where kind = 'alpha')" if settings.tuned and not settings.get('boosted') else none,
-    ) %}
-    {% do return({'settings': settings, 'structure': sqlbayes._as_boosted(structure, settings.boosted) if settings.get('boosted') else structure}) %}
+    {% do return(current) %}
 {% endmacro %}
 
 
-{# A model as `boost`'s points read its cells: with a code for the `missing` ones, each token once, and `pairs` of their `parts`. #}
-{% macro _as_boosted(model, boosted) %}
-    {% set features = [] %}
-    {% for feature in model.settings.features %}
-        {% do features.append(dict(feature, missing=feature.missing or feature.name in boosted.missing, binary=true)) %}
-    {% endfor %}
-    {% set read = sqlbayes._with_features(dict(model.settings, features=features), model.truths, plain_lists=true) %}
-    {% do return(sqlbayes._with_pairs(dict(model, features=read.features, groups=read.groups), boosted.pairs, boosted.parts)) %}
-{% endmacro %}
-
-
-{# A model as its statistics were counted, without what a learner added. #}
-{% macro _as_counted(model) %}
-    {% set settings = dict(model.settings) %}
-    {% for learned in ['boosted', 'cutoffs'] %}
-        {% do settings.pop(learned, none) %}
-    {% endfor %}
-    {% set read = sqlbayes._with_features(settings, model.truths) %}
-    {% do return(dict(
-        model, settings=settings, features=read.features, groups=read.groups,
-        boosted=none, cutoffs=none, pairs=[], stores_points=false, is_weighted=false, text_alpha=none,
-    )) %}
-{% endmacro %}
-
-
-{% macro _doubled_batch() %}
-    {% do return(
-        " holds a batch twice, as after two runs that overlapped. Train that batch again with unique_key='batch', "
-        ~ 'or rebuild the model with --full-refresh.'
+{% macro _refuse_other_table(name) %}
+    {% do sqlbayes._error(
+        name ~ ' is not a model table. Pass the ref() of a model that calls sqlbayes.fit, '
+        ~ 'or a macro such as boost or promote on its result.'
     ) %}
 {% endmacro %}
 
@@ -221,4 +149,13 @@
             ~ sqlbayes._format().version ~ '). Upgrade sqlbayes, or retrain with --full-refresh.'
         ) %}
     {% endif %}
+{% endmacro %}
+
+
+{# The words that follow a model's name, whether dbt finds this as it compiles or the query as it runs. #}
+{% macro _doubled_batch() %}
+    {% do return(
+        " holds a batch twice, as after two runs that overlapped. Train that batch again with unique_key='batch', "
+        ~ 'or rebuild the model with --full-refresh.'
+    ) %}
 {% endmacro %}

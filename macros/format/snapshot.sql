@@ -1,4 +1,4 @@
-{# A snapshot is a model without batches: its statistics merged over them, as they are read, with what was learned from them. #}
+{# A snapshot is a model without batches: its statistics merged as they are read, with what was learned from them. #}
 
 {# The settings of a snapshot, with some `changes`. It remembers the column by which its counts have faded. #}
 {% macro _snapshot_settings(model, changes) %}
@@ -9,26 +9,31 @@
 
 
 {#
-    CTEs ending in sqlbayes_snapshot, after `_open_model`: the merged statistics, the edges, these `settings` and further
-    `parts` (see `_stacked`). A registry keeps a `digest` in the settings row.
+    CTEs ending in sqlbayes_snapshot, after `_open_model`: the merged statistics, the edges, these `settings` and
+    further `parts` (see `_stacked`). A registry keeps a `digest` in the settings row.
 #}
 {% macro _snapshot_rows(model, settings, parts, digest='null') %}
 {% set written = sqlbayes._settings_part(settings) %}
 {% set segments = model.segments | map(attribute='sql') | list %}
 {% set typed = ['class_label'] + segments %}
+{% set keys = model.scope + ['kind', 'feature', 'category', 'class_index'] %}
 {% set own = [
-    {'from': 'sqlbayes_merged' if model.batch else 'sqlbayes_statistics', 'columns': typed + ['kind', 'feature', 'category', 'n', 'mean', 'm2', 'minimum', 'maximum']},
+    {
+        'from': 'sqlbayes_merged' if model.batch else 'sqlbayes_statistics',
+        'columns': typed + ['kind', 'feature', 'category', 'n', 'mean', 'm2', 'minimum', 'maximum'],
+    },
     {'kind': 'edge', 'from': sqlbayes._stored_edges('sqlbayes_model'), 'columns': ['feature', 'value']},
     dict(written, **{'from': 'sqlbayes_check', 'fixed': dict(written.fixed, mean=digest)}),
 ] %}
 sqlbayes_statistics as (
     select
-        {{ sqlbayes._row(model.scope + typed + ['class_index', 'kind', 'feature', sqlbayes._exact('category') ~ ' as category']) }},
+        {{ sqlbayes._row(model.scope + typed) }}, class_index, kind, feature,
+        {{ sqlbayes._exact('category') }} as category,
         n, mean, m2, minimum, maximum
     from sqlbayes_model
     where n is not null{{ " and segment <> 'all'" if model.scope }}
 ),
-{{ sqlbayes._merged('sqlbayes_merged', 'sqlbayes_statistics', model.scope + ['kind', 'feature', 'category', 'class_index'], carried=typed) if model.batch }}
+{{ sqlbayes._merged('sqlbayes_merged', 'sqlbayes_statistics', keys, carried=typed) if model.batch }}
 sqlbayes_snapshot as (
     {{ sqlbayes._stacked(own + parts, segments, has_batch=false, version=2) }}
 ),

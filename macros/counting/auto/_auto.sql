@@ -1,6 +1,6 @@
 {#
-    `fit`'s {source, arguments}, with the columns that `auto` has `chosen` added under their kinds. An incremental run keeps
-    the choice of the `stored` model. None if the source cannot be read yet.
+    `fit`'s {source, arguments}, with the columns that `auto` has `chosen` added under their kinds. An incremental run
+    keeps the choice of the `stored` model. None if the source cannot be read yet.
 #}
 {% macro _auto(source, label, arguments, stored) %}
     {% set excluded = sqlbayes._names('exclude', arguments.exclude) %}
@@ -15,14 +15,14 @@
         {% do names.update({role: sqlbayes._listed_names(role, arguments)}) %}
     {% endfor %}
 
-    {% set is_frozen = stored and 'auto' in stored.settings %}
+    {% set is_frozen = stored and stored.auto is not none %}
     {% set source = sqlbayes._source(source) if is_frozen else sqlbayes._visible(source, 'auto') %}
     {% if source is none %}
         {% do return(none) %}
     {% elif is_frozen %}
         {% set taken = names.values() | map('join', '\n') | join('\n') | lower %}
         {% set chosen = [] %}
-        {% for entry in stored.settings.auto if entry.column | lower not in taken.split('\n') %}
+        {% for entry in stored.auto if entry.column | lower not in taken.split('\n') %}
             {% do chosen.append(entry) %}
         {% endfor %}
     {% else %}
@@ -56,22 +56,33 @@
     {% set suggestions = sqlbayes._with_warnings(source, label, suggestions, key, given) %}
     {% for row in suggestions if row.column_name not in roles %}
         {% set subject = "'" ~ row.column_name ~ "'" %}
-        {% do log('sqlbayes: ' ~ subject ~ ' of ' ~ source.name ~ ' is ' ~ (row.kind or 'left out') ~ ': ' ~ row.reason, info=true) %}
-        {# Where plain names are stored in upper case, a feature gets the name that its users write. #}
-        {% set written = row.column_name | lower %}
-        {% set is_folded = sqlbayes._find_column({'columns': {}}, written) == row.column_name and written not in source.columns %}
-        {% do chosen.extend([{'column': written if is_folded else row.column_name, 'kind': row.kind, 'delimiter': row.delimiter}] if row.kind else []) %}
-        {% do left_out.extend([] if row.kind else [subject ~ ' (' ~ row.reason ~ ')']) %}
+        {% set verdict = (row.kind or 'left out') ~ ': ' ~ row.reason %}
+        {% do log('sqlbayes: ' ~ subject ~ ' of ' ~ source.name ~ ' is ' ~ verdict, info=true) %}
+        {% if row.kind %}
+            {% set column = sqlbayes._written_name(source, row.column_name) %}
+            {% do chosen.append({'column': column, 'kind': row.kind, 'delimiter': row.delimiter}) %}
+        {% else %}
+            {% do left_out.append(subject ~ ' (' ~ row.reason ~ ')') %}
+        {% endif %}
     {% endfor %}
     {% for row in suggestions %}
         {% do sqlbayes._log_warnings(source, row, given.get(row.column_name, row.kind), key) %}
     {% endfor %}
     {% if not chosen and not given %}
         {% do sqlbayes._error(
-            source.name ~ ' has no column to learn from' ~ (': ' ~ left_out | join(', ') if left_out else '') ~ '. List one under a kind to use it anyway.'
+            source.name ~ ' has no column to learn from' ~ (': ' ~ left_out | join(', ') if left_out else '')
+            ~ '. List one under a kind to use it anyway.'
         ) %}
     {% endif %}
     {% do return(chosen) %}
+{% endmacro %}
+
+
+{# Where plain names are stored in upper case, a feature gets the name that its users write. #}
+{% macro _written_name(source, name) %}
+    {% set written = name | lower %}
+    {% set is_folded = sqlbayes._find_column({'columns': {}}, written) == name and written not in source.columns %}
+    {% do return(written if is_folded else name) %}
 {% endmacro %}
 
 

@@ -1,24 +1,18 @@
 {#
-    {column: profile} from one query on a sample of the labelled rows, for the columns in `sorts` ({name: sort}). With no
-    such row it is empty under --empty, and otherwise an error.
-
-    table_rows, rows     in the table and in the sample, which has one row in `step`
-    filled, different    the cells that are present, and their distinct values, of which `singles` occur once and `doubles` twice
-    fractions, span      of numbers: how many are not whole, and their range, from `lowest` to `highest`
-    trend                of numbers: the correlation of their ranks with the row's place, or 0 if rows have no order
-    words, delimiters    of texts: the mean count of words, and {delimiter: how often it occurs}
-    openings             the distinct pieces before the first delimiter
-    <shape>_cells        of texts: how many have each `_shape_of`, as do <shape>_values of the values. `stray` has none.
-    padded, punctuated   of texts that are numbers: how many start with a needless 0, and how many are not all digits
-    shortest, longest    their lengths
-    agreement, chance    how often a row has the label of another with its value, or the next value; and of any other row
+    {column: `_profile`} from one query on a sample of the labelled rows, for the columns in `sorts` ({name: sort}).
+    With no such row it is empty under --empty, and otherwise an error.
 #}
 {% macro _profiles(source, label, sorts) %}
     {% set label = sqlbayes._column(source, label, 'the label') %}
-    {% set labelled = '(select * from ' ~ source.sql ~ ') as source where ' ~ sqlbayes._is_present(label) %}
-    {% set table_rows = run_query(sqlbayes._show_newlines(source.opening ~ 'select count(*) from ' ~ labelled)).rows[0][0] | int %}
+    {% set counting %}
+        select count(*) from (select * from {{ source.sql }}) as source where {{ sqlbayes._is_present(label) }}
+    {% endset %}
+    {% set table_rows = run_query(sqlbayes._show_newlines(source.opening ~ counting)).rows[0][0] | int %}
     {% if not table_rows and sqlbayes._is_running() and not flags.EMPTY %}
-        {% do sqlbayes._error(source.name ~ " has no labelled row. Check that it is loaded and that the label '" ~ label.name ~ "' is not all NULL.") %}
+        {% do sqlbayes._error(
+            source.name ~ " has no labelled row. Check that it is loaded and that the label '" ~ label.name
+            ~ "' is not all NULL."
+        ) %}
     {% elif not table_rows or not sorts %}
         {% do return({}) %}
     {% endif %}
@@ -34,42 +28,73 @@
         {% do found.update({own.slot | int: own}) %}
     {% endfor %}
     {% for slot, own in found.items() if slot %}
-        {% do profiles.update({names[slot - 1]: dict(
-            own, table_rows=table_rows, rows=own.row_count | int, filled=own.filled | int, different=own.different | int,
-            delimiters={'|': own.bars, ';': own.semicolons, ',': own.commas}, chance=found[0].agreement,
-            step=step, stray=(own.stray or '')[1:-1],
-        )}) %}
+        {% do profiles.update({names[slot - 1]: sqlbayes._profile(own, table_rows, step, found[0].agreement)}) %}
     {% endfor %}
     {% do return(profiles) %}
 {% endmacro %}
 
 
+{#
+    What a sample shows of one column, from its `row` of `_profile_query`:
+
+    table_rows, rows     in the table and in the sample, which has one row in `step`
+    filled, different    the cells that are present, and their distinct values
+    singles, doubles     the values that occur once, and twice
+    fractions, span      of numbers: how many are not whole, and their range, from `lowest` to `highest`
+    trend                of numbers: the correlation of their ranks with the row's place, or 0 if rows have no order
+    words, delimiters    of texts: the mean count of words, and {delimiter: how often it occurs}
+    openings             the distinct pieces before the first delimiter
+    <shape>_cells        of texts: how many have each `_shape_of`, as do <shape>_values of the values
+    stray                a text that has no shape
+    padded, punctuated   of texts that are numbers: how many start with a needless 0, and how many are not all digits
+    shortest, longest    their lengths
+    agreement            how often a row has the label of another with its value, or with the next value
+    chance               how often it has that of any other row
+#}
+{% macro _profile(row, table_rows, step, chance) %}
+    {% do return(dict(
+        row, table_rows=table_rows, rows=row.row_count | int, step=step, chance=chance,
+        filled=row.filled | int, different=row.different | int,
+        delimiters={'|': row.bars, ';': row.semicolons, ',': row.commas}, stray=(row.stray or '')[1:-1],
+    )) %}
+{% endmacro %}
+
+
+{# SQL for how often a `character` occurs in a text. #}
+{% macro _occurrences(text, character) -%}
+    (length({{ text }}) - length(replace({{ text }}, {{ character }}, '')))
+{%- endmacro %}
+
+
 {# A row for each column's `slot`, from 1. The slot 0 is a constant, so its agreement is that of chance. #}
 {% macro _profile_query(source, label, sorts, step) %}
     {% set no_text, no_number = sqlbayes._cast('null', 'text'), sqlbayes._cast('null', 'double') %}
-    {% set quoted, cells = [label.quoted, 'sqlbayes_draw'], {'slot': range(sorts | length + 1) | list, 'cell': [no_text], 'x': [no_number]} %}
+    {% set quoted = [label.quoted, 'sqlbayes_draw'] %}
+    {% set cells = {'slot': range(sorts | length + 1) | list, 'cell': [no_text], 'x': [no_number]} %}
     {% for name, sort in sorts.items() %}
         {% set column = sqlbayes._column(source, name, 'a feature') %}
         {% do quoted.append(column.quoted) %}
         {% do cells.x.append(sqlbayes._number_of(column.sql, column.family) if sort == 'number' else no_number) %}
         {# Whole numbers past a double's precision are still different. #}
         {% do cells.cell.append(
-            sqlbayes._tag_text(column.sql, none) if sort == 'list' else no_text if sort == 'number' and column.family != 'integer'
+            sqlbayes._tag_text(column.sql, none) if sort == 'list'
+            else no_text if sort == 'number' and column.family != 'integer'
             else sqlbayes._text_of(column.sql, column.family)
         ) %}
     {% endfor %}
-    {% set count = "(length(cell) - length(replace(cell, #, '')))" %}
-    {% set unspaced = 'length(cell) - length(' ~ sqlbayes._replace_all('cell', sqlbayes._unspaced('[#]+'), "''") ~ ')' %}
+    {# Scripts that are written without spaces count as a word for every two characters. #}
+    {% set spaced_part = sqlbayes._replace_all('cell', sqlbayes._unspaced('[#]+'), "''") %}
     {% set place = sqlbayes._cast('sqlbayes_draw', 'double') %}
     {% set in_order = 'partition by slot order by x, ' ~ sqlbayes._byte_order('cell') %}
-    {% set present = 'case when cell is not null or x is not null then # else 0 end' %}
+    {% set sample %}(
+        select source.*, {{ sqlbayes._text_of(label.sql, label.family) }} as sqlbayes_label
+        from ({{ sqlbayes._thinned(source, quoted, step) }}) as source
+        where {{ sqlbayes._is_present(label) }}
+    ) as source{% endset %}
 
     {% set query %}{% call sqlbayes._query('profile') %}
 sqlbayes_cells as (
-    {{ sqlbayes._unpivot(
-        '(select source.*, ' ~ sqlbayes._text_of(label.sql, label.family) ~ ' as sqlbayes_label from (' ~ sqlbayes._thinned(source, quoted, step)
-        ~ ') as source where ' ~ sqlbayes._is_present(label) ~ ') as source', ['sqlbayes_label', 'sqlbayes_draw'], cells,
-    ) }}
+    {{ sqlbayes._unpivot(sample, ['sqlbayes_label', 'sqlbayes_draw'], cells) }}
 ),
 
 sqlbayes_values as (
@@ -88,7 +113,8 @@ sqlbayes_values as (
 
 sqlbayes_neighbours as (
     select
-        slot, x, n, case when x is null then cell end as cell, {{ present.replace('#', '1') }} as is_present,
+        slot, x, n, case when x is null then cell end as cell,
+        case when cell is not null or x is not null then 1 else 0 end as is_present,
         case when x is null and cell is not null then {{ sqlbayes._shape_of('cell') | trim }} end as shape,
         case when x is not null then n end as numbers,
         case when x is not null then places end as places, case when x is not null then squares end as squares,
@@ -120,12 +146,17 @@ select
         as punctuated,
     min(case when shape = 'number' then length(cell) end) as shortest,
     max(case when shape = 'number' then length(cell) end) as longest,
-    count(case when x <> floor(x) then 1 end) as fractions, coalesce(least(max(x) / 2 - min(x) / 2, 1e300) * 2, 0) as span,
-    coalesce(sum(n * (1 + {{ count.replace('#', "' '") }} + ({{ unspaced }}) / 2e0)) / nullif(sum(n * is_present), 0), 0) as words,
-    coalesce(sum(n * {{ count.replace('#', "'|'") }}), 0) as bars,
-    coalesce(sum(n * {{ count.replace('#', 'chr(59)') }}), 0) as semicolons,
+    count(case when x <> floor(x) then 1 end) as fractions,
+    coalesce(least(max(x) / 2 - min(x) / 2, 1e300) * 2, 0) as span,
+    coalesce(
+        sum(n * (1 + {{ sqlbayes._occurrences('cell', "' '") }} + (length(cell) - length({{ spaced_part }})) / 2e0))
+        / nullif(sum(n * is_present), 0), 0
+    ) as words,
+    coalesce(sum(n * {{ sqlbayes._occurrences('cell', "'|'") }}), 0) as bars,
+    coalesce(sum(n * {{ sqlbayes._occurrences('cell', 'chr(59)') }}), 0) as semicolons,
     {# A comma among digits alone is a decimal mark or parts thousands. #}
-    coalesce(sum(case when lower(cell) <> upper(cell) then n * {{ count.replace('#', "','") }} end), 0) as commas,
+    coalesce(sum(case when lower(cell) <> upper(cell) then n * {{ sqlbayes._occurrences('cell', "','") }} end), 0)
+        as commas,
     count(distinct {{ sqlbayes._replace_all('cell', "'[|,' || chr(59) || '].*'", "''") }}) as openings
 from sqlbayes_neighbours
 group by slot

@@ -20,9 +20,9 @@
         {% endif %}
         {% if row.shape in ['number', 'date'] and row.column_name not in given %}
             {% set stray = " beside cells such as '" ~ profile.stray[:40] ~ "'" if profile.stray else '' %}
-            {% do warnings.update(cast='is text that holds ' ~ ('numbers' if row.shape == 'number' else 'dates or times')
-                ~ stray ~ '. Cast it to a '
-                ~ ('number' if row.shape == 'number' else 'date, a time or a timestamp')) %}
+            {% set held = 'numbers' if row.shape == 'number' else 'dates or times' %}
+            {% set wanted = 'number' if row.shape == 'number' else 'date, a time or a timestamp' %}
+            {% do warnings.update(cast='is text that holds ' ~ held ~ stray ~ '. Cast it to a ' ~ wanted) %}
         {% endif %}
         {% do warned.append(dict(row, warnings=warnings)) %}
     {% endfor %}

@@ -1,6 +1,6 @@
 {#
-    Returns a row per column of `source`: column_name, the kind that `auto` gives it (NULL if it is left out), the reason,
-    and from a sample its distinct_count and missing_share, with any warning about it.
+    Returns a row per column of `source`: column_name, the kind that `auto` gives it (NULL if it is left out), the
+    reason, and from a sample its distinct_count and missing_share, with any warning about it.
 #}
 {% macro suggest_features(source, label, exclude=[]) %}
     {% if not execute %}
@@ -12,19 +12,28 @@
         {% do return(sqlbayes._unbuilt('suggest_features needs dbt run or dbt build')) %}
     {% endif %}
     {% set suggestions = sqlbayes._column_advice(source, label, exclude, none) %}
-    {% set types = {'column_name': 'text', 'kind': 'text', 'reason': 'text', 'distinct_count': 'integer', 'missing_share': 'double', 'warning': 'text'} %}
+    {% set types = {
+        'column_name': 'text', 'kind': 'text', 'reason': 'text',
+        'distinct_count': 'integer', 'missing_share': 'double', 'warning': 'text',
+    } %}
     {% set columns, selected = {}, [] %}
     {% for name, type in types.items() %}
         {% set cells, null = [], sqlbayes._cast('null', type) %}
         {% for value in suggestions | map(attribute=name) %}
-            {% do cells.append(null if value is none else sqlbayes._literal(value) if type == 'text' else sqlbayes._cast(sqlbayes._number(value), type)) %}
+            {% do cells.append(
+                null if value is none
+                else sqlbayes._literal(value) if type == 'text'
+                else sqlbayes._cast(sqlbayes._number(value), type)
+            ) %}
         {% endfor %}
         {% do columns.update({name: cells}) %}
         {% do selected.append(sqlbayes._cast(name, type) ~ ' as ' ~ name) %}
     {% endfor %}
-    {% do return(sqlbayes._show_newlines(
-        'select ' ~ selected | join(', ') ~ '\nfrom (' ~ sqlbayes._unpivot('(select 1 as one) as once', [], columns) ~ ') as sqlbayes_suggestions'
-    )) %}
+    {% set query -%}
+select {{ selected | join(', ') }}
+from ({{ sqlbayes._unpivot('(select 1 as one) as once', [], columns) }}) as sqlbayes_suggestions
+    {%- endset %}
+    {% do return(sqlbayes._show_newlines(query)) %}
 {% endmacro %}
 
 
