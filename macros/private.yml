@@ -245,7 +245,6 @@ macros:
   - {name: _formula_table, docs: {show: false}}
   - {name: _formula_terms, docs: {show: false}}
   - {name: _found_names, docs: {show: false}}
-  - {name: _frozen_bin, docs: {show: false}}
   - {name: _frozen_card, docs: {show: false}}
   - {name: _frozen_category, docs: {show: false}}
   - {name: _frozen_cell, docs: {show: false}}
@@ -356,6 +355,7 @@ macros:
   - {name: _listed_features, docs: {show: false}}
   - {name: _listed_names, docs: {show: false}}
   - {name: _literal, docs: {show: false}}
+  - {name: _literal_bin, docs: {show: false}}
   - {name: _literals, docs: {show: false}}
   - {name: _llr_term, docs: {show: false}}
   - {name: _log, docs: {show: false}}

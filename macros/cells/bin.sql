@@ -87,6 +87,18 @@
 {% endmacro %}
 
 
+{# The select item of the same bin where the ascending `edges` are written in, as in an export. #}
+{% macro _literal_bin(feature, edges) %}
+    case
+    {% for edge in edges %}
+        when {{ feature.input }} < {{ sqlbayes._number(edge) }} then {{ loop.index0 }}
+    {% endfor %}
+        when {{ feature.input }} is not null then {{ edges | length }}
+    {%- if feature.missing %} else {{ feature.type.missing_code }}{% endif %}
+    end as {{ feature.code }}
+{% endmacro %}
+
+
 {# The relation of a model table's edges. Every batch repeats them. #}
 {% macro _stored_edges(table, by_fold=false) -%}
     (select distinct {{ 'fold, ' if by_fold }}feature, value from {{ table }} as stored where kind = 'edge') as stored

@@ -2,15 +2,9 @@
     A scoring plan for labelled rows, which the metrics, the cut-offs and the registry share. The columns `by` slice the
     results further than the model's segments, and `deciding` has any `positive_class`, `threshold` and `costs`.
 
-    Its rows carry `actual` (the label), `actual_text`, `weight` and the `parts`. To the keys of `_plan` it adds:
-
-    parts      the columns that results are grouped by: `part`, which is one text for all the others; the source's own
-               segment_1, segment_2, ...; and `held_out`, the row's fold. Each is there only if it is needed.
-    slices     {name in the result: column} for the segments
-    log_odds   true if rows are to be ranked, which takes their log odds
-    weighted   true if rows have weights: they do if the model had and the source has that column
-    positive   the index of the positive class, or none
-    decision   how a class is chosen, from `_decision`
+    Its rows carry `actual` (the label), `actual_text`, `weight` and the plan's `parts`. Those are `part`, which is one
+    text for all the others; the source's own segment_1, segment_2, ...; and `held_out`, the row's fold. Each is there
+    only if it is needed. Rows have weights if the model had and the source has that column.
 #}
 {% macro _judging(model, source, weighted=true, fold=none, log_odds=false, by=[], deciding={}, shape='auto') %}
     {% set actual = sqlbayes._actual_label(model, source) %}

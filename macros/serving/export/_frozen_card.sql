@@ -1,28 +1,21 @@
 {#
-    The scorecard as literals. It has the keys of `_joined_card`, and:
+    The scorecard as literals: a `_card` whose CTEs start from sqlbayes_input, with
 
-    ctes         the CTEs from sqlbayes_input to the `rows`, and those of any tables that are joined
-    labels       how a class's index becomes its label
-    cutoffs      {name: literal}
-    verbatim     {placeholder: expression}, as `export` returns it
-    is_literal   true
+    labels     how a class's index becomes its label
+    cutoffs    {name: literal}
+    verbatim   {placeholder: expression}, as `export` returns it
 #}
 {% macro _frozen_card(plan, dialect) %}
     {% set model = plan.model %}
     {% set numbers = sqlbayes._read_scorecard(model) %}
     {% set segments = numbers.segments | map(attribute='key') | list %}
     {% set labels = sqlbayes._literals(model.classes) if model.label_family in ['text', 'other'] else model.classes %}
-    {% set card = {
-        'rows': 'sqlbayes_paired' if model.pairs else 'sqlbayes_coded',
-        'joins': [],
-        'small': [],
-        'priors': [],
-        'features': {},
-        'labels': {'join': '', 'label': sqlbayes._case('results.choice', range(1, labels | length + 1), labels)},
-        'cutoffs': dict(zip(numbers.cutoffs | list, sqlbayes._doubles(numbers.cutoffs.values() | list))),
-        'verbatim': {},
-        'is_literal': true,
-    } %}
+    {% set card = dict(
+        sqlbayes._card('sqlbayes_paired' if model.pairs else 'sqlbayes_coded', is_literal=true),
+        labels={'join': '', 'label': sqlbayes._case('results.choice', range(1, labels | length + 1), labels)},
+        cutoffs=dict(zip(numbers.cutoffs | list, sqlbayes._doubles(numbers.cutoffs.values() | list))),
+        verbatim={},
+    ) %}
     {% set absent = sqlbayes._bounds().absent %}
     {% for class in plan.classes %}
         {% set log_prior = sqlbayes._frozen_number(segments, numbers.priors, class, 'log_prior', absent) %}
@@ -34,7 +27,7 @@
     {% set joined = sqlbayes._joined_features(model, numbers.codes) %}
     {% for group in model.groups %}
         {% set names = sqlbayes._formula_names(model, group) %}
-        {% set looked_up = ['points'] + (['required'] if 'required' in names else []) %}
+        {% set looked_up = sqlbayes._found_names(group, names) %}
         {% for feature in group.features %}
             {% set codes = numbers.codes.get(feature.name, {}) %}
             {% set formulas = numbers.formulas.get(feature.name, {}) %}

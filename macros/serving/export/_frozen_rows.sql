@@ -1,19 +1,5 @@
 {# From the table that an export reads to its codes, with the edges and the segments written in as literals. #}
 
-{# The select item of a feature's bin: the count of its `edges` at or below its cell. #}
-{% macro _frozen_bin(feature, edges) %}
-    case
-    {% for edge in edges %}
-        when {{ feature.input }} < {{ sqlbayes._number(edge) }} then {{ loop.index0 }}
-    {% endfor %}
-        when {{ feature.input }} is not null then {{ edges | length }}
-    {% if feature.missing %}
-        else {{ feature.type.missing_code }}
-    {% endif %}
-    end as {{ feature.code }}
-{% endmacro %}
-
-
 {# The key of the row's segment, from the columns that hold the `texts` of its group_by cells. #}
 {% macro _frozen_segment(texts, segments) %}
     {% set branches = [] %}
@@ -51,7 +37,7 @@
     {% do columns.update({column: sqlbayes._frozen_column(feature.column)}) %}
     {% do cells.append(sqlbayes._frozen_cell(feature, column, known, verbatim, dialect) ~ ' as ' ~ feature.input) %}
     {% set edges = numbers.edges.get(feature.name, []) %}
-    {% do codes.append(sqlbayes._frozen_bin(feature, edges) | trim if feature.type.is_binned else feature.input) %}
+    {% do codes.append(sqlbayes._literal_bin(feature, edges) | trim if feature.type.is_binned else feature.input) %}
 {% endfor %}
 {% set has_tokens = model.features | selectattr('type.is_list') | list %}
 {% do codes.extend(['row_number() over () as row_key'] if has_tokens else []) %}

@@ -82,7 +82,7 @@ from {{ sqlbayes._points_of(model, group) }} as usual
     {% set codes, size = {}, namespace(rows=0) %}
     {% for group in model.groups if group.type.is_coded %}
         {# A category is its own name, so the names of bins and pairs are not joined. #}
-        {% set as_categories = dict(group, cell='category', type=sqlbayes._category_type()) %}
+        {% set as_categories = dict(group, type=sqlbayes._category_type()) %}
         {% set every = sqlbayes._every_code(model, as_categories, sqlbayes._points_of(model, group)) %}
         {% set query -%}
 select

@@ -13,13 +13,12 @@
     {% do sqlbayes._refuse_export(model, dialect) %}
 
     {% set wanted = sqlbayes._columns_read(model) + model.group_by if keep is none else keep %}
-    {% set kept = wanted | unique(case_sensitive=true) | list %}
-    {% set plan = dict(
-        sqlbayes._keeping({'group_by': []}, {'columns': {}}, kept),
-        model=model, source={'name': 'the table'}, classes=sqlbayes._classes_of(model), wide=true, can_vanish=true,
-        rejoin='',
+    {% set names = wanted | unique(case_sensitive=true) | list %}
+    {% set keeping = sqlbayes._keeping({'group_by': []}, {'columns': {}}, names) %}
+    {% set plan = sqlbayes._new_plan(
+        classes=sqlbayes._classes_of(model), wide=true, can_vanish=true, model=model, source={'name': 'the table'},
+        carried=keeping.carried, kept=keeping.selected, kept_names=names,
     ) %}
-    {% do plan.update({'kept': plan.selected, 'kept_names': kept}) %}
     {% set card = sqlbayes._frozen_card(plan, dialect) %}
     {% set asked = {
         'positive': none, 'named': sqlbayes._named_probabilities(model, true, ''), 'reasons': 0, 'top': 1,
