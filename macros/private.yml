@@ -14,6 +14,7 @@ macros:
   - {name: _amount_evidence, docs: {show: false}}
   - {name: _amount_term, docs: {show: false}}
   - {name: _amount_type, docs: {show: false}}
+  - {name: _and_class, docs: {show: false}}
   - {name: _apart, docs: {show: false}}
   - {name: _append, docs: {show: false}}
   - {name: _appended, docs: {show: false}}
@@ -29,6 +30,8 @@ macros:
   - {name: _assert, docs: {show: false}}
   - {name: _at_once, docs: {show: false}}
   - {name: _auto, docs: {show: false}}
+  - {name: _axes_of_features, docs: {show: false}}
+  - {name: _axes_of_pairs, docs: {show: false}}
   - {name: _axis_points, docs: {show: false}}
   - {name: _backslash_quoted, docs: {show: false}}
   - {name: _batch_checks, docs: {show: false}}
@@ -36,6 +39,7 @@ macros:
   - {name: _begin, docs: {show: false}}
   - {name: _begin_report, docs: {show: false}}
   - {name: _best_error, docs: {show: false}}
+  - {name: _best_points, docs: {show: false}}
   - {name: _bin_bounds, docs: {show: false}}
   - {name: _bin_names, docs: {show: false}}
   - {name: _bin_part, docs: {show: false}}
@@ -49,11 +53,11 @@ macros:
   - {name: _binned_features, docs: {show: false}}
   - {name: _binned_rows, docs: {show: false}}
   - {name: _binned_rows_of, docs: {show: false}}
+  - {name: _boost_or_tune, docs: {show: false}}
   - {name: _boosted_points, docs: {show: false}}
-  - {name: _boosting, docs: {show: false}}
   - {name: _boosting_job, docs: {show: false}}
   - {name: _boosting_method, docs: {show: false}}
-  - {name: _boosting_path, docs: {show: false}}
+  - {name: _boosting_size, docs: {show: false}}
   - {name: _bounded_step, docs: {show: false}}
   - {name: _bounds, docs: {show: false}}
   - {name: _broadcast, docs: {show: false}}
@@ -62,6 +66,7 @@ macros:
   - {name: _by_class, docs: {show: false}}
   - {name: _by_segment, docs: {show: false}}
   - {name: _byte_order, docs: {show: false}}
+  - {name: _candidate_pairs, docs: {show: false}}
   - {name: _card, docs: {show: false}}
   - {name: _card_columns, docs: {show: false}}
   - {name: _card_numbers, docs: {show: false}}
@@ -81,9 +86,10 @@ macros:
   - {name: _cell_dialect, docs: {show: false}}
   - {name: _cell_type, docs: {show: false}}
   - {name: _cell_types, docs: {show: false}}
+  - {name: _cells_of_rows_query, docs: {show: false}}
+  - {name: _cells_to_fit_query, docs: {show: false}}
   - {name: _census_query, docs: {show: false}}
   - {name: _chain, docs: {show: false}}
-  - {name: _chances, docs: {show: false}}
   - {name: _character_ngrams, docs: {show: false}}
   - {name: _character_pairs, docs: {show: false}}
   - {name: _charts, docs: {show: false}}
@@ -107,8 +113,11 @@ macros:
   - {name: _class_text, docs: {show: false}}
   - {name: _classes_of, docs: {show: false}}
   - {name: _classes_on_both_sides, docs: {show: false}}
+  - {name: _classes_with_points, docs: {show: false}}
   - {name: _clipped_loss, docs: {show: false}}
   - {name: _coarse_parts, docs: {show: false}}
+  - {name: _coarse_parts_query, docs: {show: false}}
+  - {name: _code_column, docs: {show: false}}
   - {name: _code_counts, docs: {show: false}}
   - {name: _code_lookup, docs: {show: false}}
   - {name: _code_term, docs: {show: false}}
@@ -124,15 +133,18 @@ macros:
   - {name: _conformal_cutoff, docs: {show: false}}
   - {name: _confusion, docs: {show: false}}
   - {name: _conjugate_gradients, docs: {show: false}}
+  - {name: _constant_rows, docs: {show: false}}
   - {name: _content_key, docs: {show: false}}
   - {name: _contest, docs: {show: false}}
   - {name: _continued_model, docs: {show: false}}
   - {name: _contribution, docs: {show: false}}
   - {name: _contributions, docs: {show: false}}
   - {name: _corrections, docs: {show: false}}
+  - {name: _corrections_interpolated_to_cells, docs: {show: false}}
   - {name: _cost_decision, docs: {show: false}}
   - {name: _count_at_most, docs: {show: false}}
   - {name: _count_information, docs: {show: false}}
+  - {name: _count_paths, docs: {show: false}}
   - {name: _counted_text, docs: {show: false}}
   - {name: _counting_settings, docs: {show: false}}
   - {name: _counts, docs: {show: false}}
@@ -150,7 +162,8 @@ macros:
   - {name: _day_text, docs: {show: false}}
   - {name: _deal, docs: {show: false}}
   - {name: _dealt_cells, docs: {show: false}}
-  - {name: _dealt_rows, docs: {show: false}}
+  - {name: _dealt_rows_query, docs: {show: false}}
+  - {name: _dealt_source, docs: {show: false}}
   - {name: _decided, docs: {show: false}}
   - {name: _decision, docs: {show: false}}
   - {name: _delete_insert_advice, docs: {show: false}}
@@ -163,6 +176,7 @@ macros:
   - {name: _dictionary, docs: {show: false}}
   - {name: _differing_feature, docs: {show: false}}
   - {name: _digest, docs: {show: false}}
+  - {name: _digits_after_the_first, docs: {show: false}}
   - {name: _dot, docs: {show: false}}
   - {name: _double_of, docs: {show: false}}
   - {name: _double_text, docs: {show: false}}
@@ -195,7 +209,8 @@ macros:
   - {name: _edges, docs: {show: false}}
   - {name: _effective_samples, docs: {show: false}}
   - {name: _engine, docs: {show: false}}
-  - {name: _entries, docs: {show: false}}
+  - {name: _entries_of_group, docs: {show: false}}
+  - {name: _entry, docs: {show: false}}
   - {name: _ephemeral_ctes, docs: {show: false}}
   - {name: _epoch_seconds, docs: {show: false}}
   - {name: _error, docs: {show: false}}
@@ -218,9 +233,10 @@ macros:
   - {name: _feature, docs: {show: false}}
   - {name: _feature_column, docs: {show: false}}
   - {name: _features, docs: {show: false}}
+  - {name: _features_whose_type, docs: {show: false}}
   - {name: _fence, docs: {show: false}}
   - {name: _few_groups, docs: {show: false}}
-  - {name: _fewest_judged, docs: {show: false}}
+  - {name: _fewest_to_validate, docs: {show: false}}
   - {name: _fill, docs: {show: false}}
   - {name: _fills_a_bin, docs: {show: false}}
   - {name: _find_column, docs: {show: false}}
@@ -228,16 +244,16 @@ macros:
   - {name: _fine_digest, docs: {show: false}}
   - {name: _fingerprint, docs: {show: false}}
   - {name: _first_class, docs: {show: false}}
-  - {name: _first_state, docs: {show: false}}
+  - {name: _first_state_query, docs: {show: false}}
   - {name: _flag, docs: {show: false}}
   - {name: _fold_case, docs: {show: false}}
-  - {name: _fold_census, docs: {show: false}}
   - {name: _fold_counts, docs: {show: false}}
   - {name: _fold_groups, docs: {show: false}}
   - {name: _fold_models, docs: {show: false}}
   - {name: _fold_of, docs: {show: false}}
   - {name: _follows_the_rows, docs: {show: false}}
   - {name: _for_class, docs: {show: false}}
+  - {name: _for_classes, docs: {show: false}}
   - {name: _format, docs: {show: false}}
   - {name: _format_of, docs: {show: false}}
   - {name: _formula_names, docs: {show: false}}
@@ -264,6 +280,8 @@ macros:
   - {name: _given_edges, docs: {show: false}}
   - {name: _given_priors, docs: {show: false}}
   - {name: _gives_label_away, docs: {show: false}}
+  - {name: _gradients_of_rows, docs: {show: false}}
+  - {name: _gradients_summed_by_cell, docs: {show: false}}
   - {name: _group, docs: {show: false}}
   - {name: _group_by, docs: {show: false}}
   - {name: _groups, docs: {show: false}}
@@ -283,6 +301,7 @@ macros:
   - {name: _in_segment, docs: {show: false}}
   - {name: _in_set, docs: {show: false}}
   - {name: _independent_agreement, docs: {show: false}}
+  - {name: _index_by_name, docs: {show: false}}
   - {name: _index_of_class, docs: {show: false}}
   - {name: _inlined, docs: {show: false}}
   - {name: _integer_literal, docs: {show: false}}
@@ -332,7 +351,7 @@ macros:
   - {name: _kind_of_numbers, docs: {show: false}}
   - {name: _kind_of_texts, docs: {show: false}}
   - {name: _kinds, docs: {show: false}}
-  - {name: _knots, docs: {show: false}}
+  - {name: _knots_query, docs: {show: false}}
   - {name: _known_examples, docs: {show: false}}
   - {name: _label_check, docs: {show: false}}
   - {name: _label_text, docs: {show: false}}
@@ -341,11 +360,13 @@ macros:
   - {name: _ladder, docs: {show: false}}
   - {name: _largest_classes, docs: {show: false}}
   - {name: _last_if_absent, docs: {show: false}}
-  - {name: _learned_cells, docs: {show: false}}
+  - {name: _latest_points, docs: {show: false}}
   - {name: _learned_cutoffs, docs: {show: false}}
   - {name: _learned_part, docs: {show: false}}
   - {name: _learned_points, docs: {show: false}}
-  - {name: _lesson, docs: {show: false}}
+  - {name: _learner_layout, docs: {show: false}}
+  - {name: _learning_task, docs: {show: false}}
+  - {name: _levels_weighted_by_gain, docs: {show: false}}
   - {name: _likeness_query, docs: {show: false}}
   - {name: _line_search, docs: {show: false}}
   - {name: _list, docs: {show: false}}
@@ -365,7 +386,7 @@ macros:
   - {name: _log_split, docs: {show: false}}
   - {name: _log_warnings, docs: {show: false}}
   - {name: _lookup, docs: {show: false}}
-  - {name: _losses, docs: {show: false}}
+  - {name: _losses_after_step, docs: {show: false}}
   - {name: _lower, docs: {show: false}}
   - {name: _lowest_safe_rung, docs: {show: false}}
   - {name: _mapping, docs: {show: false}}
@@ -401,8 +422,10 @@ macros:
   - {name: _nearest_whole, docs: {show: false}}
   - {name: _new_plan, docs: {show: false}}
   - {name: _newton, docs: {show: false}}
-  - {name: _next_points, docs: {show: false}}
-  - {name: _next_state, docs: {show: false}}
+  - {name: _newton_step_size, docs: {show: false}}
+  - {name: _newton_steps_at_knots, docs: {show: false}}
+  - {name: _next_points_query, docs: {show: false}}
+  - {name: _next_state_query, docs: {show: false}}
   - {name: _normal_neg_log_p, docs: {show: false}}
   - {name: _normal_psi, docs: {show: false}}
   - {name: _null_if_infinite, docs: {show: false}}
@@ -442,6 +465,7 @@ macros:
   - {name: _pair_table, docs: {show: false}}
   - {name: _pair_type, docs: {show: false}}
   - {name: _paired_rows, docs: {show: false}}
+  - {name: _pairs_ranked_by_gain, docs: {show: false}}
   - {name: _parameter_table, docs: {show: false}}
   - {name: _parent, docs: {show: false}}
   - {name: _part_feature, docs: {show: false}}
@@ -455,12 +479,12 @@ macros:
   - {name: _pivoted, docs: {show: false}}
   - {name: _placeholder, docs: {show: false}}
   - {name: _plain_code_names, docs: {show: false}}
+  - {name: _plain_model_and_source, docs: {show: false}}
   - {name: _plain_moments, docs: {show: false}}
   - {name: _plan, docs: {show: false}}
   - {name: _point_figures, docs: {show: false}}
   - {name: _point_keys, docs: {show: false}}
   - {name: _point_limit, docs: {show: false}}
-  - {name: _points_in, docs: {show: false}}
   - {name: _points_of, docs: {show: false}}
   - {name: _points_to_store, docs: {show: false}}
   - {name: _poisson, docs: {show: false}}
@@ -488,7 +512,6 @@ macros:
   - {name: _quote, docs: {show: false}}
   - {name: _range_asymmetry, docs: {show: false}}
   - {name: _ranked_features, docs: {show: false}}
-  - {name: _ranked_pairs, docs: {show: false}}
   - {name: _rarities, docs: {show: false}}
   - {name: _reaches, docs: {show: false}}
   - {name: _read_bin_edges, docs: {show: false}}
@@ -503,6 +526,7 @@ macros:
   - {name: _read_segment_texts, docs: {show: false}}
   - {name: _real, docs: {show: false}}
   - {name: _reasons, docs: {show: false}}
+  - {name: _record_round, docs: {show: false}}
   - {name: _record_value, docs: {show: false}}
   - {name: _records, docs: {show: false}}
   - {name: _references, docs: {show: false}}
@@ -514,6 +538,7 @@ macros:
   - {name: _refuse_other_label, docs: {show: false}}
   - {name: _refuse_other_rows, docs: {show: false}}
   - {name: _refuse_other_table, docs: {show: false}}
+  - {name: _refuse_oversized, docs: {show: false}}
   - {name: _refuse_placeholder, docs: {show: false}}
   - {name: _refuse_repeats, docs: {show: false}}
   - {name: _refuse_unknown, docs: {show: false}}
@@ -526,13 +551,12 @@ macros:
   - {name: _replace_all, docs: {show: false}}
   - {name: _report_columns, docs: {show: false}}
   - {name: _required_class, docs: {show: false}}
+  - {name: _residuals, docs: {show: false}}
   - {name: _result_columns, docs: {show: false}}
   - {name: _roles, docs: {show: false}}
   - {name: _round_cutoffs, docs: {show: false}}
   - {name: _rounded, docs: {show: false}}
-  - {name: _rounds, docs: {show: false}}
   - {name: _row, docs: {show: false}}
-  - {name: _row_cells, docs: {show: false}}
   - {name: _row_checks, docs: {show: false}}
   - {name: _row_identity, docs: {show: false}}
   - {name: _row_keys, docs: {show: false}}
@@ -540,9 +564,12 @@ macros:
   - {name: _rows, docs: {show: false}}
   - {name: _rows_of, docs: {show: false}}
   - {name: _rows_to_code, docs: {show: false}}
+  - {name: _run_boosting, docs: {show: false}}
+  - {name: _run_stage, docs: {show: false}}
   - {name: _rungs, docs: {show: false}}
   - {name: _running_sums, docs: {show: false}}
   - {name: _sampled_rows, docs: {show: false}}
+  - {name: _sampled_rows_plan, docs: {show: false}}
   - {name: _scaled_square, docs: {show: false}}
   - {name: _scan_gaps, docs: {show: false}}
   - {name: _scans, docs: {show: false}}
@@ -576,12 +603,13 @@ macros:
   - {name: _signed_log, docs: {show: false}}
   - {name: _single_types, docs: {show: false}}
   - {name: _sliced_columns, docs: {show: false}}
-  - {name: _slot_of, docs: {show: false}}
+  - {name: _slope_and_curvature_of_levels, docs: {show: false}}
   - {name: _smoothed, docs: {show: false}}
   - {name: _snapshot, docs: {show: false}}
   - {name: _snapshot_rows, docs: {show: false}}
   - {name: _snapshot_settings, docs: {show: false}}
   - {name: _softmax, docs: {show: false}}
+  - {name: _softmax_after_step, docs: {show: false}}
   - {name: _sort_of, docs: {show: false}}
   - {name: _sorted_array, docs: {show: false}}
   - {name: _source, docs: {show: false}}
@@ -599,19 +627,20 @@ macros:
   - {name: _squeeze_spaces, docs: {show: false}}
   - {name: _stacked, docs: {show: false}}
   - {name: _stands_for_column, docs: {show: false}}
+  - {name: _start_run, docs: {show: false}}
   - {name: _started_at, docs: {show: false}}
   - {name: _statistics_of, docs: {show: false}}
   - {name: _steadied, docs: {show: false}}
   - {name: _step, docs: {show: false}}
-  - {name: _step_size, docs: {show: false}}
   - {name: _store, docs: {show: false}}
+  - {name: _store_next_direction, docs: {show: false}}
   - {name: _stored_edges, docs: {show: false}}
   - {name: _stored_model, docs: {show: false}}
   - {name: _stored_points, docs: {show: false}}
   - {name: _stored_records, docs: {show: false}}
   - {name: _stored_types, docs: {show: false}}
   - {name: _strategy, docs: {show: false}}
-  - {name: _strengths, docs: {show: false}}
+  - {name: _strongest_features, docs: {show: false}}
   - {name: _structure_check, docs: {show: false}}
   - {name: _subsample, docs: {show: false}}
   - {name: _subtotals, docs: {show: false}}
@@ -627,6 +656,7 @@ macros:
   - {name: _take_turn, docs: {show: false}}
   - {name: _temporary, docs: {show: false}}
   - {name: _term, docs: {show: false}}
+  - {name: _term_importances, docs: {show: false}}
   - {name: _text, docs: {show: false}}
   - {name: _text_configure, docs: {show: false}}
   - {name: _text_of, docs: {show: false}}
@@ -660,6 +690,7 @@ macros:
   - {name: _uncollated, docs: {show: false}}
   - {name: _unique_rows, docs: {show: false}}
   - {name: _unpack_row, docs: {show: false}}
+  - {name: _unpacked_points, docs: {show: false}}
   - {name: _unpivot, docs: {show: false}}
   - {name: _unpivoted_cells, docs: {show: false}}
   - {name: _unseen, docs: {show: false}}
@@ -687,7 +718,6 @@ macros:
   - {name: _with_missing, docs: {show: false}}
   - {name: _with_next_class, docs: {show: false}}
   - {name: _with_pairs, docs: {show: false}}
-  - {name: _with_paths, docs: {show: false}}
   - {name: _with_rival, docs: {show: false}}
   - {name: _with_warnings, docs: {show: false}}
   - {name: _without_missing_codes, docs: {show: false}}

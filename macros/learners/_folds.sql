@@ -5,12 +5,12 @@
     that has no key or time; the `count` of groups, up to one more than `_few_groups`; and the `subject` of a message.
     They are none if the rows are dealt by their cells.
 #}
-{% macro _fold_groups(lesson, folds) %}
-    {% set model, source, ungrouped = lesson.model, lesson.source, {'fold': none, 'count': none, 'subject': none} %}
-    {% if not lesson.key and not model.get('time') %}
+{% macro _fold_groups(task, folds) %}
+    {% set model, source, ungrouped = task.model, task.source, {'fold': none, 'count': none, 'subject': none} %}
+    {% if not task.key and not model.get('time') %}
         {% do return(ungrouped) %}
     {% endif %}
-    {% set text = sqlbayes._key_text(source, lesson.key) if lesson.key else sqlbayes._day_text(source, model.time) %}
+    {% set text = sqlbayes._key_text(source, task.key) if task.key else sqlbayes._day_text(source, model.time) %}
     {% set query %}
         select {{ sqlbayes._draw('folds', ['group_text']) }} as draw
         from (
@@ -21,7 +21,7 @@
         ) as found
     {% endset %}
     {% set draws = run_query(sqlbayes._show_newlines(query)).rows | map('first') | map('int') | sort %}
-    {% if not draws or (draws | length == 1 and not lesson.key) %}
+    {% if not draws or (draws | length == 1 and not task.key) %}
         {% do return(ungrouped) %}
     {% endif %}
 
@@ -33,7 +33,7 @@
     {% endfor %}
     {% do return({
         'fold': {'draw': sqlbayes._draw('folds', [text]), 'starts': starts}, 'count': draws | length,
-        'subject': "the key '" ~ lesson.key | join("', '") ~ "'" if lesson.key else "the time '" ~ model.time ~ "'",
+        'subject': "the key '" ~ task.key | join("', '") ~ "'" if task.key else "the time '" ~ model.time ~ "'",
     }) %}
 {% endmacro %}
 
@@ -52,7 +52,7 @@
     {% endfor %}
     {% for feature in model.features %}
         {% set name = 'cell_' ~ feature.index %}
-        {% set form = 'number' if feature.reads == 'number' else 'prose' if feature.kind == 'text' else 'code' %}
+        {% set form = 'number' if feature.type.reads == 'number' else 'prose' if feature.kind == 'text' else 'code' %}
         {% do selected.update({name: sqlbayes._cell(sqlbayes._feature_column(source, feature), feature)}) %}
         {% do compared.append({'name': name, 'form': form}) %}
         {% do aliases.update({feature.name: sqlbayes._fold_case(name)}) %}
@@ -69,7 +69,7 @@
 
 
 {#
-    {query, columns, aliases, is_whole}: the cells of the sampled rows or, with the `groups` of `_fold_groups`, of all. Equal
+    The `cells` of the sampled rows or, with the `groups` of `_fold_groups`, of all. Equal
     rows of one fold may be merged into one. Each has:
 
     fold, weight     its fold, and its whole weight
@@ -78,8 +78,7 @@
     importance       its weight in the sample, which averages 1 per observation whatever the scale of the weights
     spare_copies     how many of its rows only repeat another
 #}
-{% macro _dealt_rows(model, source, sizes, folds, sample, groups) %}
-    {% set cells = sqlbayes._dealt_cells(model, source) %}
+{% macro _dealt_rows_query(model, source, cells, sizes, folds, sample, groups) %}
     {% set names = (['class_text'] + cells.selected | list) | join(', ') %}
     {% set selected = dict(
         cells.selected,
@@ -190,50 +189,7 @@ select
 from sqlbayes_dealt
 {{ 'where drawn > 0' if not groups }}
     {% endcall %}{% endset %}
-    {% do return({'query': query, 'columns': cells.columns, 'aliases': cells.aliases, 'is_whole': groups or not is_sampled}) %}
-{% endmacro %}
-
-
-{# With fewer held-out observations than this, no two models are compared. #}
-{% macro _fewest_judged() %}
-    {% do return(10) %}
-{% endmacro %}
-
-
-{#
-    What the folds of the stored `table` of dealt rows got:
-
-    row_count, observations    in the sample, where a row may stand for many observations
-    copies                     the rows that only repeat another
-    folds                      for each: its `rows`, and its observations of all but the largest class, as `minority`
-    can_judge                  true if enough observations have a class that another fold can teach
-#}
-{% macro _fold_census(table, count) %}
-    {% set query %}
-        select
-            fold, count(observations) as row_count, coalesce(sum(observations), 0) as observations,
-            sum(spare_copies) as copies, count(*) over (partition by class_text) as class_folds,
-            dense_rank() over (order by class_text) as class_number
-        from {{ table }}
-        group by fold, class_text
-    {% endset %}
-    {% set found, sizes, folds = sqlbayes._numbers_of(query), {}, [] %}
-    {% for own in found %}
-        {% do sizes.update({own.class_number: sizes.get(own.class_number, 0) + own.observations}) %}
-    {% endfor %}
-    {% set largest = (sizes | dictsort(by='value') | last)[0] if sizes else none %}
-    {% for fold in range(count) %}
-        {% set own = found | selectattr('fold', 'eq', fold) | list %}
-        {% do folds.append({
-            'rows': own | map(attribute='row_count') | sum,
-            'minority': own | rejectattr('class_number', 'eq', largest) | map(attribute='observations') | sum,
-        }) %}
-    {% endfor %}
-    {% set judged = found | selectattr('class_folds', 'gt', 1) | map(attribute='observations') | sum %}
-    {% do return({
-        'row_count': found | map(attribute='row_count') | sum | int, 'observations': sizes.values() | sum, 'folds': folds,
-        'copies': found | map(attribute='copies') | sum | round | int, 'can_judge': judged > sqlbayes._fewest_judged() - 1e-6,
-    }) %}
+    {% do return(query) %}
 {% endmacro %}
 
 

@@ -3,56 +3,37 @@
     each cell its id in 8 digits, then 9 digits for each class, which count steps of 1e-7 up from -50.
 #}
 
-{# What the snapshot stores of the best round of a `_boosting_path`: see `_snapshot`. #}
-{% macro _boosted_points(job, path) %}
-    {% set strengths, pairs, parts, slots = sqlbayes._strengths(job, path.run, best=true), [], {}, [] %}
-    {% for pair in path.model.pairs or [] if strengths.get(pair.index) %}
+{# What `_snapshot` stores of the best round of a `run`. #}
+{% macro _boosted_points(job, run) %}
+    {% set by_index = sqlbayes._term_importances(job, run, sqlbayes._best_points(run)) %}
+    {% set features, pairs, parts = job.model.features | list, [], {} %}
+    {% for pair in run.model.pairs or [] if by_index.get(pair.index) %}
+        {% do features.append(pair) %}
         {% do pairs.append({'name': pair.name, 'first': pair.sides[0].name, 'second': pair.sides[1].name}) %}
-        {% do slots.append(pair.index) %}
         {% for side in pair.sides %}
             {% do parts.update({side.name: side.parts}) %}
         {% endfor %}
     {% endfor %}
-    {% set stored, groups = sqlbayes._with_pairs(job.model, pairs, parts), [] %}
+    {% set stored, groups, importances = sqlbayes._with_pairs(job.model, pairs, parts), [], [] %}
     {% for group in stored.groups %}
         {% do groups.append(dict(group, points=sqlbayes._learned_points)) %}
     {% endfor %}
-    {% set features = job.model.features + (path.model.pairs or []) | selectattr('index', 'in', slots) | list %}
-    {% set importances = [] %}
     {% for feature in features %}
-        {% do importances.append(strengths.get(feature.index, 0)) %}
+        {% do importances.append(by_index.get(feature.index, 0)) %}
     {% endfor %}
-    {% set scored, literals = job.all.classes | length, features | map(attribute='literal') | list %}
-    {% set number = sqlbayes._cast('substr(entry, 9 * ' ~ ('1' if scored == 2 else 'class_index') ~ ', 9)', 'double') ~ ' / 1e7 - 50' %}
+    {% set names = features | map(attribute='literal') | list %}
 
     {% set ctes %}
-{{ sqlbayes._dictionary(path.model) }}
-sqlbayes_packed as (
-    {{ sqlbayes._explode('sqlbayes_chunks', [], sqlbayes._split('chunk'), 'entry') }}
-),
-
--- A cell that earned no points has one row, which makes it known.
-sqlbayes_learned as (
-    select
-        {{ sqlbayes._row(sqlbayes._each('cells.#', job.model.scope) + ['category', 'code', 'center', 'spread', 'class_index']) }},
-        {{ sqlbayes._case('slot', features | map(attribute='index') | list, literals) }} as feature,
-        coalesce({{ '(class_index - 15e-1) * (' ~ number ~ ')' if scored == 2 else number }}, 0) as points
-    from sqlbayes_dictionary as cells
-    left join sqlbayes_packed as packed on {{ sqlbayes._cast('substr(entry, 1, 8)', 'integer') }} = cells.id
-    inner join (
-        select {{ (job.model.scope + ['class_index']) | join(', ') }}, min(class_index) over ({{ sqlbayes._partition_by(job.model.scope) }}) as first_class
-        from sqlbayes_classes
-    ) as classes {{ sqlbayes._on('classes', 'cells', job.model.scope) }}
-    where entry is not null or spread is not null or class_index = first_class
-),
-
+{{ sqlbayes._packed_points(job, run) }}
+{{ sqlbayes._dictionary(run.model) }}
+{{ sqlbayes._unpacked_points(job, features) }}
 sqlbayes_importances as (
-    {{ sqlbayes._unpivot('(select 1 as one) as once', [], {'feature': literals, 'value': sqlbayes._doubles(importances)}) }}
+    {{ sqlbayes._constant_rows({'feature': names, 'value': sqlbayes._doubles(importances)}) }}
 ),
     {% endset %}
     {% do return({
-        'ctes': sqlbayes._packed_points(job, path.run) ~ ctes, 'model': dict(stored, groups=groups),
-        'settings': {'boosted': {'missing': job.missing, 'pairs': pairs, 'parts': parts}},
+        'ctes': ctes, 'model': dict(stored, groups=groups),
+        'settings': {'boosted': {'missing': job.size.missing, 'pairs': pairs, 'parts': parts}},
         'parts': [{'kind': 'importance', 'from': 'sqlbayes_importances', 'columns': ['feature', 'value']}],
     }) %}
 {% endmacro %}
@@ -60,28 +41,72 @@ sqlbayes_importances as (
 
 {# The CTE sqlbayes_chunks, whose texts hold the last path's cells with spaces between them. #}
 {% macro _packed_points(job, run) %}
-{% set points = sqlbayes._points_in(run, best=true) %}
-{% set digits = 'substr(' ~ sqlbayes._cast(sqlbayes._cast('$', 'integer'), 'text') ~ ', 2)' %}
-{% set id = "' ' || " ~ digits.replace('$', '1e8 + floor(cell / ' ~ job.paths ~ 'e0)') %}
-{% set packed = sqlbayes._each_class(job.free, digits.replace('$', 'floor(15e8 + 1e7 * least(greatest(' ~ points ~ ', -49), 49) + 0.5)')) %}
+{% set id = sqlbayes._digits_after_the_first('1e8 + floor(cell / ' ~ job.paths ~ 'e0)') %}
+{% set steps %}floor(15e8 + 1e7 * least(greatest({{ sqlbayes._best_points(run) }}, -49), 49) + 0.5){% endset %}
+{% set digits = sqlbayes._each_class(job.fitted_classes, sqlbayes._digits_after_the_first(steps)) %}
 {% set query %}
     {% if job.by_class %}
-    select case when class_index = 1 then {{ id }} else '' end || ':' || coalesce({{ packed[0] }}, '500000000') as piece
-    from (select distinct cell from {{ run.tables.points }}) as cells
-    cross join (select slot as class_index from ({{ sqlbayes._integers(1, job.all.classes | length) }}) as slots) as classes
-    left join {{ run.tables.points }} as points using (cell, class_index)
+    select
+        case when class_index = 1 then ' ' || {{ id }} else '' end
+            || ':' || coalesce({{ digits[0] }}, '500000000') as piece
+    from (select distinct cell from {{ run.points }}) as cells
+    cross join (
+        select slot as class_index from ({{ sqlbayes._integers(1, job.all_classes.classes | length) }}) as slots
+    ) as classes
+    left join {{ run.points }} as points using (cell, class_index)
     {% else %}
-    select {{ id }} || ':' || {{ sqlbayes._chain(packed, '||') }} as piece from {{ run.tables.points }}
+    select ' ' || {{ id }} || ':' || {{ sqlbayes._chain(digits, '||') }} as piece from {{ run.points }}
     {% endif %}
     where mod(cell, {{ job.paths }}) = {{ job.paths - 1 }}
-    order by {{ (['cell'] + job.by_class) | join(', ') }}
+    order by {{ sqlbayes._and_class(job, 'cell') }}
 {% endset %}
-{% set chunks = [] %}
-{% for entries in (run_query(query).rows | map('first') | join).replace(':', '').split() | batch(6000 // job.free.classes | length) %}
-    {% do chunks.append("'" ~ entries | join(' ') ~ "'") %}
+{# The colon keeps dbt from reading a piece as a number. #}
+{% set entries, chunks = (run_query(query).rows | map('first') | join).replace(':', '').split(), [] %}
+{% for chunk in entries | batch(6000 // job.fitted_classes.classes | length) %}
+    {% do chunks.append("'" ~ chunk | join(' ') ~ "'") %}
 {% endfor %}
 sqlbayes_chunks as (
-    {{ sqlbayes._unpivot('(select 1 as one) as once', [], {'chunk': chunks or ["'0'"]}) }}
+    {{ sqlbayes._constant_rows({'chunk': chunks or ["'0'"]}) }}
+),
+{% endmacro %}
+
+
+{# Pads with zeros on every engine, given a number to which a power of ten was added. #}
+{% macro _digits_after_the_first(number) -%}
+    substr({{ sqlbayes._cast(sqlbayes._cast(number, 'integer'), 'text') }}, 2)
+{%- endmacro %}
+
+
+{# From sqlbayes_chunks and sqlbayes_dictionary to sqlbayes_learned: the points of each cell and class. #}
+{% macro _unpacked_points(job, features) %}
+{% set scope, is_binary = job.model.scope, job.all_classes.classes | length == 2 %}
+{% set indexes, names = features | map(attribute='index') | list, features | map(attribute='literal') | list %}
+{% set digits %}substr(entry, 9 * {{ 1 if is_binary else 'class_index' }}, 9){% endset %}
+{% set points %}{{ sqlbayes._cast(digits, 'double') }} / 1e7 - 50{% endset %}
+sqlbayes_packed as (
+    {{ sqlbayes._explode('sqlbayes_chunks', [], sqlbayes._split('chunk'), 'entry') }}
+),
+
+-- A cell that earned no points has one row, which makes it known.
+sqlbayes_learned as (
+    select
+        {{ 'cells.segment,' if scope }} category, code, center, spread, class_index,
+        {{ sqlbayes._case('feature_index', indexes, names) }} as feature,
+    {% if is_binary %}
+        -- Two classes each take half of their difference.
+        coalesce((class_index - 15e-1) * ({{ points }}), 0) as points
+    {% else %}
+        coalesce({{ points }}, 0) as points
+    {% endif %}
+    from sqlbayes_dictionary as cells
+    left join sqlbayes_packed as packed on {{ sqlbayes._cast('substr(entry, 1, 8)', 'integer') }} = cells.id
+    inner join (
+        select
+            {{ (scope + ['class_index']) | join(', ') }},
+            min(class_index) over ({{ sqlbayes._partition_by(scope) }}) as first_class
+        from sqlbayes_classes
+    ) as classes {{ sqlbayes._on('classes', 'cells', scope) }}
+    where entry is not null or spread is not null or class_index = first_class
 ),
 {% endmacro %}
 
@@ -92,20 +117,22 @@ sqlbayes_chunks as (
 #}
 {% macro _learned_points(model, group) %}
 {% set keys = (model.scope + ['feature', 'class_index']) | join(', ') %}
-{% set own = 'sqlbayes_learned where feature in (' ~ group.features | map(attribute='literal') | join(', ') ~ ')' %}
+{% set names = group.features | map(attribute='literal') | list %}
 {{ group.cte }}_points as (
-{% if group.is_coded %}
+{% if group.type.is_coded %}
     select {{ keys }}, category, points
     from (
-        select {{ keys }}, {{ 'category' if group.cell in ['category', 'tokens'] else 'code' }} as category, points from {{ own }}
+        select {{ keys }}, {{ sqlbayes._code_column(group) }} as category, points
+        from sqlbayes_learned
+        where feature in ({{ names | join(', ') }})
         union all
         select {{ keys }}, null, 0
-        from ({{ sqlbayes._unpivot('sqlbayes_classes', model.scope + ['class_index'], {'feature': group.features | map(attribute='literal') | list}) }}) as blanks
+        from ({{ sqlbayes._unpivot('sqlbayes_classes', model.scope + ['class_index'], {'feature': names}) }}) as blanks
     ) as codes
 {% else %}
     select
         {{ keys }},
-    {% if group.cell == 'amount' %}
+    {% if 'slope' in group.type.coefficients %}
         a - b * mean / spread as points, b / spread as slope
     {% else %}
         a - c + b * b / (4 * bend) as points, mean + spread * b / (2 * bend) as center, sqrt(bend) / spread as scale
@@ -115,10 +142,11 @@ sqlbayes_chunks as (
         from (
             select
                 {{ keys }}, max(center) as mean, max(spread) as spread,
-                {% for name in ['a', 'b', 'c'] %}
-                sum(case when code = {{ loop.index0 }} then points else 0 end) as {{ name }}{{ ',' if not loop.last }}
-                {% endfor %}
-            from {{ own }}
+                sum(case when code = 0 then points else 0 end) as a,
+                sum(case when code = 1 then points else 0 end) as b,
+                sum(case when code = 2 then points else 0 end) as c
+            from sqlbayes_learned
+            where feature in ({{ names | join(', ') }})
             group by {{ keys }}
         ) as terms
     ) as bent

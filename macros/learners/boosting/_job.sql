@@ -1,100 +1,97 @@
-{# The constants of the method, which docs/mathematics.md describes. A width is a share of a feature's bins. #}
+{#
+    The constants of the method, which docs/mathematics.md describes.
+
+    ridge             added to every sum of Hessians: the L2 penalty
+    learning_rate     the share of Newton's step that is taken
+    momentum          the share of a round's direction that the next one keeps
+    sharpness         the power of its gain by which a level of smoothing is weighted
+    tolerance         a stage ends when the training loss falls by less than this share,
+    patience          or after this many rounds without a lower validation loss
+    share_unpaired    the share of the rounds that come before pairs join in
+    single, pair      the knots' spacing at each level, as a share of the bins, and the weight of the noise penalty
+    paired_features   how many of the strongest features are tried in pairs,
+    bin_parts, category_parts   and how far they are coarsened for it
+    min_pair_gain     the least gain for which a pair is taken
+#}
 {% macro _boosting_method() %}
     {% do return({
-        'ridge': 3, 'step': 0.8, 'momentum': 0.5, 'sharpness': 4, 'tolerance': 1e-4, 'patience': 4, 'single_share': 0.375,
-        'single': {'widths': [0, 0.06, 0.2, 1], 'penalty': 0.85},
-        'pair': {'widths': [0, 0.2, 0.5, 1], 'penalty': 0.9},
-        'paired_features': 20, 'bin_parts': 16, 'category_parts': 32, 'least_gain': 3,
+        'ridge': 3, 'learning_rate': 0.8, 'momentum': 0.5, 'sharpness': 4, 'tolerance': 1e-4, 'patience': 4,
+        'share_unpaired': 0.375,
+        'single': {'spacings': [0, 0.06, 0.2, 1], 'noise_penalty': 0.85},
+        'pair': {'spacings': [0, 0.2, 0.5, 1], 'noise_penalty': 0.9},
+        'paired_features': 20, 'bin_parts': 16, 'category_parts': 32, 'min_pair_gain': 3,
     }) %}
 {% endmacro %}
 
 
 {#
-    The plan of one `boost`, from the sizes of its model. It refuses work past the limits before any row is read twice.
+    What stays the same through one `boost`. It fits several models side by side in the same tables, as cross-validation
+    does, and each is called a path.
 
-    model          the model as it will score: its `missing` features have a code for that, and a text's tokens count once
-    all, free      plans for `_each_class`: of all classes, and of those that get points of their own
-    path_budget    how many rows the paths may fit between them
-    room           how many cells may get points; the rarest categories and tokens beyond it get none
+    model              the model as it will score: a text's tokens count once, and missing cells have a code
+    method, size       see `_boosting_method` and `_boosting_size`
+    rows, scratch      see `_dealt_source` and `_learning_task`
+    max_pairs, max_rounds   the arguments of `boost`
+    all_classes        the layout, for `_each_class`, of all classes,
+    fitted_classes     and of those that get points
+    by_class           ['class_index'] if each class has a row in the tables, and [] if it has columns
+    has_numbers        true if some feature is not coded, so that a row has an amount x of each of its cells
+    validation_folds   how many of the five folds are held out: fold 0 from path 0, and so on
+    paths              how many paths there are. The last is the one that is stored.
+    copies             how many times a row takes part: in each path, and with segments again for the pooled model
+    compared_rows      about how many rows fit the tuned model, which has few numbers, and compare it with this one
 #}
-{% macro _boosting_job(model, sizes, options) %}
-    {% set classes, weight = sqlbayes._classes_of(model), sizes.values() | map(attribute='weight') | sum %}
-    {% set free = classes[1:] if classes | length <= 2 else classes %}
-    {% set row_count = [sizes.values() | map(attribute='rows') | sum, options.sample] | min %}
-    {% set counted, missing = sqlbayes._cell_census(model), [] %}
-    {% set totals = namespace(per_row=0, codes=0, fixed=0) %}
-    {% for feature in model.features %}
-        {% set own = counted.get(feature.name, {'n': 0, 'codes': 0}) %}
-        {% do missing.extend([feature.name] if feature.cell in ['category', 'bin'] and own.n < weight * (1 - 1e-9) else []) %}
-        {% set totals.per_row = totals.per_row + {'tokens': own.n / weight, 'number': 3, 'amount': 2}.get(feature.cell, 1) %}
-        {% set totals.codes = totals.codes + own.codes + 3 %}
-        {% set totals.fixed = totals.fixed + (own.codes if feature.cell == 'bin' else 0) + 3 %}
-    {% endfor %}
-
-    {% set paths = [(15000 / row_count) | round(0, 'ceil') | int, 5] | min + (1 if row_count <= 250000 else 0) %}
-    {% set width = [free | length, 1] | max %}
-    {% set segments = counted[''].codes + 1 if model.scope else 1 %}
-    {% set room = sqlbayes._point_limit() // width %}
-    {% set path_budget = 300000000 / ((2 if model.scope else 1) * width * [totals.per_row, 1] | max) %}
-    {% set row_limit = (path_budget / paths) | int %}
-    {% set refusal = none %}
-    {% if totals.fixed * segments > room %}
-        {% set refusal = {'limit': 'points', 'allowed': sqlbayes._point_limit(), 'needed': totals.fixed * segments * width} %}
-    {% elif row_count > row_limit %}
-        {% set needed = (300000000 * row_count * paths / path_budget) | round(0, 'ceil') | int %}
-        {% set refusal = {'limit': 'cells', 'allowed': 300000000, 'needed': needed} %}
-    {% endif %}
-
-    {% set layout = {'wide': classes | length <= 100, 'can_vanish': false} %}
-    {% do return(dict(
-        options, method=sqlbayes._boosting_method(), missing=missing,
-        model=sqlbayes._as_boosted(model, {'missing': missing, 'pairs': [], 'parts': {}}),
-        all=dict(layout, classes=classes), free=dict(layout, classes=free), by_class=[] if layout.wide else ['class_index'],
-        refusal=refusal, row_limit=row_limit, path_budget=path_budget, segments=segments,
-        room=room, spare_room=room - totals.codes * segments, has_numbers=model.groups | rejectattr('is_coded') | list | length > 0,
-    )) %}
+{% macro _boosting_job(task, size, rows, max_pairs, max_rounds) %}
+    {% set model, classes = task.model, sqlbayes._classes_of(task.model) %}
+    {% set is_wide = classes | length <= 100 %}
+    {% set validation_folds, paths = sqlbayes._count_paths(rows, size.row_budget) %}
+    {% do return({
+        'model': sqlbayes._as_boosted(model, {'missing': size.missing, 'pairs': [], 'parts': {}}),
+        'method': sqlbayes._boosting_method(),
+        'size': size,
+        'rows': rows,
+        'scratch': task.scratch,
+        'max_pairs': max_pairs,
+        'max_rounds': max_rounds,
+        'all_classes': sqlbayes._learner_layout(classes, is_wide),
+        'fitted_classes': sqlbayes._learner_layout(sqlbayes._classes_with_points(model), is_wide),
+        'by_class': [] if is_wide else ['class_index'],
+        'has_numbers': model.groups | map(attribute='type') | rejectattr('is_coded') | list | length > 0,
+        'validation_folds': validation_folds,
+        'paths': paths,
+        'copies': paths * (2 if model.scope else 1),
+        'compared_rows': [sqlbayes._evidence_limit(model), 30000] | min,
+    }) %}
 {% endmacro %}
 
 
 {#
-    The `job` with its paths, from what the folds of the dealt `rows` got.
-
-    judged_folds   how many of the five folds are held out, each from a path of its own: the fewest that hold about 3,000 rows,
-                   100 observations outside the largest class, and 50 keys or days
-    paths          their count, and one more that fits all rows, unless one fold of a large table is enough. The last is kept.
-    copies         how many times a row takes part: in each path, and with segments once more for the pooled model
+    [validation folds, paths]. The folds are the fewest that hold about 3,000 rows, 100 observations outside the largest
+    class, and 50 keys or days. One more path fits all rows, unless one fold of a large table is enough.
 #}
-{% macro _with_paths(job, rows) %}
-    {% set affordable, judged = (job.path_budget / [rows.row_count, 1] | max) | int, [] %}
+{% macro _count_paths(rows, row_budget) %}
+    {% set affordable, folds = (row_budget / [rows.row_count, 1] | max) | int, [] %}
     {% for fold in rows.folds[:rows.group_count or 5] %}
-        {% do judged.append(fold) %}
-        {% set held_rows = judged | map(attribute='rows') | sum %}
-        {% set is_enough = held_rows >= 2900 and judged | map(attribute='minority') | sum >= 100
+        {% do folds.append(fold) %}
+        {% set validation_rows = folds | map(attribute='rows') | sum %}
+        {% set is_enough = validation_rows >= 2900 and folds | map(attribute='minority') | sum >= 100
             and (rows.group_count is none or rows.group_count * loop.index / 5 >= 50) %}
-        {% if is_enough or (held_rows and loop.index + 1 >= affordable) %}
+        {% if is_enough or (validation_rows and loop.index + 1 >= affordable) %}
             {% break %}
         {% endif %}
     {% endfor %}
-    {% set fits_all = judged | length > 1 or (rows.row_count <= 250000 and affordable > 1) %}
-    {% set paths = judged | length + (1 if fits_all else 0) %}
-    {% do return(dict(job, judged_folds=judged | length, paths=paths, copies=paths * (2 if job.model.scope else 1))) %}
+    {% set fits_all = folds | length > 1 or (rows.row_count <= 250000 and affordable > 1) %}
+    {% do return([folds | length, folds | length + (1 if fits_all else 0)]) %}
 {% endmacro %}
 
 
-{# {feature: {n, codes}}: the weight of its cells and the count of its codes. The entry '' counts the segments. #}
-{% macro _cell_census(model) %}
-    {% set query %}
-        select
-            ':' || coalesce(feature, '') as feature, sum(n) as n,
-            greatest(count(distinct coalesce(category, {{ "case when kind = 'class' then " ~ sqlbayes._segment_key(model.segments) ~ ' end' }})),
-                count(distinct case when kind = 'edge' then value end) + 1) as codes
-        from {{ model.table }} as stored
-        where kind in ('class', 'edge') or (n is not null and category is not null)
-        group by feature
-    {% endset %}
-    {% set counted = {} %}
-    {% for feature, n, codes in run_query(sqlbayes._show_newlines(query)).rows %}
-        {% do counted.update({feature[1:]: {'n': (n or 0) | float, 'codes': codes | int}}) %}
-    {% endfor %}
-    {% do return(counted) %}
+{# The select items of `_each_class`, as text. In the `template`, @ ends a class's column and # is its index. #}
+{% macro _for_classes(layout, template) %}
+    {% do return(sqlbayes._each_class(layout, template | trim) | join(',\n    ')) %}
+{% endmacro %}
+
+
+{# The `columns` as text, with class_index if each class has a row. #}
+{% macro _and_class(job, columns) %}
+    {% do return(columns ~ ', class_index' if job.by_class else columns) %}
 {% endmacro %}

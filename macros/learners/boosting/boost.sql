@@ -1,50 +1,40 @@
 {#
-    Returns a model table: a snapshot of `model` whose points are fitted by boosting to `source`, the training data, with
-    up to `pairs` pairs of features. If held-out rows prefer the tuned model, the plain one or the priors, it is that one.
+    Returns a model table: a snapshot of `model` whose points are fitted by boosting to `source`, the training data,
+    with up to `pairs` pairs of features. If validation rows prefer the tuned model, the plain one or the priors, it is
+    that one.
 #}
 {% macro boost(model, source, pairs=30, rounds=40, sample=1000000, key=none) %}
     {% set model = sqlbayes._begin('boost', model, kwargs, ['pairs', 'rounds', 'sample', 'key']) %}
     {% if model is none %}
         {% do return(sqlbayes._unbuilt()) %}
     {% endif %}
-    {% set options = {
-        'pairs': sqlbayes._whole('pairs', pairs, 0, 100), 'rounds': sqlbayes._whole('rounds', rounds, 1, 1000),
-        'sample': sqlbayes._whole('sample', sample, 100),
-    } %}
-    {% set lesson = sqlbayes._lesson('boost', model, source, key) %}
-    {% if lesson is none %}
+    {% set pairs, rounds = sqlbayes._whole('pairs', pairs, 0, 100), sqlbayes._whole('rounds', rounds, 1, 1000) %}
+    {% set sample = sqlbayes._whole('sample', sample, 100) %}
+    {% set task = sqlbayes._learning_task('boost', model, source, key, [
+        'dictionary', 'cells', 'knots', 'pairs', 'pair_knots', 'state_0', 'state_1', 'points_0', 'points_1',
+    ]) %}
+    {% if task is none %}
         {% do return(sqlbayes._unbuilt('boost needs dbt run or dbt build')) %}
     {% endif %}
-    {% do return(sqlbayes._snapshot('boost', lesson.model, none if flags.EMPTY else sqlbayes._boosting(lesson, options))) %}
+    {% set learned = none if flags.EMPTY else sqlbayes._boost_or_tune(task, pairs, rounds, sample) %}
+    {% do return(sqlbayes._snapshot('boost', task.model, learned)) %}
 {% endmacro %}
 
 
-{# Runs the passes, and returns what the snapshot is to store: see `_snapshot`. #}
-{% macro _boosting(lesson, options) %}
-    {% set sizes = sqlbayes._class_sizes(lesson.model, lesson.source) %}
-    {% set job = sqlbayes._boosting_job(lesson.model, sizes, options) %}
-    {% if job.refusal and job.refusal.limit == 'points' %}
-        {% do sqlbayes._error(
-            'boost fits at most ' ~ job.refusal.allowed ~ ' points here, and the bins, classes and segments of '
-            ~ job.model.name ~ ' need ' ~ job.refusal.needed ~ '. Fit it with fewer of them, or use tune.'
-        ) %}
-    {% elif job.refusal %}
-        {% do sqlbayes._error(
-            'boost fits at most 300 million cells of rows by features by classes, and ' ~ job.model.name
-            ~ ' has more. Pass a sample below ' ~ job.row_limit ~ ', or use tune.'
-        ) %}
-    {% endif %}
-    {% set rows = sqlbayes._deal(lesson, sizes, 5, options.sample) %}
-    {% set job = dict(sqlbayes._with_paths(job, rows), rows=rows, scratch=lesson.scratch) %}
+{# Tunes and boosts on the same folds, and returns what `_snapshot` is to store of the better model. #}
+{% macro _boost_or_tune(task, pairs, rounds, sample) %}
+    {% set class_sizes = sqlbayes._class_sizes(task.model, task.source) %}
+    {% set size = sqlbayes._boosting_size(task.model, class_sizes, sample) %}
+    {% do sqlbayes._refuse_oversized(task.model, size) %}
+    {% set rows = sqlbayes._deal(task, class_sizes, 5, sample) %}
+    {% set job = sqlbayes._boosting_job(task, size, rows, pairs, rounds) %}
 
-    {# Tuning has few numbers to fit, so a part of the rows is enough to fit them and to compare the models. #}
-    {% set compared = [sqlbayes._evidence_limit(lesson.model), 30000] | min %}
-    {% set tuned = sqlbayes._tuning(lesson, rows, compared, job.judged_folds) %}
-    {% set can_boost = job.free.classes and tuned.losses %}
-    {% set boosted = sqlbayes._boosting_path(dict(job, compared=sqlbayes._subsample(rows, compared))) if can_boost else none %}
-    {% set is_better = boosted and boosted.round and boosted.compared < tuned.expected %}
-    {% set learned = sqlbayes._boosted_points(job, boosted) if is_better else sqlbayes._tuned_points(lesson.model, tuned) %}
-    {% do sqlbayes._drop(lesson.scratch.values()) %}
-    {% do sqlbayes._log_choice(lesson.model, tuned.losses, 'boosted' if is_better else tuned.kept, boosted) %}
+    {% set tuned = sqlbayes._tuning(task, rows, job.compared_rows, job.validation_folds) %}
+    {% set run = sqlbayes._run_boosting(job) if job.fitted_classes.classes and tuned.losses else none %}
+    {% set is_better = run and run.best.round and run.best.comparison_loss < tuned.expected_loss %}
+    {% set learned = sqlbayes._boosted_points(job, run) if is_better else sqlbayes._tuned_points(task.model, tuned) %}
+    {% do sqlbayes._drop(task.scratch.values()) %}
+    {% set kept = 'boosted' if is_better else tuned.kept %}
+    {% do sqlbayes._log_choice(task.model, tuned.losses, kept, run.best if run else none) %}
     {% do return(learned) %}
 {% endmacro %}

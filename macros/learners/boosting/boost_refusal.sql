@@ -4,8 +4,7 @@
     {% if model is none or not sqlbayes._is_running() %}
         {% do return(none) %}
     {% endif %}
-    {% set faded = sqlbayes._faded_source(model, sqlbayes._source(source)) %}
-    {% set model = dict(sqlbayes._as_counted(model), priors=none, sample_weight=faded.sample_weight) %}
-    {% set sizes = sqlbayes._class_sizes(model, faded.source) %}
-    {% do return(sqlbayes._boosting_job(model, sizes, {'sample': sqlbayes._whole('sample', sample, 100)}).refusal) %}
+    {% set sample = sqlbayes._whole('sample', sample, 100) %}
+    {% set model, source = sqlbayes._plain_model_and_source(model, source) %}
+    {% do return(sqlbayes._boosting_size(model, sqlbayes._class_sizes(model, source), sample).refusal) %}
 {% endmacro %}

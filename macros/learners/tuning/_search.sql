@@ -8,20 +8,20 @@
     Runs the passes on about `wanted` of the dealt `rows`, and judges the result on the folds below `judged_folds`. Returns:
 
     losses        the held-out loss of the `priors` alone, the `plain` model and the `tuned` one; or none if too few rows can judge
-    kept          which of the three is best, and `expected` the loss that it should have on fresh rows
+    kept          which of the three is best, and `expected_loss` the loss that it should have on fresh rows
     weights, offsets, shares, alpha     the numbers of that one
 #}
-{% macro _tuning(lesson, rows, wanted=none, judged_folds=100) %}
-    {% set model, scratch = lesson.model, lesson.scratch %}
+{% macro _tuning(task, rows, wanted=none, judged_folds=100) %}
+    {% set model, scratch = task.model, task.scratch %}
     {% set rows = dict(rows, wanted=wanted or rows.row_count, judged_folds=judged_folds) %}
     {% set features, classes = model.features | length, model.classes | length %}
     {% set has_text = 'tokens' in model.features | map(attribute='cell') | list %}
     {% set shares = sqlbayes._offset_shares(model) %}
     {% set plain = {'weights': [1] * features, 'offsets': [0] * classes, 'shares': shares, 'alpha': model.alpha if has_text else none} %}
-    {% if rows.can_judge %}
+    {% if rows.can_validate %}
         {% do sqlbayes._store(scratch.evidence, sqlbayes._evidence(model, scratch.models, rows, shares)) %}
     {% endif %}
-    {% set given = sqlbayes._held_out_losses(model, scratch.evidence, plain.weights + plain.offsets) if rows.can_judge else none %}
+    {% set given = sqlbayes._held_out_losses(model, scratch.evidence, plain.weights + plain.offsets) if rows.can_validate else none %}
     {% if given is none or given.point is none %}
         {% do return(dict(plain, kept='plain', losses=none)) %}
     {% endif %}
@@ -56,7 +56,7 @@
     {% set kept = 'tuned' if losses.tuned < losses.plain - 1e-12 and found.gain > flattery
         else 'priors' if given.gain < -1e-12 else 'plain' %}
     {% set models = {'priors': dict(plain, weights=[0] * features), 'plain': plain, 'tuned': tuned} %}
-    {% do return(dict(models[kept], kept=kept, losses=losses, expected=losses[kept] + (flattery if kept == 'tuned' else 0))) %}
+    {% do return(dict(models[kept], kept=kept, losses=losses, expected_loss=losses[kept] + (flattery if kept == 'tuned' else 0))) %}
 {% endmacro %}
 
 
@@ -69,7 +69,7 @@
     {% do log(
         'sqlbayes: the validation log loss of ' ~ model.name ~ ' is ' ~ losses.plain | round(4) ~ ' when plain, '
         ~ losses.tuned | round(4) ~ ' when tuned'
-        ~ (', ' ~ boosted.compared | round(4) ~ ' after round ' ~ boosted.round if boosted else '')
+        ~ (', ' ~ boosted.comparison_loss | round(4) ~ ' after round ' ~ boosted.round if boosted else '')
         ~ ', and ' ~ losses.priors | round(4) ~ ' for the priors alone. '
         ~ ('No feature helps beyond chance, so it keeps the priors.' if kept == 'priors' else 'It keeps the ' ~ kept ~ ' model.'), info=true,
     ) %}

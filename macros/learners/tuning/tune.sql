@@ -8,18 +8,18 @@
         {% do return(sqlbayes._unbuilt()) %}
     {% endif %}
     {% set folds, sample = sqlbayes._whole('folds', folds, 2, 100), sqlbayes._whole('sample', sample, 100) %}
-    {% set lesson = sqlbayes._lesson('tune', model, source, key) %}
-    {% if lesson is none %}
+    {% set task = sqlbayes._learning_task('tune', model, source, key) %}
+    {% if task is none %}
         {% do return(sqlbayes._unbuilt('tune needs dbt run or dbt build')) %}
     {% elif flags.EMPTY %}
-        {% do return(sqlbayes._snapshot('tune', lesson.model, none)) %}
+        {% do return(sqlbayes._snapshot('tune', task.model, none)) %}
     {% endif %}
 
-    {% set sizes = sqlbayes._class_sizes(lesson.model, lesson.source) %}
-    {% set tuned = sqlbayes._tuning(lesson, sqlbayes._deal(lesson, sizes, folds, [sample, sqlbayes._evidence_limit(model)] | min)) %}
-    {% do sqlbayes._drop(lesson.scratch.values()) %}
+    {% set sizes = sqlbayes._class_sizes(task.model, task.source) %}
+    {% set tuned = sqlbayes._tuning(task, sqlbayes._deal(task, sizes, folds, [sample, sqlbayes._evidence_limit(model)] | min)) %}
+    {% do sqlbayes._drop(task.scratch.values()) %}
     {% do sqlbayes._log_choice(model, tuned.losses, tuned.kept) %}
-    {% do return(sqlbayes._snapshot('tune', lesson.model, sqlbayes._tuned_points(lesson.model, tuned))) %}
+    {% do return(sqlbayes._snapshot('tune', task.model, sqlbayes._tuned_points(task.model, tuned))) %}
 {% endmacro %}
 
 

@@ -1,0 +1,70 @@
+{#
+    How corrections are smoothed: cell, term, level, knot, share and penalty, from a table of `_cells_to_fit_query`. At
+    each of a term's four levels, its bins have evenly spaced knots, and a bin is shared between the two beside it (for
+    a pair, the four around it). Any other code, and a missing cell, is a knot by itself.
+#}
+{% macro _knots_query(job, model, dictionary) %}
+    {% set method = job.method.pair if model.pairs else job.method.single %}
+    {% set levels = {'smoothing': range(4) | list, 'spacing': sqlbayes._doubles(method.spacings)} %}
+    {% set corners = {'side_1': [0, 0, 1, 1], 'side_2': [0, 1, 0, 1]} %}
+    {% set share = '(1 - abs(at_1 - floor(at_1) - side_1)) * (1 - abs(at_2 - floor(at_2) - side_2))' %}
+
+    {% set query %}{% call sqlbayes._query('knots') %}
+sqlbayes_axes as (
+    select cell, term, {{ sqlbayes._axes_of_pairs(model) if model.pairs else sqlbayes._axes_of_features(model) }}
+    from {{ dictionary }}
+),
+
+-- Where each cell lies on each axis, counted in knots.
+sqlbayes_positions as (
+    select
+        cell, term, term * 4 + smoothing as level,
+        {% for axis in [1, 2] %}
+            {% set place, last = 'place_' ~ axis, 'last_' ~ axis %}
+        case
+            when {{ last }} > 0 and {{ place }} between 0 and {{ last }} then {{ sqlbayes._cast(place, 'double') }}
+                * greatest(floor({{ last }} / (1 + spacing * ({{ last }} + 1)) + 0.500001), 1) / {{ last }}
+            else {{ place }}
+        end as at_{{ axis }}{{ ',' if not loop.last }}
+        {% endfor %}
+    from sqlbayes_axes
+    inner join ({{ sqlbayes._constant_rows(levels) }}) as levels on smoothing = 0 or last_1 > 1 or last_2 > 1
+),
+
+select
+    cell, term, level,
+    dense_rank() over (partition by level order by floor(at_1) + side_1, floor(at_2) + side_2)
+        + level * {{ sqlbayes._cast(1000000, 'integer') }} as knot,
+    {{ share }} as share,
+    {{ sqlbayes._doubles([method.noise_penalty])[0] }} as penalty
+from sqlbayes_positions
+cross join ({{ sqlbayes._constant_rows(corners) }}) as corners
+where {{ share }} > 1e-9
+    {% endcall %}{% endset %}
+    {% do return(query) %}
+{% endmacro %}
+
+
+{# A cell's `place` on each of two axes, and the `last` place on that axis, which is 0 if its codes have no order. #}
+{% macro _axes_of_features(model) %}
+    {% set binned = [0] + sqlbayes._features_whose_type(model, 'is_binned') | map(attribute='index') | list %}
+    {% set is_binned = 'feature_index in (' ~ binned | join(', ') ~ ')' %}
+        case when {{ is_binned }} then code else id end as place_1,
+        case when {{ is_binned }} then max(code) over (partition by term) else 0 end as last_1,
+        0 as place_2,
+        0 as last_2
+{% endmacro %}
+
+
+{% macro _axes_of_pairs(model) %}
+    {% set indexes, lasts = model.pairs | map(attribute='index') | list, [[], []] %}
+    {% for pair in model.pairs %}
+        {% for side in pair.sides %}
+            {% do lasts[loop.index0].append(side.parts.cuts | length if side.type.is_binned else 0) %}
+        {% endfor %}
+    {% endfor %}
+        floor(code / 100e0) as place_1,
+        {{ sqlbayes._case('feature_index', indexes, lasts[0]) }} as last_1,
+        mod(code, 100) as place_2,
+        {{ sqlbayes._case('feature_index', indexes, lasts[1]) }} as last_2
+{% endmacro %}
