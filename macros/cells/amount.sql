@@ -1,7 +1,7 @@
 {# An amount is a number of 0 or more, such as a count. It earns points + slope * x, a line. #}
 {% macro _amount_type() %}
     {% do return(sqlbayes._cell_type(
-        reads='number', can_vanish=true, coefficients=['slope'], offset_column='slope',
+        reads='number', is_nonnegative=true, can_vanish=true, coefficients=['slope'], offset_column='slope',
         value=sqlbayes._number_value, term=sqlbayes._amount_term, is_unseen=sqlbayes._is_negative,
         shown=sqlbayes._number_shown, evidence=sqlbayes._amount_evidence,
     )) %}

@@ -32,29 +32,6 @@
 {% endmacro %}
 
 
-{# The model with the `pairs` ([{name, first, second}]) as one more group. `parts` are by the feature's name. #}
-{% macro _with_pairs(model, pairs, parts) %}
-    {% set sides, features, type = {}, [], sqlbayes._pair_type() %}
-    {% for feature in model.features if feature.name in parts %}
-        {% do sides.update({feature.name: dict(feature, parts=parts[feature.name])}) %}
-    {% endfor %}
-    {% for pair in pairs %}
-        {% set first, second = sides[pair.first], sides[pair.second] %}
-        {% set alias = first.alias ~ '__x__' ~ second.alias %}
-        {% do features.append({
-            'name': pair.name, 'literal': sqlbayes._literal(pair.name),
-            'index': model.features | length + loop.index, 'alias': alias, 'kind': 'pair', 'cell': 'pair',
-            'type': type, 'code': 'pair_' ~ alias, 'sides': [first, second],
-        }) %}
-    {% endfor %}
-    {% set group = {
-        'name': 'pair', 'cte': 'sqlbayes_pair', 'kind': 'pair', 'cell': 'pair', 'type': type,
-        'features': features, 'is_coded': true, 'coefficients': [],
-    } %}
-    {% do return(dict(model, pairs=features, groups=model.groups + [group]) if pairs else model) %}
-{% endmacro %}
-
-
 {#
     CTEs ending in sqlbayes_paired: the rows of `relation` with each pair's code. `keys` stand for a feature's values,
     if its codes are not them.

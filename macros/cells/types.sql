@@ -26,6 +26,7 @@
     missing_code       the code of a missing cell in a feature that is marked `missing`, if it can have one
     can_pair           true if it can be one side of a pair
     can_vanish         true if a cell may leave a class a probability of exactly zero, whatever the smoothing
+    is_nonnegative     true if training refuses a cell below 0
     coefficients       the scorecard's columns beside `points`
     offset_column      the column of the scorecard to which `tune` adds a class's offset
 
@@ -49,12 +50,13 @@
 {% macro _cell_type(
     reads, value, term, shown, is_coded=false, is_list=false, is_binned=false, is_pair=false, has_integer_code=false,
     missing_code=none, can_pair=false, can_vanish=false, coefficients=[], offset_column='points', is_unseen=none,
-    code_literal=none, evidence=none, code_table=none, code_names=none, part=none
+    code_literal=none, evidence=none, code_table=none, code_names=none, part=none, is_nonnegative=false
 ) %}
     {% do return({
         'reads': reads, 'is_coded': is_coded, 'is_list': is_list, 'is_binned': is_binned, 'is_pair': is_pair,
         'has_integer_code': has_integer_code, 'missing_code': missing_code, 'can_pair': can_pair,
-        'can_vanish': can_vanish, 'coefficients': coefficients, 'offset_column': offset_column,
+        'can_vanish': can_vanish, 'is_nonnegative': is_nonnegative,
+        'coefficients': coefficients, 'offset_column': offset_column,
         'value': value, 'term': term, 'is_unseen': is_unseen, 'code_literal': code_literal, 'shown': shown,
         'evidence': evidence or sqlbayes._counts_once, 'code_table': code_table,
         'code_names': code_names or sqlbayes._plain_code_names, 'part': part,

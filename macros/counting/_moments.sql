@@ -43,7 +43,7 @@
         and case
             when minimum < -1e150 or maximum > 1e150
                 then {{ sqlbayes._fail(sqlbayes._message(too_large)) }}
-        {% if group.cell == 'amount' %}
+        {% if group.type.is_nonnegative %}
             when minimum < 0
                 then {{ sqlbayes._fail(sqlbayes._message(negative)) }}
         {% endif %}

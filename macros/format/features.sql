@@ -60,7 +60,7 @@
     {% do return(dict(
         feature,
         index=index, alias=alias, literal=sqlbayes._literal(stored.name), cell=cell, type=type, truth=truth,
-        input='cell_' ~ alias, code=('bin_' if type.is_binned else 'cell_') ~ alias,
+        input='cell_' ~ alias, code=('bin_' if type.is_binned else 'pair_' if type.is_pair else 'cell_') ~ alias,
         reads=type.reads,
     )) %}
 {% endmacro %}
@@ -96,18 +96,12 @@
     filter         a condition that picks its rows from a model table
     coefficients   its scorecard's columns beside `points`: the type's, and those of a list's event model
 
-    From the kind's `entry`, which `_kinds` explains: points, configure, edges, fineness, fold_coarsening, shows and
-    information.
+    It also has every key of its kind's `entry`: see `_kind`.
 #}
 {% macro _group(name, features, entry, list_coefficients=[]) %}
     {% set first = features[0] %}
-    {% set group = {
-        'points': none, 'configure': none, 'edges': none, 'fineness': none, 'fold_coarsening': none, 'shows': none,
-        'information': none,
-    } %}
-    {% do group.update(entry) %}
     {% do return(dict(
-        group,
+        entry,
         name=name, cte='sqlbayes_' ~ name, features=features, kind=first.kind, cell=first.cell, type=first.type,
         filter="kind = '" ~ first.kind ~ "'" ~ (' and feature = ' ~ first.literal if first.type.is_list else ''),
         coefficients=first.type.coefficients + list_coefficients,

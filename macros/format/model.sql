@@ -69,6 +69,29 @@
 {% endmacro %}
 
 
+{# The model with the `pairs` ([{name, first, second}]) as one more group. `parts` are by the feature's name. #}
+{% macro _with_pairs(model, pairs, parts) %}
+    {% if not pairs %}
+        {% do return(model) %}
+    {% endif %}
+    {% set sides, features, type = {}, [], sqlbayes._pair_type() %}
+    {% for feature in model.features if feature.name in parts %}
+        {% do sides.update({feature.name: dict(feature, parts=parts[feature.name])}) %}
+    {% endfor %}
+    {% for pair in pairs %}
+        {% set first, second = sides[pair.first], sides[pair.second] %}
+        {% do features.append(sqlbayes._feature(
+            {'name': pair.name, 'kind': 'pair', 'sides': [first, second]},
+            index=model.features | length + loop.index, alias=first.alias ~ '__x__' ~ second.alias,
+            cell='pair', type=type,
+        )) %}
+    {% endfor %}
+    {# Only `boost` gives a pair points. #}
+    {% set group = sqlbayes._group('pair', features, sqlbayes._kind(cell='pair', points=none)) %}
+    {% do return(dict(model, pairs=features, groups=model.groups + [group])) %}
+{% endmacro %}
+
+
 {# A model as its statistics were counted, without what a learner added. #}
 {% macro _as_counted(model) %}
     {% set settings = dict(model.settings) %}
