@@ -28,6 +28,7 @@ macros:
   - {name: _as_counted, docs: {show: false}}
   - {name: _as_dealt, docs: {show: false}}
   - {name: _assert, docs: {show: false}}
+  - {name: _assumed_spelling, docs: {show: false}}
   - {name: _at_once, docs: {show: false}}
   - {name: _auto, docs: {show: false}}
   - {name: _axes_of_features, docs: {show: false}}
@@ -177,6 +178,7 @@ macros:
   - {name: _differing_feature, docs: {show: false}}
   - {name: _digest, docs: {show: false}}
   - {name: _digits_after_the_first, docs: {show: false}}
+  - {name: _distinct_estimates, docs: {show: false}}
   - {name: _dot, docs: {show: false}}
   - {name: _double_of, docs: {show: false}}
   - {name: _double_text, docs: {show: false}}
@@ -200,9 +202,12 @@ macros:
   - {name: _drift_tables, docs: {show: false}}
   - {name: _drift_training, docs: {show: false}}
   - {name: _drop, docs: {show: false}}
-  - {name: _duckdb_distinct_estimates, docs: {show: false}}
+  - {name: _duckdb_column_per_feature, docs: {show: false}}
   - {name: _duckdb_ngrams, docs: {show: false}}
   - {name: _duckdb_stored_columns, docs: {show: false}}
+  - {name: _duckdb_zone, docs: {show: false}}
+  - {name: _duckdb_zone_index, docs: {show: false}}
+  - {name: _duckdb_zone_search, docs: {show: false}}
   - {name: _each, docs: {show: false}}
   - {name: _each_class, docs: {show: false}}
   - {name: _edge_number_of, docs: {show: false}}
@@ -214,6 +219,7 @@ macros:
   - {name: _ephemeral_ctes, docs: {show: false}}
   - {name: _epoch_seconds, docs: {show: false}}
   - {name: _error, docs: {show: false}}
+  - {name: _even_scans, docs: {show: false}}
   - {name: _evened_limit, docs: {show: false}}
   - {name: _every_code, docs: {show: false}}
   - {name: _evidence, docs: {show: false}}
@@ -420,7 +426,9 @@ macros:
   - {name: _narrow_scores, docs: {show: false}}
   - {name: _narrow_terms, docs: {show: false}}
   - {name: _nearest_whole, docs: {show: false}}
+  - {name: _new_column, docs: {show: false}}
   - {name: _new_plan, docs: {show: false}}
+  - {name: _new_source, docs: {show: false}}
   - {name: _newton, docs: {show: false}}
   - {name: _newton_step_size, docs: {show: false}}
   - {name: _newton_steps_at_knots, docs: {show: false}}
@@ -458,6 +466,7 @@ macros:
   - {name: _own_segments, docs: {show: false}}
   - {name: _packed_points, docs: {show: false}}
   - {name: _packed_row, docs: {show: false}}
+  - {name: _packed_scans, docs: {show: false}}
   - {name: _pair_cells, docs: {show: false}}
   - {name: _pair_chart, docs: {show: false}}
   - {name: _pair_names, docs: {show: false}}
@@ -508,6 +517,7 @@ macros:
   - {name: _promotion_rule, docs: {show: false}}
   - {name: _psi_term, docs: {show: false}}
   - {name: _quantile_edges, docs: {show: false}}
+  - {name: _queried_types, docs: {show: false}}
   - {name: _query, docs: {show: false}}
   - {name: _quote, docs: {show: false}}
   - {name: _range_asymmetry, docs: {show: false}}
@@ -571,6 +581,7 @@ macros:
   - {name: _sampled_rows, docs: {show: false}}
   - {name: _sampled_rows_plan, docs: {show: false}}
   - {name: _scaled_square, docs: {show: false}}
+  - {name: _scan, docs: {show: false}}
   - {name: _scan_gaps, docs: {show: false}}
   - {name: _scans, docs: {show: false}}
   - {name: _score_at, docs: {show: false}}
@@ -788,6 +799,7 @@ macros:
   - {name: default__sqlbayes_count_at_most, docs: {show: false}}
   - {name: default__sqlbayes_date_part, docs: {show: false}}
   - {name: default__sqlbayes_describe, docs: {show: false}}
+  - {name: default__sqlbayes_distinct_estimates, docs: {show: false}}
   - {name: default__sqlbayes_double_text, docs: {show: false}}
   - {name: default__sqlbayes_engine, docs: {show: false}}
   - {name: default__sqlbayes_epoch_seconds, docs: {show: false}}
@@ -812,7 +824,6 @@ macros:
   - {name: default__sqlbayes_replace_all, docs: {show: false}}
   - {name: default__sqlbayes_row_identity, docs: {show: false}}
   - {name: default__sqlbayes_scaled_square, docs: {show: false}}
-  - {name: default__sqlbayes_scans, docs: {show: false}}
   - {name: default__sqlbayes_shortcut, docs: {show: false}}
   - {name: default__sqlbayes_sorted_array, docs: {show: false}}
   - {name: default__sqlbayes_split, docs: {show: false}}
@@ -831,6 +842,7 @@ macros:
   - {name: duckdb__sqlbayes_count_at_most, docs: {show: false}}
   - {name: duckdb__sqlbayes_date_part, docs: {show: false}}
   - {name: duckdb__sqlbayes_describe, docs: {show: false}}
+  - {name: duckdb__sqlbayes_distinct_estimates, docs: {show: false}}
   - {name: duckdb__sqlbayes_engine, docs: {show: false}}
   - {name: duckdb__sqlbayes_exact, docs: {show: false}}
   - {name: duckdb__sqlbayes_explode, docs: {show: false}}
@@ -841,14 +853,12 @@ macros:
   - {name: duckdb__sqlbayes_is_single, docs: {show: false}}
   - {name: duckdb__sqlbayes_is_stored, docs: {show: false}}
   - {name: duckdb__sqlbayes_is_text, docs: {show: false}}
-  - {name: duckdb__sqlbayes_labels, docs: {show: false}}
   - {name: duckdb__sqlbayes_listed_bins, docs: {show: false}}
   - {name: duckdb__sqlbayes_literal, docs: {show: false}}
   - {name: duckdb__sqlbayes_lower, docs: {show: false}}
   - {name: duckdb__sqlbayes_replace_all, docs: {show: false}}
   - {name: duckdb__sqlbayes_row_identity, docs: {show: false}}
   - {name: duckdb__sqlbayes_scaled_square, docs: {show: false}}
-  - {name: duckdb__sqlbayes_scans, docs: {show: false}}
   - {name: duckdb__sqlbayes_shortcut, docs: {show: false}}
   - {name: duckdb__sqlbayes_squeeze_spaces, docs: {show: false}}
   - {name: duckdb__sqlbayes_strategy, docs: {show: false}}

@@ -1,6 +1,9 @@
 """Check the layout of dbt's SQL files: no line over 120 characters, no tab and no trailing space.
 
-No formatter does this for us. sqlfmt and SQLFluff read a file as one SQL statement, which a file of macros is not.
+The usual tools do not suit files of macros. sqlfmt 0.32 indents a macro's body, and so changes the SQL that
+it renders, where `_query` looks for the `),` that ends a CTE at the start of a line. It also leaves some
+lines too long. SQLFluff 4.5 does not parse the SQL inside a macro that the file never calls, so it passes
+SQL that is broken.
 """
 
 import sys

@@ -12,6 +12,7 @@ from itertools import groupby
 from pathlib import Path
 
 TARGET = Path(__file__).resolve().parents[1] / "macros" / "sql" / "dialects" / "unicode.sql"
+RANGES_PER_LINE = 30
 
 TEMPLATE = """\
 {{#
@@ -19,9 +20,15 @@ TEMPLATE = """\
     Written by scripts/unicode_classes.py: do not edit.
 #}}
 {{% macro _spelled_out_word_pattern() %}}
-    {{% set letters = '{letters}' %}}
-    {{% set word_characters = '{word_characters}' %}}
-    {{% set marks = '{marks}' %}}
+    {{% set letters = [
+{letters}
+    ] | join %}}
+    {{% set word_characters = [
+{word_characters}
+    ] | join %}}
+    {{% set marks = [
+{marks}
+    ] | join %}}
     {{% do return(sqlbayes._word_pattern(letter=letters, word=word_characters, mark=marks)) %}}
 {{% endmacro %}}
 """
@@ -50,8 +57,10 @@ def ranges(belongs: Callable[[str], bool]) -> Iterator[str]:
 
 
 def bracket_expression(belongs: Callable[[str], bool]) -> str:
-    """Characters stand for themselves, since PostgreSQL and Snowflake share no escape for them."""
-    return f"[{''.join(ranges(belongs))}]"
+    """Lines of Jinja strings. Characters stand for themselves, since the engines share no escape."""
+    pieces = ["[", *ranges(belongs), "]"]
+    lines = (pieces[start : start + RANGES_PER_LINE] for start in range(0, len(pieces), RANGES_PER_LINE))
+    return "\n".join(f"        '{''.join(line)}'," for line in lines)
 
 
 def main() -> None:

@@ -37,9 +37,8 @@
 
 {% macro _name(argument, value) %}
     {% if value is not string or not value %}
-        {% do sqlbayes._error(
-            argument ~ ' must be a column name in quotes, not ' ~ (tojson(value, 'that') if value is defined else 'nothing') ~ '.'
-        ) %}
+        {% set given = tojson(value, 'that') if value is defined else 'nothing' %}
+        {% do sqlbayes._error(argument ~ ' must be a column name in quotes, not ' ~ given ~ '.') %}
     {% endif %}
     {% do return(value) %}
 {% endmacro %}
@@ -78,7 +77,8 @@
     {% if value is not number or value is boolean or not (value | abs) <= 1.7e308
         or (low is not none and value < low) or (high is not none and value > high) %}
         {% set bounds = ' from ' ~ low ~ ' to ' ~ high if high is not none else ' of ' ~ low ~ ' or more' %}
-        {% do sqlbayes._error(argument ~ ' must be a number' ~ (bounds if low is not none else '') ~ ", not '" ~ value ~ "'.") %}
+        {% set wanted = 'a number' ~ (bounds if low is not none else '') %}
+        {% do sqlbayes._error(argument ~ ' must be ' ~ wanted ~ ", not '" ~ value ~ "'.") %}
     {% endif %}
     {% do return(value | float) %}
 {% endmacro %}
@@ -107,7 +107,8 @@
     {% set found = modules.re.fullmatch('([0-9]+(?:[.][0-9]+)?) *(' ~ units | join('|') ~ ')s?', text) %}
     {% if not found %}
         {% do sqlbayes._error(
-            argument ~ " must be a number of days, or text such as '6 hours', '30 days' or '2 weeks', not '" ~ value ~ "'."
+            argument ~ " must be a number of days, or text such as '6 hours', '30 days' or '2 weeks', "
+            ~ "not '" ~ value ~ "'."
         ) %}
     {% endif %}
     {% do return(found.group(1) | float * units[found.group(2)]) %}

@@ -17,7 +17,9 @@
 
 {# exp(-gap). PostgreSQL raises an error where others underflow to zero. #}
 {% macro _odds(gap, limit=700) %}
-    {% do return('case when ' ~ gap ~ ' < ' ~ limit ~ ' then exp(-' ~ ('(' ~ gap ~ ')' if ' ' in gap else gap) ~ ') else 0 end') %}
+    {% set operand = '(' ~ gap ~ ')' if ' ' in gap else gap %}
+    {% set odds %}case when {{ gap }} < {{ limit }} then exp(-{{ operand }}) else 0 end{% endset %}
+    {% do return(odds) %}
 {% endmacro %}
 
 {# A log score, or a difference of two, with NULL in place of an infinite one. #}
@@ -39,11 +41,11 @@
 {% endmacro %}
 
 {% macro _doubles(values) %}
-    {% set literals, template = [], sqlbayes._cast('#', 'double') %}
+    {% set numbers = [] %}
     {% for value in values %}
-        {% do literals.append(template.replace('#', sqlbayes._number(value))) %}
+        {% do numbers.append(sqlbayes._number(value)) %}
     {% endfor %}
-    {% do return(literals) %}
+    {% do return(sqlbayes._each(sqlbayes._cast('#', 'double'), numbers)) %}
 {% endmacro %}
 
 {% macro _literals(texts) %}
@@ -74,7 +76,8 @@
 {% macro _message(parts) %}
     {% set pieces = [] %}
     {% for part in parts %}
-        {% do pieces.append(part if loop.index is even else sqlbayes._literal(('sqlbayes: ' if loop.first else '') ~ part)) %}
+        {% set prefix = 'sqlbayes: ' if loop.first else '' %}
+        {% do pieces.append(part if loop.index is even else sqlbayes._literal(prefix ~ part)) %}
     {% endfor %}
     {% do return(pieces | join(' || ')) %}
 {% endmacro %}
@@ -82,9 +85,10 @@
 
 {# One text, never NULL, that differs whenever any of the text expressions does. #}
 {% macro _joined_key(texts) %}
-    {% set parts, length = [], sqlbayes._cast('length(#)', 'text') %}
+    {% set parts, text_type = [], sqlbayes._engine().text %}
     {% for text in texts %}
-        {% do parts.append('coalesce(' ~ length.replace('#', text) ~ " || ':' || " ~ text ~ ", '-')") %}
+        {% set part %}coalesce(cast(length({{ text }}) as {{ text_type }}) || ':' || {{ text }}, '-'){% endset %}
+        {% do parts.append(part) %}
     {% endfor %}
     {% do return(sqlbayes._chain(parts, '||')) %}
 {% endmacro %}

@@ -54,7 +54,8 @@
     {% for link in operands | batch(30) %}
         {% do links.append(sqlbayes._fill(link[:1] + sqlbayes._each(operator ~ ' #', link[1:]), indent)) %}
     {% endfor %}
-    {% do return(links[0] if links | length == 1 else '(' ~ links | join(')\n' ~ ' ' * indent ~ operator ~ ' (') ~ ')') %}
+    {% set joint = ')\n' ~ ' ' * indent ~ operator ~ ' (' %}
+    {% do return(links[0] if links | length == 1 else '(' ~ links | join(joint) ~ ')') %}
 {% endmacro %}
 
 
@@ -70,7 +71,10 @@
 
 {# A call of greatest or least, which some engines refuse for one argument. #}
 {% macro _extreme(function, expressions) %}
-    {% do return(function ~ '(' ~ sqlbayes._row(expressions, 12) ~ ')' if expressions | length > 1 else expressions[0]) %}
+    {% if expressions | length <= 1 %}
+        {% do return(expressions[0]) %}
+    {% endif %}
+    {% do return(function ~ '(' ~ sqlbayes._row(expressions, 12) ~ ')') %}
 {% endmacro %}
 
 
@@ -102,7 +106,8 @@ sqlbayes_{{ name }} as (
 {% macro _aliased(columns) %}
     {% set items = [] %}
     {% for name, expression in columns.items() %}
-        {% set is_named = expression == name or ((expression | string).endswith('.' ~ name) and ' ' not in expression) %}
+        {% set is_named = expression == name
+            or ((expression | string).endswith('.' ~ name) and ' ' not in expression) %}
         {% do items.append(expression if is_named else expression ~ ' as ' ~ name) %}
     {% endfor %}
     {% do return(items) %}
@@ -119,7 +124,9 @@ sqlbayes_{{ name }} as (
 {% endmacro %}
 
 
-{# A short lower-case word for each name, to build identifiers from. They are distinct, and hold no double underscore. #}
+{#
+    A short lower-case word for each name, to build identifiers from. They are distinct, and hold no double underscore.
+#}
 {% macro _aliases(names) %}
     {% set aliases, taken = [], {} %}
     {% for name in names %}

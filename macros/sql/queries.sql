@@ -21,7 +21,8 @@
         {% set record = {} %}
         {% for cell in row %}
             {% set exact = cell is none or cell is string or cell is boolean or cell is integer %}
-            {% do record.update({names[loop.index0]: cell if exact else (cell | float if cell is number else cell | string)}) %}
+            {% set value = cell if exact else (cell | float if cell is number else cell | string) %}
+            {% do record.update({names[loop.index0]: value}) %}
         {% endfor %}
         {% do records.append(record) %}
     {% endfor %}

@@ -2,15 +2,19 @@
 
 {# A quoted name that, if plain and lower-case, can be selected without quotes on any warehouse. #}
 {% macro _output_name(name) %}
-    {% do return(sqlbayes._quote(sqlbayes._find_column({'columns': {}}, name))) %}
+    {% do return(sqlbayes._quote(sqlbayes._assumed_spelling(name))) %}
 {% endmacro %}
 
 
-{# The same for any `slices` ({name: column}). A name that `columns` ({name: expression}) already uses gets the prefix segment_. #}
+{#
+    A select list: the `slices` ({name: column}) of the table `alias`, and then `columns` ({name: expression}). A slice
+    whose name is among those gets the prefix segment_.
+#}
 {% macro _sliced_columns(slices, alias, columns) %}
     {% set items = [] %}
     {% for name, column in slices.items() %}
-        {% do items.append(alias ~ '.' ~ column ~ ' as ' ~ sqlbayes._output_name('segment_' ~ name if name | lower in columns else name)) %}
+        {% set shown = 'segment_' ~ name if name | lower in columns else name %}
+        {% do items.append(alias ~ '.' ~ column ~ ' as ' ~ sqlbayes._output_name(shown)) %}
     {% endfor %}
     {% do return(sqlbayes._list(items + sqlbayes._aliased(columns), 4)) %}
 {% endmacro %}

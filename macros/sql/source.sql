@@ -1,4 +1,40 @@
-{# Finding the columns of the user's table. #}
+{# The user's table, and finding its columns. #}
+
+{#
+    A source is a table that rows are read from. A step that changes one copies it, as `dict(source, sql=...)`.
+
+    sql                 what follows `from`
+    name                what messages call it
+    relation            dbt's relation if `sql` names a table or a view, and otherwise none
+    types               {column: its type in the warehouse}. Empty where dbt cannot see them, as for a CTE's name.
+    columns             {column: the family of that type}, and empty likewise
+    aliases             {name: column} for the names that are held in a column called something else
+    opening             the WITH clause that a query of our own needs to read it: see `_visible`
+    ctes                the CTEs that define `sql`, where a step has put a copy in the table's place
+    may_change          true if two scans of it in one query may see different rows
+    may_lack_features   true if a feature whose column is absent counts as missing, and is no error
+#}
+{% macro _new_source(sql, name, relation=none, types={}, opening='') %}
+    {% do return({
+        'sql': sql, 'name': name, 'relation': relation, 'types': types, 'columns': sqlbayes._families(types),
+        'aliases': {}, 'opening': opening, 'ctes': '', 'may_change': false, 'may_lack_features': false,
+    }) %}
+{% endmacro %}
+
+
+{#
+    A column is an expression whose type is known well enough to make a cell of it.
+
+    sql      the expression
+    family   see `_type_family`, or 'unknown' where dbt cannot see the type
+    name     the source's own spelling of it, or none for a computed one
+    quoted   that name as an identifier, or none
+    type     its type in the warehouse, or none
+#}
+{% macro _new_column(sql, family, name=none, quoted=none, type=none) %}
+    {% do return({'sql': sql, 'family': family, 'name': name, 'quoted': quoted, 'type': type}) %}
+{% endmacro %}
+
 
 {% macro _is_relation(value) %}
     {% do return(value is defined and value is not string and value is not none and value.identifier is defined) %}
@@ -15,7 +51,8 @@
 {% macro _types_of(relation) %}
     {% set types = {} %}
     {% if not relation.is_cte %}
-        {% set table = relation.incorporate(limit=none, event_time_filter=none) if sqlbayes._is_filtered(relation) else relation %}
+        {% set is_filtered = sqlbayes._is_filtered(relation) %}
+        {% set table = relation.incorporate(limit=none, event_time_filter=none) if is_filtered else relation %}
         {% for column in sqlbayes._describe(table) %}
             {% do types.update({column.name: column.dtype | lower}) %}
         {% endfor %}
@@ -29,80 +66,23 @@
 {% endmacro %}
 
 
-{# {name: family} from {name: type}. #}
-{% macro _families(types) %}
-    {% set columns, families = {}, {} %}
-    {% for name, type in types.items() %}
-        {% if type not in families %}
-            {% do families.update({type: sqlbayes._type_family(type)}) %}
-        {% endif %}
-        {% do columns.update({name: families[type]}) %}
-    {% endfor %}
-    {% do return(columns) %}
-{% endmacro %}
-
-
-{# What a type of the family 'other' holds, if a kind reads it: a 'date', a 'timestamp', a 'time', a 'list' of plain values or a 'name'. #}
-{% macro _other_sort(type) %}
-    {% if modules.re.search('struct|map[<(]|row[(]|record|json|blob|binary|bytes|double|float|real|array.*array|\\]\\[', type) and not type.startswith('enum') %}
-        {% do return(none) %}
-    {% endif %}
-    {% for sort, pattern in [
-        ('list', 'array|.*\\]$'), ('date', 'date$'), ('timestamp', 'timestamp|datetime'), ('time', 'time'),
-        ('name', 'enum|uuid|char|bpchar|citext|user-defined'),
-    ] %}
-        {% if modules.re.match(pattern, type) %}
-            {% do return(sort) %}
-        {% endif %}
-    {% endfor %}
-    {% do return(none) %}
-{% endmacro %}
-
-
-{# 'text', 'boolean', 'integer', 'double', 'single' (32-bit floats), 'fraction' (decimals) or 'other'. #}
-{% macro _type_family(type) %}
-    {% set name = (type | lower).split('(')[0] | trim %}
-    {% if '[' in type or '<' in type %}
-        {% do return('other') %}
-    {% elif name in ['text', 'string', 'varchar', 'character varying'] %}
-        {% do return('text') %}
-    {% elif name in ['boolean', 'bool'] %}
-        {% do return('boolean') %}
-    {% elif name in ['double', 'double precision', 'float64'] %}
-        {% do return('double') %}
-    {% elif name in sqlbayes._single_types() %}
-        {% do return('single') %}
-    {% elif name in ['float', 'real', 'decimal', 'numeric', 'bignumeric', 'number', 'decfloat'] %}
-        {% do return('fraction') %}
-    {% elif name in ['integer', 'uinteger', 'int64', 'long', 'short', 'byte'] or (name.endswith('int') and name != 'point') %}
-        {% do return('integer') %}
-    {% endif %}
-    {% do return('other') %}
-{% endmacro %}
-
-
-{% macro _is_numeric(family) %}
-    {% do return(family in ['integer', 'double', 'single', 'fraction']) %}
-{% endmacro %}
-
-
-{#
-    Describes a `source` argument. `columns` (their families) and `types` are empty where dbt cannot see them, as for a CTE's name. `relation` is
-    none unless `sql` names a table or a view.
-#}
+{# The source that a user passed: a ref(), a source() or the name of a CTE. #}
 {% macro _source(source) %}
     {% set is_relation = sqlbayes._is_relation(source) %}
     {% if not is_relation and (source is not string or not source) %}
         {% do sqlbayes._error("source must be a ref(), a source() or a CTE's name, not '" ~ source ~ "'.") %}
     {% endif %}
-    {% set types = sqlbayes._types_of(source) if is_relation else {} %}
-    {% do return({
-        'sql': source | string,
-        'name': source.identifier if is_relation else source,
-        'relation': source if is_relation and not source.is_cte and not sqlbayes._is_filtered(source) else none,
-        'columns': sqlbayes._families(types),
-        'types': types,
-    }) %}
+    {% if not is_relation %}
+        {% do return(sqlbayes._new_source(source | string, source)) %}
+    {% endif %}
+    {% set relation = none if source.is_cte or sqlbayes._is_filtered(source) else source %}
+    {% do return(sqlbayes._new_source(source | string, source.identifier, relation, sqlbayes._types_of(source))) %}
+{% endmacro %}
+
+
+{# How a column that cannot be seen is taken to be spelled: a plain lower-case name was written without quotes. #}
+{% macro _assumed_spelling(name) %}
+    {% do return(sqlbayes._fold_case(name) if modules.re.fullmatch('[a-z_][a-z0-9_]*', name) else name) %}
 {% endmacro %}
 
 
@@ -111,7 +91,7 @@
     {% if name in source.get('aliases', {}) %}
         {% do return(source.aliases[name]) %}
     {% elif not source.columns %}
-        {% do return(sqlbayes._fold_case(name) if modules.re.fullmatch('[a-z_][a-z0-9_]*', name) else name) %}
+        {% do return(sqlbayes._assumed_spelling(name)) %}
     {% elif name in source.columns %}
         {% do return(name) %}
     {% endif %}
@@ -139,6 +119,6 @@
             ~ 'Cast it to a number upstream, or use it as a categorical feature.'
         ) %}
     {% endif %}
-    {% set quoted = sqlbayes._quote(found) %}
-    {% do return({'name': found, 'quoted': quoted, 'sql': 'source.' ~ quoted, 'family': family, 'type': source.get('types', {}).get(found)}) %}
+    {% set quoted, type = sqlbayes._quote(found), source.get('types', {}).get(found) %}
+    {% do return(sqlbayes._new_column('source.' ~ quoted, family, found, quoted, type)) %}
 {% endmacro %}

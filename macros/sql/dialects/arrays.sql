@@ -6,7 +6,9 @@
 {% endmacro %}
 
 {% macro default__sqlbayes_sorted_array(number) %}
-    {% do return(sqlbayes._fill(['array_agg(' ~ number ~ ' order by ' ~ number ~ ')', 'filter (where ' ~ number ~ ' is not null)'])) %}
+    {% set gathered %}array_agg({{ number }} order by {{ number }}){% endset %}
+    {% set present %}filter (where {{ number }} is not null){% endset %}
+    {% do return(sqlbayes._fill([gathered, present])) %}
 {% endmacro %}
 
 
@@ -24,8 +26,8 @@
 
 
 {#
-    How each feature's bin_<alias> is found from its cell_<alias>: {source, lists, bins}. `lists` make one row of `source`,
-    with the array edges_<alias> and, if `indexed`, whatever else the select items `bins` need.
+    How each feature's bin_<alias> is found from its cell_<alias>: {source, lists, bins}. `lists` make one row of
+    `source`, with the array edges_<alias> and, if `indexed`, whatever else the select items `bins` need.
 #}
 {% macro _bin_search(features, edges, indexed) %}
     {% do return(adapter.dispatch('sqlbayes_bin_search', 'sqlbayes')(features, edges, indexed)) %}
@@ -34,17 +36,19 @@
 {% macro default__sqlbayes_bin_search(features, edges, indexed) %}
     {% set lists, bins = [], [] %}
     {% for feature in features %}
-        {% do lists.append(sqlbayes._sorted_array('case when feature = ' ~ feature.literal ~ ' then value end') ~ ' as edges_' ~ feature.alias) %}
+        {% set own_edge %}case when feature = {{ feature.literal }} then value end{% endset %}
+        {% do lists.append(sqlbayes._sorted_array(own_edge) ~ ' as edges_' ~ feature.alias) %}
         {% do bins.append(sqlbayes._searched_bin(feature) ~ ' as ' ~ feature.code) %}
     {% endfor %}
     {% do return({'source': edges, 'lists': lists, 'bins': bins}) %}
 {% endmacro %}
 
 {% macro _searched_bin(feature) %}
-    {% do return(
-        'case when ' ~ feature.input ~ ' is not null then coalesce(' ~ sqlbayes._count_at_most('edges_' ~ feature.alias, feature.input) ~ ', 0)'
-        ~ (' else -1 end' if feature.missing else ' end')
-    ) %}
+    {% set count = sqlbayes._count_at_most('edges_' ~ feature.alias, feature.input) %}
+    {% set bin -%}
+        case when {{ feature.input }} is not null then coalesce({{ count }}, 0){{ ' else -1' if feature.missing }} end
+    {%- endset %}
+    {% do return(bin) %}
 {% endmacro %}
 
 
@@ -91,7 +95,10 @@
 {% endmacro %}
 
 
-{# A user's list of any plain type as one text, with `separator` between its elements and without its NULLs. It may be NULL if that is empty. #}
+{#
+    A user's list of any plain type as one text, with `separator` between its elements and without its NULLs. It may be
+    NULL if that is empty.
+#}
 {% macro _array_join(array, separator) %}
     {% do return(adapter.dispatch('sqlbayes_array_join', 'sqlbayes')(array, separator)) %}
 {% endmacro %}

@@ -98,14 +98,16 @@
 {% endmacro %}
 
 {% macro bigquery__sqlbayes_array_join(array, separator) %}
-    {% do return('array_to_string(array(select cast(element as string) from unnest(' ~ array ~ ') as element), ' ~ separator ~ ')') %}
+    {% set texts %}array(select cast(element as string) from unnest({{ array }}) as element){% endset %}
+    {% do return('array_to_string(' ~ texts ~ ', ' ~ separator ~ ')') %}
 {% endmacro %}
 
 {% macro bigquery__sqlbayes_describe(relation) %}
     {# The type of a repeated column is that of its elements. #}
     {% set columns = [] %}
     {% for column in adapter.get_columns_in_relation(relation) %}
-        {% do columns.append({'name': column.name, 'dtype': 'array<' ~ column.dtype ~ '>' if column.mode == 'REPEATED' else column.dtype}) %}
+        {% set type = 'array<' ~ column.dtype ~ '>' if column.mode == 'REPEATED' else column.dtype %}
+        {% do columns.append({'name': column.name, 'dtype': type}) %}
     {% endfor %}
     {% do return(columns) %}
 {% endmacro %}

@@ -1,6 +1,6 @@
 {#
-    The 'weekday' (1 for Monday), 'month' or 'hour' of a date or a timestamp. A timestamp with a time zone is read in UTC,
-    and any other as it stands, so the connection's zone plays no part. The column's type need not be known.
+    The 'weekday' (1 for Monday), 'month' or 'hour' of a date or a timestamp. A timestamp with a time zone is read in
+    UTC, and any other as it stands, so the connection's zone plays no part. The column's type need not be known.
     The part 'time' is the hour of a time of day, as it is written.
 #}
 {% macro _date_part(moment, part) %}
@@ -29,25 +29,26 @@
 {% endmacro %}
 
 {% macro redshift__sqlbayes_date_part(moment, part) %}
-    {% set found = sqlbayes._extract(part, moment, "timestamp 'epoch' + extract(epoch from " ~ moment ~ ") * interval '1 second'", 'dow') %}
+    {% set utc %}timestamp 'epoch' + extract(epoch from {{ moment }}) * interval '1 second'{% endset %}
+    {% set found = sqlbayes._extract(part, moment, utc, 'dow') %}
     {% do return('mod(' ~ found ~ ' + 6, 7) + 1' if part == 'weekday' else found) %}
 {% endmacro %}
 
 {% macro spark__sqlbayes_date_part(moment, part) %}
-    {% set hours = 'cast(floor(unix_seconds(cast(' ~ moment ~ ' as timestamp)) / 3600) as int)' %}
-    {% do return(sqlbayes._extract(
-        part, moment,
-        'case when typeof(' ~ moment ~ ") = 'timestamp' then timestamp_ntz '1970-01-01 00:00:00' + make_dt_interval(0, " ~ hours
-            ~ ') else cast(' ~ moment ~ ' as timestamp_ntz) end', 'dayofweek_iso',
-    )) %}
+    {% set hours %}cast(floor(unix_seconds(cast({{ moment }} as timestamp)) / 3600) as int){% endset %}
+    {% set utc %}timestamp_ntz '1970-01-01 00:00:00' + make_dt_interval(0, {{ hours }}){% endset %}
+    {% set plain -%}
+        case when typeof({{ moment }}) = 'timestamp' then {{ utc }} else cast({{ moment }} as timestamp_ntz) end
+    {%- endset %}
+    {% do return(sqlbayes._extract(part, moment, plain, 'dayofweek_iso')) %}
 {% endmacro %}
 
 {% macro trino__sqlbayes_date_part(moment, part) %}
-    {% set utc = 'at_timezone(cast(' ~ moment ~ " as timestamp(9) with time zone), 'UTC')" %}
-    {% do return(sqlbayes._extract(
-        part, moment,
-        'case when typeof(' ~ moment ~ ") like '%with time zone' then cast(" ~ utc ~ ' as timestamp(9)) else cast(' ~ moment ~ ' as timestamp(9)) end', 'dow',
-    )) %}
+    {% set utc %}cast(at_timezone(cast({{ moment }} as timestamp(9) with time zone), 'UTC') as timestamp(9)){% endset %}
+    {% set plain -%}
+        case when typeof({{ moment }}) like '%with time zone' then {{ utc }} else cast({{ moment }} as timestamp(9)) end
+    {%- endset %}
+    {% do return(sqlbayes._extract(part, moment, plain, 'dow')) %}
 {% endmacro %}
 
 {% macro athena__sqlbayes_date_part(moment, part) %}
@@ -55,20 +56,23 @@
 {% endmacro %}
 
 {% macro snowflake__sqlbayes_date_part(moment, part) %}
-    {% do return(sqlbayes._extract(part, moment, 'to_timestamp_ntz(date_part(epoch_second, ' ~ moment ~ '))', 'dayofweekiso')) %}
+    {% set utc %}to_timestamp_ntz(date_part(epoch_second, {{ moment }})){% endset %}
+    {% do return(sqlbayes._extract(part, moment, utc, 'dayofweekiso')) %}
 {% endmacro %}
 
 {% macro bigquery__sqlbayes_date_part(moment, part) %}
-    {% set found = sqlbayes._extract(
-        part, moment, 'case when typeof(' ~ moment ~ ") = 'TIMESTAMP' then datetime(cast(" ~ moment ~ " as timestamp), 'UTC') else cast(" ~ moment ~ ' as datetime) end',
-        'dayofweek',
-    ) %}
+    {% set utc %}datetime(cast({{ moment }} as timestamp), 'UTC'){% endset %}
+    {% set plain -%}
+        case when typeof({{ moment }}) = 'TIMESTAMP' then {{ utc }} else cast({{ moment }} as datetime) end
+    {%- endset %}
+    {% set found = sqlbayes._extract(part, moment, plain, 'dayofweek') %}
     {% do return('mod(' ~ found ~ ' + 5, 7) + 1' if part == 'weekday' else found) %}
 {% endmacro %}
 
 {# For the export. SQLite keeps dates as text. #}
 {% macro sqlite__sqlbayes_date_part(moment, part) %}
-    {% set found = "cast(strftime('%" ~ {'weekday': 'w', 'month': 'm'}.get(part, 'H') ~ "', " ~ moment ~ ') as integer)' %}
+    {% set format = {'weekday': '%w', 'month': '%m'}.get(part, '%H') %}
+    {% set found %}cast(strftime('{{ format }}', {{ moment }}) as integer){% endset %}
     {% do return('(' ~ found ~ ' + 6) % 7 + 1' if part == 'weekday' else found) %}
 {% endmacro %}
 
@@ -83,18 +87,21 @@
 {% endmacro %}
 
 {% macro spark__sqlbayes_epoch_seconds(moment) %}
-    {% set plain = sqlbayes._each('#(cast(' ~ moment ~ ' as timestamp_ntz))', ['3600 * hour', '60 * minute', 'second']) | join(' + ') %}
-    {% do return(
-        'case when typeof(' ~ moment ~ ") = 'timestamp' then unix_seconds(cast(" ~ moment ~ ' as timestamp))'
-        ~ ' else 864e2 * unix_date(cast(' ~ moment ~ ' as date)) + ' ~ plain ~ ' end'
-    ) %}
+    {% set local %}cast({{ moment }} as timestamp_ntz){% endset %}
+    {% set of_day %}3600 * hour({{ local }}) + 60 * minute({{ local }}) + second({{ local }}){% endset %}
+    {% set unzoned %}864e2 * unix_date(cast({{ moment }} as date)) + {{ of_day }}{% endset %}
+    {% set zoned %}unix_seconds(cast({{ moment }} as timestamp)){% endset %}
+    {% set seconds %}case when typeof({{ moment }}) = 'timestamp' then {{ zoned }} else {{ unzoned }} end{% endset %}
+    {% do return(seconds) %}
 {% endmacro %}
 
 {% macro trino__sqlbayes_epoch_seconds(moment) %}
-    {% do return(
-        'case when typeof(' ~ moment ~ ") like '%with time zone' then to_unixtime(cast(" ~ moment ~ ' as timestamp with time zone))'
-        ~ ' else to_unixtime(with_timezone(cast(' ~ moment ~ " as timestamp), 'UTC')) end"
-    ) %}
+    {% set zoned %}to_unixtime(cast({{ moment }} as timestamp with time zone)){% endset %}
+    {% set unzoned %}to_unixtime(with_timezone(cast({{ moment }} as timestamp), 'UTC')){% endset %}
+    {% set seconds -%}
+        case when typeof({{ moment }}) like '%with time zone' then {{ zoned }} else {{ unzoned }} end
+    {%- endset %}
+    {% do return(seconds) %}
 {% endmacro %}
 
 {% macro athena__sqlbayes_epoch_seconds(moment) %}

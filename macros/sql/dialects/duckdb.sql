@@ -2,14 +2,18 @@
     {% do return({
         'double': 'double', 'singles': ['float'], 'materialized': 'materialized ', 'inlined': 'not materialized ',
         'numbers_rows': true, 'packs_rows': true, 'temporary': 'temporary ', 'max_points': 1000000,
-        'max_joins': 100, 'max_terms': 1000,
+        'max_joins': 100, 'max_terms': 1000, 'cached_groups': 16384,
     }) %}
 {% endmacro %}
 
-{# DuckDB turns unusual spaces into plain ones outside literals, and loses track of those after a quote in a block comment. #}
+{#
+    DuckDB turns unusual spaces into plain ones outside literals, and loses track of those after a quote in a block
+    comment.
+#}
 {% macro duckdb__sqlbayes_literal(text) %}
     {% set plain = sqlbayes.default__sqlbayes_literal(text) %}
-    {% set spaces = '\u00a0\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b\u200c\u200d\u200e\u200f\u202f\u205f\u2060\u3000\ufeff' %}
+    {% set spaces = '\u00a0\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b\u200c\u200d'
+        ~ '\u200e\u200f\u202f\u205f\u2060\u3000\ufeff' %}
     {% if not modules.re.search('[' ~ spaces ~ ']', text) %}
         {% do return(plain) %}
     {% endif %}
@@ -71,8 +75,18 @@
 
 
 {% macro duckdb__sqlbayes_shortcut(test, quick, general) %}
+    {% if test %}
+        {% do return(general) %}
+    {% endif %}
     {# Checks cost more than arithmetic here, and a branch runs only on the rows that reach it. #}
-    {% do return('case when ' ~ test ~ ' then ' ~ quick ~ '\n            else ' ~ general ~ ' end' if test else 'coalesce(' ~ quick ~ ',\n            ' ~ general ~ ')') %}
+    {% set either -%}
+        coalesce(
+            {{ quick }},
+            -- That is quick, but NULL if any term is missing. Only such rows are summed again, with checks.
+            {{ general }}
+        )
+    {%- endset %}
+    {% do return(either) %}
 {% endmacro %}
 
 
@@ -119,11 +133,23 @@
     {% do return('rowid' if columns and 'rowid' not in columns else none) %}
 {% endmacro %}
 
-{% macro duckdb__sqlbayes_labels(pairs, index, alias) %}
-    {% do return({
-        'join': 'cross join (select list(class_label order by class_index) as labels from (' ~ pairs ~ ')) as ' ~ alias,
-        'label': alias ~ '.labels[' ~ index ~ ']',
-    }) %}
+{% macro duckdb__sqlbayes_distinct_estimates(relation, columns) %}
+    {# Only DuckDB's own tables keep estimates, and not for every type. Version 1 words them differently. #}
+    {% if not sqlbayes._duckdb_stored_columns(relation) %}
+        {% do return(none) %}
+    {% endif %}
+    {% set query -%}
+        select
+        {%- for column in columns %}
+            case when typeof({{ column }}) = 'BOOLEAN' then 2 else coalesce(try_cast(
+                regexp_extract(cast(stats({{ column }}) as varchar), '(?i)approx.unique.?: ([1-9][0-9]*)', 1) as double
+            ), 1e9) end as size_{{ loop.index }}{{ ',' if not loop.last }}
+        {%- endfor %}
+        from {{ relation.render() }} as source
+        limit 1
+    {%- endset %}
+    {% set rows = run_query(sqlbayes._show_newlines(query)).rows %}
+    {% do return(rows[0] | map('int') | list if rows else none) %}
 {% endmacro %}
 
 
@@ -146,11 +172,15 @@
         {% do return(matches) %}
     {% endif %}
     {# The regular expression engine pays per match, and a text has far fewer punctuation marks than words. #}
-    {% do return(
-        'case\n            when strlen(' ~ text ~ ') = length(' ~ text ~ ')'
-        ~ ' then string_split(regexp_replace(' ~ text ~ ", '[^a-z0-9_ ]', ' ', 'g'), ' ')"
-        ~ '\n            else ' ~ matches ~ '\n        end'
-    ) %}
+    {% set words -%}
+        case
+            -- A text with as many bytes as characters is ASCII, and is quicker to split than to search for words.
+            when strlen({{ text }}) = length({{ text }})
+                then string_split(regexp_replace({{ text }}, '[^a-z0-9_ ]', ' ', 'g'), ' ')
+            else {{ matches }}
+        end
+    {%- endset %}
+    {% do return(words) %}
 {% endmacro %}
 
 {% macro duckdb__sqlbayes_squeeze_spaces(text) %}
@@ -164,18 +194,18 @@
 
 {% macro duckdb__sqlbayes_character_ngrams(text, longest) %}
     {# substring() walks from the start of the text for every piece. #}
-    {% do return(
-        '[' ~ sqlbayes._duckdb_ngrams('letters', longest, ' || ') ~ ' for letters in [regexp_extract_all(' ~ text ~ ", '(?s).')]][1]"
-    ) %}
+    {% set grams = sqlbayes._duckdb_ngrams('letters', longest, ' || ') %}
+    {% set of_text %}[{{ grams }} for letters in [regexp_extract_all({{ text }}, '(?s).')]][1]{% endset %}
+    {% do return(of_text) %}
 {% endmacro %}
 
 
 {% macro _duckdb_ngrams(units, longest, joint) %}
     {% set lists = [units] %}
     {% for size in range(2, longest + 1) %}
-        {% do lists.append(
-            '[' ~ sqlbayes._each(units ~ '[i + #]', range(1, size + 1)) | join(joint) ~ ' for i in range(len(' ~ units ~ ') - ' ~ (size - 1) ~ ')]'
-        ) %}
+        {% set gram = sqlbayes._each(units ~ '[i + #]', range(1, size + 1)) | join(joint) %}
+        {% set grams %}[{{ gram }} for i in range(len({{ units }}) - {{ size - 1 }})]{% endset %}
+        {% do lists.append(grams) %}
     {% endfor %}
     {% do return('list_concat(' ~ lists | join(', ') ~ ')' if longest > 1 else units) %}
 {% endmacro %}

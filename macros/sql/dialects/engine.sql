@@ -6,7 +6,8 @@
     singles                 the names of the 32-bit float type
     fractions               the family as which a fraction of unknown type is read: 'double' if there is no other
     materialized, inlined   the words between `as` and `(` that force a CTE to run once, or once per use
-    fence                   a closing clause that stops the planner merging a CTE into its uses, and copying its expressions
+    fence                   a closing clause that stops the planner merging a CTE into its uses, and copying its
+                            expressions
     shared_fence            one that keeps filters out of a small CTE, so that its uses can share the work
     apart                   a hint that keeps a step's generated code out of the next one's
     at_once                 a hint that makes an insert appear whole or not at all, where it may not
@@ -18,6 +19,7 @@
     max_points              how many numbers of nine digits one statement can hold
     max_joins, max_terms    the largest wide scoring query that is quick: lookup joins, and features x classes
     max_columns             the features x classes beyond which a wide query cannot be written, even on request
+    cached_groups           how many groups are counted within the processor's cache, where that is worth planning for
 
     Here and in other helpers, `dialect` is that of an export, in place of this warehouse's. The dialect 'portable' is
     what sqlglot can translate: the default helpers, with this warehouse's names for types.
@@ -27,7 +29,7 @@
         'double': 'double precision', 'integer': 'bigint', 'text': 'varchar', 'timestamp': 'timestamp', 'singles': [],
         'materialized': '', 'inlined': '', 'fence': '', 'shared_fence': '', 'apart': '', 'at_once': '',
         'numbers_rows': false, 'packs_rows': false, 'analyzes': false, 'temporary': '', 'max_points': 100000,
-        'max_joins': 40, 'max_terms': 300, 'max_columns': 1000000, 'fractions': 'unknown',
+        'max_joins': 40, 'max_terms': 300, 'max_columns': 1000000, 'fractions': 'unknown', 'cached_groups': 0,
     } %}
     {% set own = adapter.dispatch('sqlbayes_engine', 'sqlbayes') if dialect in [none, 'portable']
         else sqlbayes._helper_of(dialect, 'engine') %}

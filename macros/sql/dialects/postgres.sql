@@ -1,7 +1,7 @@
 {% macro postgres__sqlbayes_engine() %}
     {% do return({
-        'text': 'text', 'singles': ['real'], 'materialized': 'materialized ', 'inlined': 'not materialized ', 'fence': 'offset 0',
-        'numbers_rows': true, 'packs_rows': true, 'analyzes': true,
+        'text': 'text', 'singles': ['real'], 'materialized': 'materialized ', 'inlined': 'not materialized ',
+        'fence': 'offset 0', 'numbers_rows': true, 'packs_rows': true, 'analyzes': true,
         'temporary': 'temporary ', 'max_points': 1000000, 'max_columns': 1000,
     }) %}
 {% endmacro %}
@@ -86,7 +86,8 @@
 {% endmacro %}
 
 {% macro postgres__sqlbayes_words(text, loose) %}
-    {% set matches = sqlbayes.postgres__sqlbayes_matches(text, sqlbayes._literal(sqlbayes._spelled_out_word_pattern())) %}
+    {% set pattern = sqlbayes._literal(sqlbayes._spelled_out_word_pattern()) %}
+    {% set matches = sqlbayes.postgres__sqlbayes_matches(text, pattern) %}
     {% if not loose %}
         {% do return(matches) %}
     {% endif %}
@@ -120,7 +121,8 @@
 
 
 {% macro postgres__sqlbayes_character_ngrams(text, longest) %}
-    {% do return('array(' ~ sqlbayes._postgres_ngrams('(string_to_array(' ~ text ~ ', null))', longest, ' || ') ~ ')') %}
+    {% set letters = '(string_to_array(' ~ text ~ ', null))' %}
+    {% do return('array(' ~ sqlbayes._postgres_ngrams(letters, longest, ' || ') ~ ')') %}
 {% endmacro %}
 
 
@@ -130,10 +132,12 @@
     {% for name in names %}
         {% do grams.append(names[:loop.index] | join(joint)) %}
     {% endfor %}
-    {% do return(
-        'select gram from unnest(' ~ sqlbayes._each(units ~ '[#:]', range(1, longest + 1)) | join(', ') ~ ') as runs (' ~ names | join(', ') ~ '),'
-        ~ ' unnest(array[' ~ grams | join(', ') ~ ']) as gram where gram is not null'
-    ) %}
+    {% set shifted = sqlbayes._each(units ~ '[#:]', range(1, longest + 1)) %}
+    {% set runs %}unnest({{ shifted | join(', ') }}) as runs ({{ names | join(', ') }}){% endset %}
+    {% set query -%}
+        select gram from {{ runs }}, unnest(array[{{ grams | join(', ') }}]) as gram where gram is not null
+    {%- endset %}
+    {% do return(query) %}
 {% endmacro %}
 
 

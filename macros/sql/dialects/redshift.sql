@@ -20,7 +20,8 @@
 
 {% macro redshift__sqlbayes_integers(first, last) %}
     {# There is no generate_series, and no VALUES list in a FROM clause. #}
-    {% do return(sqlbayes._fill(sqlbayes._each('select # as slot union all', range(first, last)) + ['select ' ~ last ~ ' as slot'])) %}
+    {% set selects = sqlbayes._each('select # as slot union all', range(first, last)) %}
+    {% do return(sqlbayes._fill(selects + ['select ' ~ last ~ ' as slot'])) %}
 {% endmacro %}
 
 {% macro redshift__sqlbayes_exact(text) %}

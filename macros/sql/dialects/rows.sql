@@ -73,33 +73,34 @@
 
 
 {#
-    How the rows to score get a row_key: the `key` expression, which is none if only `_content_key` will do; the `hidden`
-    select item that it needs from the source; and the `evaluation` of the CTE that holds it. A `relation` may be read twice.
+    How the rows to score get a row_key: the `key` expression, which is none if only `_content_key` will do; the
+    `hidden` select item that it needs from the source; and the `evaluation` of the CTE that holds it. A `relation` may
+    be read twice.
 #}
 {% macro _row_keys(relation) %}
     {% set engine, identity = sqlbayes._engine(), sqlbayes._row_identity(relation) if relation else none %}
     {% if identity %}
-        {% do return({'key': 'source.sqlbayes_row_key', 'hidden': ', ' ~ identity ~ ' as sqlbayes_row_key', 'evaluation': engine.inlined}) %}
+        {% set hidden %},
+            -- This number is the same in every scan, so the rows are read again and need not be held in memory.
+            {{ identity }} as sqlbayes_row_key
+        {%- endset %}
+        {% do return({'key': 'source.sqlbayes_row_key', 'hidden': hidden, 'evaluation': engine.inlined}) %}
     {% endif %}
-    {% do return({'key': 'row_number() over ()' if engine.numbers_rows else none, 'evaluation': engine.materialized}) %}
+    {% set key = 'row_number() over ()' if engine.numbers_rows else none %}
+    {% do return({'key': key, 'hidden': '', 'evaluation': engine.materialized}) %}
 {% endmacro %}
 
 
 {#
-    Which of a group's codes are counted in one scan of the training rows: a list of {features, is_combined}. A combined
-    scan counts their combinations first. The choice affects speed alone.
+    About how many values, 1 or more, each of `columns` of `relation`, aliased source, has; or none if that needs a
+    scan.
 #}
-{% macro _scans(training, group) %}
-    {% do return(adapter.dispatch('sqlbayes_scans', 'sqlbayes')(training, group)) %}
+{% macro _distinct_estimates(relation, columns) %}
+    {% do return(adapter.dispatch('sqlbayes_distinct_estimates', 'sqlbayes')(relation, columns)) %}
 {% endmacro %}
 
-{% macro default__sqlbayes_scans(training, group) %}
-    {% set scans = [] %}
-    {# Spark groups by at most 64 columns. #}
-    {% for features in group.features | batch(48) %}
-        {% do scans.append({'features': features, 'is_combined': false}) %}
-    {% endfor %}
-    {% do return(scans) %}
+{% macro default__sqlbayes_distinct_estimates(relation, columns) %}
+    {% do return(none) %}
 {% endmacro %}
 
 
@@ -148,13 +149,17 @@
 {% endmacro %}
 
 
-{# How to turn a class_index into its label, given a SELECT of those `pairs`: a `join` of a table with this `alias`, and the `label`. #}
+{#
+    How to turn a class_index into its label, given a SELECT of those `pairs`: a `join` of a table with this `alias`,
+    and the `label`.
+#}
 {% macro _labels(pairs, index, alias) %}
     {% do return(adapter.dispatch('sqlbayes_labels', 'sqlbayes')(pairs, index, alias)) %}
 {% endmacro %}
 
 {% macro default__sqlbayes_labels(pairs, index, alias) %}
-    {% do return({'join': 'left join (' ~ pairs ~ ') as ' ~ alias ~ ' on ' ~ alias ~ '.class_index = ' ~ index, 'label': alias ~ '.class_label'}) %}
+    {% set join %}left join ({{ pairs }}) as {{ alias }} on {{ alias }}.class_index = {{ index }}{% endset %}
+    {% do return({'join': join, 'label': alias ~ '.class_label'}) %}
 {% endmacro %}
 
 
@@ -174,12 +179,19 @@
 {% endmacro %}
 
 
-{# A SELECT of the `columns` of about one in `step` of a source's rows. Where the engine allows, they are the same on every run. #}
+{#
+    A SELECT of the `columns` of about one in `step` of a source's rows. Where the engine allows, they are the same on
+    every run.
+#}
 {% macro _thinned(source, columns, step) %}
     {% set keys = sqlbayes._row_keys(source.relation) %}
-    {% set draw = sqlbayes._bucket_of(['sqlbayes_draw'], step) ~ ' = 0' if keys.key else adapter.dispatch('sqlbayes_chance', 'sqlbayes')(step) %}
+    {% set draw = sqlbayes._bucket_of(['sqlbayes_draw'], step) ~ ' = 0' if keys.key
+        else adapter.dispatch('sqlbayes_chance', 'sqlbayes')(step) %}
     select {{ columns | join(', ') }}
-    from (select source.*, {{ keys.key or 0 }} as sqlbayes_draw from (select *{{ keys.get('hidden', '') }} from {{ source.sql }}) as source) as source
+    from (
+        select source.*, {{ keys.key or 0 }} as sqlbayes_draw
+        from (select *{{ keys.hidden }} from {{ source.sql }}) as source
+    ) as source
     where {{ draw if step > 1 else 'true' }}
 {% endmacro %}
 

@@ -57,7 +57,8 @@
 
 {# True if the expression's type is floating-point or decimal. Used where dbt cannot see the type. #}
 {% macro _is_fractional(expression, dialect=none) %}
-    {% set helper = sqlbayes._helper_of(dialect, 'is_fractional') or adapter.dispatch('sqlbayes_is_fractional', 'sqlbayes') %}
+    {% set helper = sqlbayes._helper_of(dialect, 'is_fractional')
+        or adapter.dispatch('sqlbayes_is_fractional', 'sqlbayes') %}
     {% do return(helper(expression)) %}
 {% endmacro %}
 
@@ -146,11 +147,13 @@
 {% endmacro %}
 
 {% macro default__sqlbayes_scaled_square(difference, scale) %}
-    {% do return(
-        'case when ' ~ scale ~ ' = 0 then 0 * sign(' ~ difference ~ ') when abs(' ~ difference ~ ') < 1e-100 / ' ~ scale ~ ' then 0'
-        ~ ' when abs(' ~ difference ~ ') > 1e148 / ' ~ scale ~ ' then 1e296'
-        ~ ' else power((' ~ difference ~ ') * ' ~ scale ~ ', 2) end'
-    ) %}
+    {% set unscaled %}when {{ scale }} = 0 then 0 * sign({{ difference }}){% endset %}
+    {% set underflow %}when abs({{ difference }}) < 1e-100 / {{ scale }} then 0{% endset %}
+    {% set overflow %}when abs({{ difference }}) > 1e148 / {{ scale }} then 1e296{% endset %}
+    {% set square -%}
+        case {{ unscaled }} {{ underflow }} {{ overflow }} else power(({{ difference }}) * {{ scale }}, 2) end
+    {%- endset %}
+    {% do return(square) %}
 {% endmacro %}
 
 

@@ -1,7 +1,10 @@
 {# Databricks takes these too, since dbt falls back from its adapter to Spark's. #}
 
 {% macro spark__sqlbayes_engine() %}
-    {# The JVM does not compile a method past 8 KB. A coalesce to more partitions than there are ends one, and moves no row. #}
+    {#
+        The JVM does not compile a method past 8 KB. A coalesce to more partitions than there are ends one, and moves no
+        row.
+    #}
     {% do return({
         'double': 'double', 'text': 'string', 'singles': ['float'], 'packs_rows': true, 'max_points': 1000000,
         'shared_fence': 'limit 2147483647', 'apart': ' /*+ coalesce(1000000) */', 'at_once': '/*+ repartition(1) */',

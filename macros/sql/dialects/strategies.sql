@@ -61,7 +61,8 @@
 
 {% macro duckdb__sqlbayes_strategy(options) %}
     {% set effects = sqlbayes._deleting_strategies(options) %}
-    {% do return(sqlbayes._judged_strategy(options, 'delete+insert', effects, sqlbayes._delete_insert_advice(), "'#'")) %}
+    {% set advice = sqlbayes._delete_insert_advice() %}
+    {% do return(sqlbayes._judged_strategy(options, 'delete+insert', effects, advice, "'#'")) %}
 {% endmacro %}
 
 {% macro trino__sqlbayes_strategy(options) %}
@@ -88,7 +89,10 @@
 {% endmacro %}
 
 {% macro _databricks_strategy(options, compute) %}
-    {# On a SQL warehouse insert_overwrite empties the table, unless the adapter is 1.11 or later and writes REPLACE ON. #}
+    {#
+        On a SQL warehouse insert_overwrite empties the table, unless the adapter is 1.11 or later and writes REPLACE
+        ON.
+    #}
     {% set by_partition = compute.is_cluster()
         or (compute.has_dbr_capability is defined and compute.behavior.use_replace_on_for_insert_overwrite) %}
     {% set overwritten = 'batches' if by_partition and sqlbayes._names_batch(options.get('partition_by')) else none %}
@@ -109,7 +113,10 @@
     {# dbt makes a microbatch as long as a partition, so it recounts all that the partition held. #}
     {% do return(sqlbayes._judged_strategy(
         options, 'merge',
-        {'insert_overwrite': 'batches' if by_batch and holds_one_value else none, 'microbatch': 'batches' if by_batch else none},
+        {
+            'insert_overwrite': 'batches' if by_batch and holds_one_value else none,
+            'microbatch': 'batches' if by_batch else none,
+        },
         "incremental_strategy='insert_overwrite' with one batch to a partition: a DATE batch and "
         ~ "partition_by={'field': 'batch', 'data_type': 'date'}, or an INT64 batch and a range whose interval is 1",
     )) %}
@@ -121,7 +128,8 @@
     {% set is_hive = (options.get('table_type') or 'hive') | lower == 'hive' %}
     {% set overwritten = 'batches' if is_hive and sqlbayes._names_batch(partitions) else none %}
     {% do return(sqlbayes._judged_strategy(
-        options, 'insert_overwrite', {'insert_overwrite': overwritten if partitions else 'nothing', 'microbatch': overwritten},
+        options, 'insert_overwrite',
+        {'insert_overwrite': overwritten if partitions else 'nothing', 'microbatch': overwritten},
         "a Hive table and incremental_strategy='insert_overwrite' with partitioned_by=['batch']",
     )) %}
 {% endmacro %}

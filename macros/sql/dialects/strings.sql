@@ -33,7 +33,10 @@
 {% endmacro %}
 
 
-{# The array of pieces of a text between the places where it has `separator`, an expression for a space or a control character. #}
+{#
+    The array of pieces of a text between the places where it has `separator`, an expression for a space or a control
+    character.
+#}
 {% macro _split(text, separator="' '") %}
     {% do return(adapter.dispatch('sqlbayes_split', 'sqlbayes')(text, separator)) %}
 {% endmacro %}
@@ -63,10 +66,15 @@
 {% endmacro %}
 
 
-{# The regular expression for two or more of the characters that Python calls white space. `escape` spells a code point. #}
+{#
+    The regular expression for two or more of the characters that Python calls white space. `escape` spells a code
+    point.
+#}
 {% macro _spaces_pattern(escape='\\x{####}') %}
     {% set ranges = [] %}
-    {% for span in ['0009-000D', '001C-0020', '0085', '00A0', '1680', '2000-200A', '2028-2029', '202F', '205F', '3000'] %}
+    {% for span in [
+        '0009-000D', '001C-0020', '0085', '00A0', '1680', '2000-200A', '2028-2029', '202F', '205F', '3000',
+    ] %}
         {% set ends = [] %}
         {% for point in span.split('-') %}
             {% do ends.append(escape.replace('####', point)) %}

@@ -29,10 +29,13 @@
 {% endmacro %}
 
 {% macro trino__sqlbayes_content_key(expressions) %}
-    {# Trino copies a column's expression into its only use, and cannot compile hundreds in one. So each is used twice. #}
+    {#
+        Trino copies a column's expression into its only use, and cannot compile hundreds in one. So each is used twice.
+    #}
     {% set cells = [] %}
     {% for expression in expressions %}
-        {% do cells.append('if(' ~ expression ~ ' is not null, ' ~ expression ~ ')' if modules.re.fullmatch('[a-z0-9_]+', expression) else expression) %}
+        {% set is_column = modules.re.fullmatch('[a-z0-9_]+', expression) %}
+        {% do cells.append('if(' ~ expression ~ ' is not null, ' ~ expression ~ ')' if is_column else expression) %}
     {% endfor %}
     {% do return('md5(to_utf8(json_format(cast(row(' ~ cells | join(', ') ~ ') as json))))') %}
 {% endmacro %}
@@ -74,7 +77,8 @@
 
 
 {% macro trino__sqlbayes_bucket_of(expressions, count) %}
-    {% do return('abs(mod(from_big_endian_64(xxhash64(to_utf8(json_format(cast(row(' ~ expressions ~ ') as json))))), ' ~ count ~ '))') %}
+    {% set hash %}xxhash64(to_utf8(json_format(cast(row({{ expressions }}) as json)))){% endset %}
+    {% do return('abs(mod(from_big_endian_64(' ~ hash ~ '), ' ~ count ~ '))') %}
 {% endmacro %}
 
 {% macro trino__sqlbayes_array_join(array, separator) %}
