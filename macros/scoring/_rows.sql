@@ -6,6 +6,7 @@
 {% set model, keys = plan.model, plan.row_keys or {} %}
 {% set selected = dict(plan.carried, **plan.cells) %}
 {% set pooled = sqlbayes._segment_key([], plan.cells.get('fold')) %}
+{% set hint = sqlbayes._broadcast(['segments'] if model.segments else []) %}
 {% set is_hashed = keys and not keys.key %}
 {% do selected.pop('segment_key', none) if not is_hashed %}
 {% if model.scope %}
@@ -17,8 +18,7 @@
 -- The rows to score. A number that is NaN or infinite counts as missing.
 {% endif %}
 sqlbayes_{{ 'cells_to_key' if is_hashed else 'rows' }} as {{ keys.get('evaluation', '') }}(
-    select {{ sqlbayes._broadcast(['segments'] if model.segments else []) }}
-        {{ sqlbayes._list(sqlbayes._aliased(selected)) }}
+    select {{ hint ~ '\n        ' if hint }}{{ sqlbayes._list(sqlbayes._aliased(selected)) }}
     {% if plan.packed %}
     from (
         select sqlbayes_input.*, {{ plan.packed }} as sqlbayes_row
