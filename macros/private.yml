@@ -202,7 +202,6 @@ macros:
   - {name: _drift_tables, docs: {show: false}}
   - {name: _drift_training, docs: {show: false}}
   - {name: _drop, docs: {show: false}}
-  - {name: _duckdb_column_per_feature, docs: {show: false}}
   - {name: _duckdb_ngrams, docs: {show: false}}
   - {name: _duckdb_stored_columns, docs: {show: false}}
   - {name: _duckdb_zone, docs: {show: false}}
@@ -219,7 +218,6 @@ macros:
   - {name: _ephemeral_ctes, docs: {show: false}}
   - {name: _epoch_seconds, docs: {show: false}}
   - {name: _error, docs: {show: false}}
-  - {name: _even_scans, docs: {show: false}}
   - {name: _evened_limit, docs: {show: false}}
   - {name: _every_code, docs: {show: false}}
   - {name: _evidence, docs: {show: false}}
@@ -853,7 +851,6 @@ macros:
   - {name: duckdb__sqlbayes_is_single, docs: {show: false}}
   - {name: duckdb__sqlbayes_is_stored, docs: {show: false}}
   - {name: duckdb__sqlbayes_is_text, docs: {show: false}}
-  - {name: duckdb__sqlbayes_listed_bins, docs: {show: false}}
   - {name: duckdb__sqlbayes_literal, docs: {show: false}}
   - {name: duckdb__sqlbayes_lower, docs: {show: false}}
   - {name: duckdb__sqlbayes_replace_all, docs: {show: false}}

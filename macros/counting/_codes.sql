@@ -49,6 +49,7 @@
         coalesce({{ sqlbayes._row(texts, 12) }}) as category, n
     from (
         {% if scan.is_combined %}
+        -- Counting the combinations first is quicker, while they are few enough for the cache of the processor.
         select {{ columns }}, sum(n) as n
         from (
             select {{ columns }}, {{ training.total }} as n from {{ relation }} group by {{ columns }}

@@ -5,12 +5,8 @@
 #}
 {% macro _scans(training, group) %}
     {% set features, cached_groups = group.features, sqlbayes._engine().cached_groups %}
-    {% set may_combine = cached_groups and features | length <= 32 %}
-    {% if may_combine and group.type.is_binned and features | map(attribute='bins') | max <= 100 %}
-        {% do return(sqlbayes._even_scans(features, 2, is_combined=true)) %}
-    {% endif %}
-
-    {% if may_combine and group.type.reads == 'category' and features | length > 1 and training.source.relation %}
+    {% set may_combine = cached_groups and group.type.reads == 'category' and 1 < features | length <= 32 %}
+    {% if may_combine and training.source.relation %}
         {% set columns = [] %}
         {% for feature in features %}
             {% do columns.append(training.columns[feature.index].sql) %}
@@ -30,22 +26,17 @@
     {% endif %}
 
     {# Spark groups by at most 64 columns. #}
-    {% do return(sqlbayes._even_scans(features, 48, is_combined=false)) %}
+    {% set scans = [] %}
+    {% for together in features | batch(48) %}
+        {% do scans.append(sqlbayes._scan(together, is_combined=false)) %}
+    {% endfor %}
+    {% do return(scans) %}
 {% endmacro %}
 
 
 {# The `features` that one scan counts, and whether it `is_combined`: counts their combinations first. #}
 {% macro _scan(features, is_combined) %}
     {% do return({'features': features, 'is_combined': is_combined}) %}
-{% endmacro %}
-
-
-{% macro _even_scans(features, per_scan, is_combined) %}
-    {% set scans = [] %}
-    {% for together in features | batch(per_scan) %}
-        {% do scans.append(sqlbayes._scan(together, is_combined)) %}
-    {% endfor %}
-    {% do return(scans) %}
 {% endmacro %}
 
 

@@ -1,4 +1,4 @@
-{# DuckDB's shortcuts for bins. docs/benchmarks.md has what each one gains. #}
+{# Finding bins quickly on DuckDB. docs/benchmarks.md has what the index gains. #}
 
 {% macro duckdb__sqlbayes_bin_search(features, edges, indexed) %}
     {% set sorted -%}
@@ -14,18 +14,12 @@
 
     {# An aggregate with a filter copies the input of all the others, so each feature is gathered first. #}
     {% set search = sqlbayes.default__sqlbayes_bin_search(features, edges, indexed) %}
-    {% do return(dict(search, source=sorted, lists=sqlbayes._duckdb_column_per_feature(features, 'edges'))) %}
-{% endmacro %}
-
-
-{# Select items that turn the `column` of a row per feature into a <column>_<alias> per feature. #}
-{% macro _duckdb_column_per_feature(features, column) %}
-    {% set items = [] %}
+    {% set lists = [] %}
     {% for feature in features %}
-        {% set own %}any_value(case when feature = {{ feature.literal }} then {{ column }} end){% endset %}
-        {% do items.append(own ~ ' as ' ~ column ~ '_' ~ feature.alias) %}
+        {% set own %}any_value(case when feature = {{ feature.literal }} then edges end){% endset %}
+        {% do lists.append(own ~ ' as edges_' ~ feature.alias) %}
     {% endfor %}
-    {% do return(items) %}
+    {% do return(dict(search, source=sorted, lists=lists)) %}
 {% endmacro %}
 
 
@@ -95,35 +89,4 @@
             from {{ sorted }}
         ) as indexed
     ) as listed
-{% endmacro %}
-
-
-{% macro duckdb__sqlbayes_listed_bins(name, rows, features, columns) %}
-{% set entries = [] %}
-{% for feature in features %}
-    {% do entries.append('entries_' ~ feature.alias ~ '[' ~ feature.code ~ ' + 2] as by_' ~ feature.alias) %}
-{% endfor %}
--- The points of each feature as a list in the order of its bins, since reading a list is quicker than a join.
-{{ name }}_lists as (
-    select
-        {{ sqlbayes._list(sqlbayes._duckdb_column_per_feature(features, 'entries')) }}
-    from (
-        select feature, list(struct_pack({{ columns | join(', ') }}) order by category) as entries
-        from (
-            select feature, unnest(range(-1, max(category) + 1)) as category
-            from {{ name }}_lookup
-            group by feature
-        ) as bins
-        left join {{ name }}_lookup using (feature, category)
-        group by feature
-    ) as listed
-),
-
--- Lists count from 1, and these start with the bin -1 of a missing cell, so a bin is at the place bin + 2.
-{{ name }}_listed as {{ sqlbayes._inlined() }}(
-    select
-        {{ sqlbayes._list(['coded.*'] + entries) }}
-    from {{ rows }} as coded
-    cross join {{ name }}_lists
-),
 {% endmacro %}
