@@ -32,6 +32,7 @@ lint: $(UV)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/python scripts/lint_macros.py
 
 test-postgres test-spark test-trino: test-%: $(UV)
 	$(SYNC) --group $*
