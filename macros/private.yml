@@ -223,6 +223,7 @@ macros:
   - {name: _evidence, docs: {show: false}}
   - {name: _evidence_limit, docs: {show: false}}
   - {name: _exact, docs: {show: false}}
+  - {name: _example_weight, docs: {show: false}}
   - {name: _examples, docs: {show: false}}
   - {name: _explode, docs: {show: false}}
   - {name: _extract, docs: {show: false}}
@@ -292,7 +293,6 @@ macros:
   - {name: _has_known_label, docs: {show: false}}
   - {name: _hash_integer, docs: {show: false}}
   - {name: _hashed_rows, docs: {show: false}}
-  - {name: _held_out_losses, docs: {show: false}}
   - {name: _held_out_numbers, docs: {show: false}}
   - {name: _held_shape, docs: {show: false}}
   - {name: _helper_of, docs: {show: false}}
@@ -457,6 +457,7 @@ macros:
   - {name: _or_missing, docs: {show: false}}
   - {name: _other_sort, docs: {show: false}}
   - {name: _outcomes, docs: {show: false}}
+  - {name: _outlier_limit, docs: {show: false}}
   - {name: _outline_query, docs: {show: false}}
   - {name: _output_name, docs: {show: false}}
   - {name: _over_segments, docs: {show: false}}
@@ -586,6 +587,7 @@ macros:
   - {name: _scorecard, docs: {show: false}}
   - {name: _scores, docs: {show: false}}
   - {name: _scratch_table, docs: {show: false}}
+  - {name: _search_text_alpha, docs: {show: false}}
   - {name: _searched_bin, docs: {show: false}}
   - {name: _seconds, docs: {show: false}}
   - {name: _segment_column_names, docs: {show: false}}
@@ -619,6 +621,7 @@ macros:
   - {name: _snapshot_settings, docs: {show: false}}
   - {name: _softmax, docs: {show: false}}
   - {name: _softmax_after_step, docs: {show: false}}
+  - {name: _softmax_of_evidence, docs: {show: false}}
   - {name: _sort_of, docs: {show: false}}
   - {name: _sorted_array, docs: {show: false}}
   - {name: _source, docs: {show: false}}
@@ -642,6 +645,7 @@ macros:
   - {name: _steadied, docs: {show: false}}
   - {name: _step, docs: {show: false}}
   - {name: _store, docs: {show: false}}
+  - {name: _store_evidence, docs: {show: false}}
   - {name: _store_next_direction, docs: {show: false}}
   - {name: _stored_edges, docs: {show: false}}
   - {name: _stored_model, docs: {show: false}}
@@ -656,7 +660,6 @@ macros:
   - {name: _suggestion, docs: {show: false}}
   - {name: _suggestions, docs: {show: false}}
   - {name: _sum_of_present, docs: {show: false}}
-  - {name: _surprise_limit, docs: {show: false}}
   - {name: _tag_separator, docs: {show: false}}
   - {name: _tag_steps, docs: {show: false}}
   - {name: _tag_text, docs: {show: false}}
@@ -708,6 +711,7 @@ macros:
   - {name: _unsupported, docs: {show: false}}
   - {name: _upper_bound, docs: {show: false}}
   - {name: _usable_weight, docs: {show: false}}
+  - {name: _validation_losses, docs: {show: false}}
   - {name: _verdict, docs: {show: false}}
   - {name: _version_number, docs: {show: false}}
   - {name: _version_rows, docs: {show: false}}

@@ -3,14 +3,17 @@
     size of the model's, since weights that are fitted to other rows' statistics do not suit the model's.
 #}
 {% macro _class_sizes(model, source) %}
-    {% set weight = sqlbayes._weight_of(source, model.sample_weight) if model.sample_weight else sqlbayes._cast(1, 'double') %}
     {% set query %}{% call sqlbayes._query('sizes') %}
 sqlbayes_sides as (
-    select {{ sqlbayes._label_text(model, source) }} as class_text, {{ sqlbayes._cast(1, 'double') }} as given_rows, {{ weight }} as given, 0 as trained
+    select
+        {{ sqlbayes._label_text(model, source) }} as class_text, {{ sqlbayes._cast(1, 'double') }} as given_rows,
+        {{ sqlbayes._example_weight(model, source) }} as given, 0 as trained
     from (select * from {{ source.sql }}) as source
     where {{ sqlbayes._known_examples(model, source) }}
     union all
-    select {{ sqlbayes._text_of('class_label', model.label_family) }}, 0, 0, n from {{ model.table }} as stored where kind = 'class'
+    select {{ sqlbayes._text_of('class_label', model.label_family) }}, 0, 0, n
+    from {{ model.table }} as stored
+    where kind = 'class'
 ),
 select ':' || class_text as class_text, sum(given_rows) as given_rows, sum(given) as given, sum(trained) as trained
 from sqlbayes_sides
@@ -21,7 +24,9 @@ group by class_text
         {% set given, trained = given | float, trained | float %}
         {% if (given - trained) | abs > 1e-9 * trained %}
             {% do sqlbayes._refuse_other_rows(
-                model, source, "the class '" ~ text[1:] ~ "' counts " ~ given | round(6) ~ ' there and ' ~ trained | round(6) ~ ' in the model'
+                model, source,
+                "the class '" ~ text[1:] ~ "' counts " ~ given | round(6) ~ ' there and '
+                ~ trained | round(6) ~ ' in the model'
             ) %}
         {% endif %}
         {% do sizes.update({text[1:]: {'rows': rows | int, 'weight': given}}) %}
@@ -35,6 +40,14 @@ group by class_text
         source.name ~ ' does not hold the rows that trained ' ~ model.name ~ ': ' ~ difference ~ '. '
         ~ 'Pass the training rows, or fit the model on these.'
     ) %}
+{% endmacro %}
+
+
+{% macro _example_weight(model, source) %}
+    {% if model.sample_weight %}
+        {% do return(sqlbayes._weight_of(source, model.sample_weight)) %}
+    {% endif %}
+    {% do return(sqlbayes._cast(1, 'double')) %}
 {% endmacro %}
 
 

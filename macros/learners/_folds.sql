@@ -1,9 +1,9 @@
-{# Dealing the training rows into folds, so that no row is judged by a model that saw it, or saw one that belongs with it. #}
+{# Dealing the rows into folds, so that none is scored by a model that saw it, or saw one that belongs with it. #}
 
 {#
-    What the folds keep together: a key's rows, or else a day's. Returns SQL for a row's `fold`, which is NULL for a row
-    that has no key or time; the `count` of groups, up to one more than `_few_groups`; and the `subject` of a message.
-    They are none if the rows are dealt by their cells.
+    What the folds keep together: a key's rows, or else a day's. Returns the `fold`, as SQL for a row's `draw` (NULL if
+    it has no key or time) and the draw at which each fold `starts`; the `count` of groups, up to one more than
+    `_few_groups`; and the `subject` of a message. They are none if the rows are dealt by their cells.
 #}
 {% macro _fold_groups(task, folds) %}
     {% set model, source, ungrouped = task.model, task.source, {'fold': none, 'count': none, 'subject': none} %}
@@ -29,7 +29,8 @@
     {% set is_few, starts = draws | length <= sqlbayes._few_groups(), [] %}
     {% set used = [folds, draws | length] | min %}
     {% for fold in range(used) %}
-        {% do starts.append(draws[fold * draws | length // used] if is_few else fold * sqlbayes._draw_range() // used) %}
+        {% set even_start = fold * sqlbayes._draw_range() // used %}
+        {% do starts.append(draws[fold * draws | length // used] if is_few else even_start) %}
     {% endfor %}
     {% do return({
         'fold': {'draw': sqlbayes._draw('folds', [text]), 'starts': starts}, 'count': draws | length,
@@ -39,8 +40,8 @@
 
 
 {#
-    The source's cells under generated names: {selected: {name: expression}, compared: as `_repeats` takes them}, and the
-    `columns` and `aliases` with which the dealt rows serve as a source.
+    The source's cells under generated names: {selected: {name: expression}, compared: as `_repeats` takes them},
+    and the `columns` and `aliases` with which the dealt rows serve as a source.
 #}
 {% macro _dealt_cells(model, source) %}
     {% set selected, compared, aliases, columns = {}, [], {}, {} %}
@@ -60,7 +61,9 @@
     {% for cell in compared %}
         {% do columns.update({sqlbayes._fold_case(cell.name): 'double' if cell.form == 'number' else 'text'}) %}
     {% endfor %}
-    {% for alias, name, family in [(model.label, 'class_text', 'text'), ('(fold)', 'fold', 'integer'), ('(weight)', 'weight', 'double')] %}
+    {% for alias, name, family in [
+        (model.label, 'class_text', 'text'), ('(fold)', 'fold', 'integer'), ('(weight)', 'weight', 'double'),
+    ] %}
         {% do columns.update({sqlbayes._fold_case(name): family}) %}
         {% do aliases.update({alias: sqlbayes._fold_case(name)}) %}
     {% endfor %}
@@ -83,7 +86,7 @@
     {% set selected = dict(
         cells.selected,
         class_text=sqlbayes._label_text(model, source),
-        weight=sqlbayes._weight_of(source, model.sample_weight) if model.sample_weight else sqlbayes._cast(1, 'double'),
+        weight=sqlbayes._example_weight(model, source),
         key_draw=groups.draw if groups else sqlbayes._cast('null', 'integer'),
     ) %}
 
@@ -148,7 +151,8 @@ sqlbayes_observed as (
         hashed.*, coalesce(is_copied, false) as is_copied, coalesce(credit, 1) as credit,
         coalesce(observations * copies / row_count, 1) as observations,
     {% if is_sampled %}
-        least(sum(mass * {{ sqlbayes._case('hashed.class_text', classes, rates) }}) over (partition by hashed.pattern), 1) as chance
+        {% set rate = sqlbayes._case('hashed.class_text', classes, rates) %}
+        least(sum(mass * {{ rate }}) over (partition by hashed.pattern), 1) as chance
     {% else %}
         1 as chance
     {% endif %}
@@ -157,17 +161,23 @@ sqlbayes_observed as (
 ),
 
 -- Equal rows are cut into a piece for each observation or, if they are more than the folds, a piece for each fold.
-{{ sqlbayes._step('cut', 'observed', [
-    'case when key_fold is null then greatest(least(ceil(observations - 1e-9), ' ~ folds ~ '), 1) else 1 end as pieces',
-    'key_fold is null and observations > ' ~ folds ~ ' as is_spread',
-]) }}
+sqlbayes_cut as (
+    select
+        *,
+        case
+            when key_fold is null then greatest(least(ceil(observations - 1e-9), {{ folds }}), 1) else 1
+        end as pieces,
+        key_fold is null and observations > {{ folds }} as is_spread
+    from sqlbayes_observed
+    {{ sqlbayes._fence() }}
+),
 
+{% set takes_remainder %}slot = mod({{ sqlbayes._draw('folds', identity) }}, {{ folds }}){% endset %}
+{% set spread_part = sqlbayes._share_of_set(sqlbayes._number(1 / folds), takes_remainder, 'observations') %}
 sqlbayes_pieces as (
     select
         cut.*, slot, {{ sqlbayes._draw('folds', identity + [sqlbayes._cast('slot', 'text')]) }} as draw,
-        case when is_spread then {{ sqlbayes._share_of_set(
-            sqlbayes._number(1 / folds), 'slot = mod(' ~ sqlbayes._draw('folds', identity) ~ ', ' ~ folds ~ ')', 'observations',
-        ) }} else 1e0 / pieces end as part
+        case when is_spread then {{ spread_part }} else 1e0 / pieces end as part
     from sqlbayes_cut as cut
     inner join ({{ sqlbayes._integers(0, folds - 1) }}) as slots on slot < pieces
 ),
@@ -176,7 +186,11 @@ sqlbayes_dealt as (
     select
         {{ names }}, draw, row_hash, copies * weight * part as weight,
         copies * weight * part * credit / chance / first_chance as credited,
-        coalesce(key_fold, case when is_copied then mod(pattern, {{ folds }}) when is_spread then slot else mod(draw, {{ folds }}) end) as fold,
+        coalesce(key_fold, case
+            when is_copied then mod(pattern, {{ folds }})
+            when is_spread then slot
+            else mod(draw, {{ folds }})
+        end) as fold,
         case when chance * 1000003 > mod(pattern, 1000003) then observations * part end as drawn,
         greatest(copies - observations, 0) * part as spare_copies
     from sqlbayes_pieces
@@ -185,7 +199,9 @@ sqlbayes_dealt as (
 select
     {{ names }}, cast(fold as integer) as fold, weight, drawn as observations, spare_copies,
     row_number() over (order by case when drawn > 0 then 0 else 1 end, draw, row_hash) as row_id,
-    case when drawn > 0 then credited * sum(drawn) over () / sum(case when drawn > 0 then credited end) over () end as importance
+    case
+        when drawn > 0 then credited * sum(drawn) over () / sum(case when drawn > 0 then credited end) over ()
+    end as importance
 from sqlbayes_dealt
 {{ 'where drawn > 0' if not groups }}
     {% endcall %}{% endset %}

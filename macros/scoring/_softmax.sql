@@ -1,9 +1,9 @@
 {#
     From sqlbayes_scores to sqlbayes_softmax, which adds each class's gap (behind the best score) and odds, and the
     row's leader and total. A class's probability is odds / total. Subtracting the best first keeps exp() in range.
-    With `log_odds` it adds what `_log_odds` needs.
+    With `log_odds` it adds what `_log_odds` needs. Without the leader, the narrow layout saves a window function.
 #}
-{% macro _softmax(plan, log_odds=false, scores='scores') %}
+{% macro _softmax(plan, log_odds=false, scores='scores', with_leader=true) %}
 {% set best = [sqlbayes._across(plan, 'max', 'score@') ~ ' as best'] %}
 {% if plan.can_vanish %}
     {% do best.append(sqlbayes._across(plan, 'max', 'log_prior@') ~ ' as best_prior') %}
@@ -15,7 +15,7 @@
 {{ '-- A score under -1e290 is a probability of 0. If all are, the priors decide.' if plan.can_vanish }}
 {{ sqlbayes._step('gaps', 'best', sqlbayes._each_class(plan, sqlbayes._gap(plan) ~ ' as gap@')) }}
 -- Odds against the best class keep exp() in range. The first class within rounding of the best leads.
-{{ sqlbayes._step('odds', 'gaps', odds + [leader ~ ' as leader']) }}
+{{ sqlbayes._step('odds', 'gaps', odds + ([leader ~ ' as leader'] if with_leader else [])) }}
 {% if log_odds %}
     {% set others_gap %}case when leader = # then {{ sqlbayes._bounds().widest }} else gap@ end{% endset %}
     {% set others_odds %}case when leader = # then 0 else {{ sqlbayes._odds('gap@ - second_gap') }} end{% endset %}

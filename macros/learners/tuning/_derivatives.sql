@@ -3,8 +3,8 @@
     {point, loss, gradient, hessian}. The Hessian is a list of sparse rows, {column: value}.
 
     With p the softmax of log_prior + share * offset + sum of weight * x, and c = x less its mean under p within a row:
-    the gradient is -sum(positive * c) for a weight and sum(share * (weight * p - positive)) for an offset, and the Hessian is
-    the covariance under p of the x and the class indicators.
+    the gradient is -sum(positive * c) for a weight and sum(share * (weight * p - positive)) for an offset, and the
+    Hessian is the covariance under p of the x and the class indicators.
 #}
 {% macro _derivatives(model, evidence, point, limit) %}
     {% set features = model.features | length %}
@@ -53,40 +53,43 @@
     {% set classes = range(1, model.classes | length + 1) %}
     {% set centered = sqlbayes._each('c_#', indexes) %}
     {% set none_per_feature = sqlbayes._each('0', indexes) | join(', ') %}
-    {# Pairs of classes would be too many with hundreds of them. An inexact Hessian slows the search but does not move its end. #}
+    {# Hundreds of classes have too many pairs. An inexact Hessian slows the search but does not move its end. #}
     {% set has_pairs = classes | length <= 100 %}
-    {% set trusted = 'case when surprise <= ' ~ sqlbayes._number(limit * (1 + 1e-9)) ~ ' then positive else 0 end' %}
-    {% set per_row = 'over (partition by row_key)' %}
+    {% set trusted -%}
+        case when plain_gap <= {{ sqlbayes._number(limit * (1 + 1e-9)) }} then positive else 0 end
+    {%- endset %}
+    {% set likely = '(select * from sqlbayes_centered where p > 1e-15) as likely' %}
 
     {% set query %}{% call sqlbayes._query('derivatives') %}
 sqlbayes_scores as (
     select
         evidence.*, {{ sqlbayes._score_at(model, point) }} as score,
-        {{ trusted }} as trusted, sum({{ trusted }}) {{ per_row }} as weight
+        {{ trusted }} as trusted, sum({{ trusted }}) over (partition by row_key) as weight
     from {{ evidence }} as evidence
 ),
-{{ sqlbayes._step('gaps', 'scores', ['max(score) ' ~ per_row ~ ' - score as gap']) }}
-{{ sqlbayes._step('totals', 'gaps', ['sum(' ~ sqlbayes._odds('gap', 60) ~ ') ' ~ per_row ~ ' as total']) }}
-{{ sqlbayes._step('softmax', 'totals', [sqlbayes._odds('gap', 60) ~ ' / total as p']) }}
+{{ sqlbayes._softmax_of_evidence(model) }}
+{# A tiny probability counts as 0, since PostgreSQL stops at a product that underflows. #}
+{{ sqlbayes._step('probabilities', 'softmax', ['case when gap < 60 then odds / total else 0 end as p']) }}
 sqlbayes_centered as {{ sqlbayes._materialized() }}(
     select
-        {{ sqlbayes._list(
-            ['row_key', 'class_index', 'trusted as positive', 'share', 'p', 'weight * p as expected', 'gap + ln(total) as loss']
-            + sqlbayes._each('x_# - sum(p * x_#) ' ~ per_row ~ ' as c_#', indexes)
-        ) }}
-    from sqlbayes_softmax
+        row_key, class_index, trusted as positive, share, p, weight * p as expected, gap + ln(total) as loss,
+        {{ sqlbayes._list(sqlbayes._each('x_# - sum(p * x_#) over (partition by row_key) as c_#', indexes)) }}
+    from sqlbayes_probabilities
 ),
 
 sqlbayes_cells as (
-    {{ sqlbayes._unpivot('(select * from sqlbayes_centered where p > 1e-15) as likely', ['expected'] + centered, {'i': indexes, 'c': centered}) }}
+    {{ sqlbayes._unpivot(likely, ['expected'] + centered, {'i': indexes, 'c': centered}) }}
 ),
 
-select 'gradient' as block, class_index as i, 0 as j, sum(positive * loss) as a, sum(share * (expected - positive)) as b,
+select
+    'gradient' as block, class_index as i, 0 as j, sum(positive * loss) as a, sum(share * (expected - positive)) as b,
     {{ sqlbayes._each('-sum(positive * c_#) as v_#', indexes) | join(', ') }}
 from sqlbayes_centered
 group by class_index
 union all
-select 'mixed', class_index, 0, sum(share * share * expected * (1 - p)), 0, {{ sqlbayes._each('sum(share * expected * c_#)', indexes) | join(', ') }}
+select
+    'mixed', class_index, 0, sum(share * share * expected * (1 - p)), 0,
+    {{ sqlbayes._each('sum(share * expected * c_#)', indexes) | join(', ') }}
 from sqlbayes_centered
 group by class_index
 union all
@@ -95,7 +98,9 @@ from sqlbayes_cells
 group by i
 {% if has_pairs %}
 union all
-select 'offsets', one.class_index, other.class_index, -sum(one.share * one.share * one.expected * other.p), 0, {{ none_per_feature }}
+select
+    'offsets', one.class_index, other.class_index, -sum(one.share * one.share * one.expected * other.p), 0,
+    {{ none_per_feature }}
 from sqlbayes_centered as one
 inner join sqlbayes_centered as other on other.row_key = one.row_key and other.class_index > one.class_index
 where one.p > 1e-7 and other.p > 1e-7

@@ -3,7 +3,7 @@
     stops once the loss is known well enough to compare.
 #}
 {% macro _newton(model, evidence, start, rough=false) %}
-    {% set steps, limit = var('sqlbayes_max_steps', 60), sqlbayes._surprise_limit(evidence) %}
+    {% set steps, limit = var('sqlbayes_max_steps', 60), sqlbayes._outlier_limit(evidence) %}
     {# The inexact Hessian of many classes would spend most of its steps on digits that no prediction shows. #}
     {% set tolerance = 1e-4 if rough or model.classes | length > 100 else 1e-9 %}
     {% set state = namespace(at=sqlbayes._derivatives(model, evidence, start, limit), step=none) %}
@@ -26,8 +26,9 @@
     {% endfor %}
     {% if not rough %}
         {% do exceptions.warn(
-            'sqlbayes: tuning ' ~ model.name ~ ' stopped at its last step, number ' ~ steps ~ ', before the weights had settled. '
-            ~ 'They are the best that it found. The variable sqlbayes_max_steps allows more.'
+            'sqlbayes: tuning ' ~ model.name ~ ' stopped at its last step, number ' ~ steps
+            ~ ', before the weights had settled. They are the best that it found. '
+            ~ 'The variable sqlbayes_max_steps allows more.'
         ) %}
     {% endif %}
     {% do return(state.at.point) %}
@@ -82,7 +83,8 @@
         {% do free_part.append(dict(row.items() | selectattr(0, 'in', free)) if loop.index0 in free else {}) %}
     {% endfor %}
     {% set state = namespace(
-        x=guess, residual=sqlbayes._add(gradient, sqlbayes._product(matrix, guess), 1), direction=guess, size=none, done=false,
+        x=guess, residual=sqlbayes._add(gradient, sqlbayes._product(matrix, guess), 1),
+        direction=guess, size=none, done=false,
     ) %}
     {% set goal = -sqlbayes._dot(sqlbayes._downhill(gradient, scales), gradient) * precision * precision %}
     {% for iteration in range([2 * matrix | length, 200] | min) %}
@@ -91,7 +93,8 @@
         {% set size = -sqlbayes._dot(scaled, state.residual) %}
         {% set state.done = size <= goal or size < 1e-28 %}
         {% if not state.done %}
-            {% set state.direction = scaled if loop.first else sqlbayes._add(scaled, state.direction, size / state.size) %}
+            {% set state.direction = scaled
+                if loop.first else sqlbayes._add(scaled, state.direction, size / state.size) %}
             {% set pushed = sqlbayes._product(free_part, state.direction) %}
             {% set curvature = sqlbayes._dot(state.direction, pushed) %}
             {% set state.done = curvature <= 0 %}
@@ -131,13 +134,14 @@
     {% do return(total.sum) %}
 {% endmacro %}
 
-{# A matrix of sparse rows times a vector. Six entries at a time, since Jinja's sandbox makes each use of `total` slow. #}
+{# A matrix of sparse rows times a vector. Six entries at a time, since each use of `total` is slow in Jinja. #}
 {% macro _product(matrix, vector) %}
     {% set result, total = [], namespace() %}
     {% for row in matrix %}
         {% set total.sum = 0 %}
         {% for (i, a), (j, b), (k, c), (l, d), (m, e), (n, f) in row.items() | batch(6, (0, 0)) %}
-            {% set total.sum = total.sum + a * vector[i] + b * vector[j] + c * vector[k] + d * vector[l] + e * vector[m] + f * vector[n] %}
+            {% set total.sum = total.sum + a * vector[i] + b * vector[j] + c * vector[k]
+                + d * vector[l] + e * vector[m] + f * vector[n] %}
         {% endfor %}
         {% do result.append(total.sum) %}
     {% endfor %}

@@ -2,7 +2,8 @@
 
 {# A model table of the dealt rows whose batches are the folds, with the bin edges of the model that is being tuned. #}
 {% macro _fold_counts(model, rows) %}
-    {% set training = sqlbayes._training(dict(model.settings, batch='(fold)', sample_weight='(weight)'), rows, frozen=model.table) %}
+    {% set settings = dict(model.settings, batch='(fold)', sample_weight='(weight)') %}
+    {% set training = sqlbayes._training(settings, rows, frozen=model.table) %}
     {% set query %}{% call sqlbayes._query('folds') %}
 {{ sqlbayes._examples(training) }}
 {{ sqlbayes._trained(training) }}
@@ -18,10 +19,10 @@ select * from sqlbayes_trained where n is not null
     {% for column in [{'sql': 'class_label', 'family': model.label_family}] + model.segments %}
         {% do typed.update({column.sql: sqlbayes._text_of(column.sql, column.family)}) %}
     {% endfor %}
-    {% do return(
-        'select kind, feature, ' ~ sqlbayes._exact('category') ~ ' as category, ' ~ sqlbayes._aliased(typed) | join(', ')
-        ~ ',\n        ' ~ sign ~ 'n as n, mean, ' ~ sign ~ 'm2 as m2, minimum, maximum, ' ~ ('batch' if sign else 'slot') ~ ' as fold\n    from ' ~ table
-    ) %}
+    select
+        kind, feature, {{ sqlbayes._exact('category') }} as category, {{ sqlbayes._aliased(typed) | join(', ') }},
+        {{ sign }}n as n, mean, {{ sign }}m2 as m2, minimum, maximum, {{ 'batch' if sign else 'slot' }} as fold
+    from {{ table }}
 {% endmacro %}
 
 
@@ -35,11 +36,12 @@ select * from sqlbayes_trained where n is not null
 {% endmacro %}
 
 
-{# A feature of which the dealt rows' `counts` hold more than the model does or, if they are the `whole` source, other values. #}
+{# A feature of which the folds' `counts` hold more than the model or, if they are the `whole` source, other values. #}
 {% macro _differing_feature(model, counts, whole) %}
+    {% set stored %}{{ model.table }} as stored cross join (select 0 as slot) as once where n is not null{% endset %}
     {% set query %}{% call sqlbayes._query('differences') %}
 sqlbayes_sides as (
-    {{ sqlbayes._spelled_statistics(model, model.table ~ ' as stored cross join (select 0 as slot) as once where n is not null') }}
+    {{ sqlbayes._spelled_statistics(model, stored) }}
     union all
     {{ sqlbayes._spelled_statistics(sqlbayes._as_dealt(model), counts, '-') }}
 ),
@@ -48,10 +50,12 @@ from sqlbayes_sides
 where feature is not null
 group by feature, category, class_label
 {% if whole %}
-having abs(sum(n)) > 1e-9 * sum(abs(n)) or abs(sum(n * mean)) > 1e-7 * sum(abs(n) * greatest(abs(minimum), abs(maximum)))
+having abs(sum(n)) > 1e-9 * sum(abs(n))
+    or abs(sum(n * mean)) > 1e-7 * sum(abs(n) * greatest(abs(minimum), abs(maximum)))
 {% else %}
 having sum(n) < -1e-9 * sum(abs(n))
-    or min(minimum) < min(case when n > 0 then minimum end) or max(maximum) > max(case when n > 0 then maximum end)
+    or min(minimum) < min(case when n > 0 then minimum end)
+    or max(maximum) > max(case when n > 0 then maximum end)
 {% endif %}
     {% endcall %}{% endset %}
     {% set rows = run_query(query ~ ' order by 1 limit 1').rows %}
@@ -60,11 +64,12 @@ having sum(n) < -1e-9 * sum(abs(n))
 
 
 {#
-    A folded model: for each fold, the model's statistics less the `counts` of that fold's rows. A kind's bins are joined by
-    its `fold_coarsening`, since every fold and segment pays for their points again.
+    A folded model: for each fold, the model's statistics less the `counts` of that fold's rows. A kind's bins are
+    joined by its `fold_coarsening`, since every fold and segment pays for their points again.
 #}
 {% macro _fold_models(model, counts, folds) %}
-    {% set keys = ['fold', 'kind', 'feature', 'category', 'class_label'] + model.segments | map(attribute='sql') | list %}
+    {% set segments = model.segments | map(attribute='sql') | list %}
+    {% set keys = ['fold', 'kind', 'feature', 'category', 'class_label'] + segments %}
     {% set slots = '(' ~ sqlbayes._integers(0, folds - 1) ~ ') as slots' %}
     {% set coarsened = model.groups | selectattr('fold_coarsening') | list %}
     {% set query %}{% call sqlbayes._query('models') %}
@@ -100,18 +105,27 @@ from (
 cross join {{ slots }}
 where true
     {% for group in coarsened %}
-    and (feature not in ({{ group.features | map(attribute='literal') | join(', ') }}) or mod(place, {{ group.fold_coarsening }}) = 0)
+    and (
+        feature not in ({{ group.features | map(attribute='literal') | join(', ') }})
+        or mod(place, {{ group.fold_coarsening }}) = 0
+    )
     {% endfor %}
     {% endcall %}{% endset %}
     {% do return(query) %}
 {% endmacro %}
 
 
-{# For each feature, the part of a class's offset that comes with one unit of its evidence. An average row gets all of it. #}
+{# For each feature, the part of a class's offset that comes with one unit of its evidence. An average row gets all. #}
 {% macro _offset_shares(model) %}
-    {% set amounts = model.groups | selectattr('cell', 'eq', 'amount') | map(attribute='kind') | list %}
+    {# A cell that earns a slope is an amount, and holds that many units. #}
+    {% set amounts = [] %}
+    {% for group in model.groups if 'slope' in group.type.coefficients %}
+        {% do amounts.append(group.kind) %}
+    {% endfor %}
     {% set query %}
-        select ':' || coalesce(feature, '') as feature, sum(n * case when kind in ('{{ amounts | join("', '") }}') then mean else 1 end) as amount
+        select
+            ':' || coalesce(feature, '') as feature,
+            sum(n * case when kind in ('{{ amounts | join("', '") }}') then mean else 1 end) as amount
         from {{ model.table }} as stored
         where kind = 'class' or (n is not null and (category is not null or mean is not null))
         group by feature
@@ -129,19 +143,32 @@ where true
 
 
 {#
-    A row per sampled row and class: row_key, class_index, log_prior, x_<index> (each feature's points under the other
-    folds), `share` (how much evidence the row holds, 1 on average), `positive` (the row's importance, if it is of this
-    class), `judged` (the same, in the folds that are) and `surprise` (how far the untuned model puts this class behind its choice).
+    A row for each class and each of about `sample` of the dealt `rows`: row_key, class_index, log_prior, and
+
+    x_<index>           each feature's points under the model of the other folds
+    share               how much evidence the row holds, 1 on average
+    positive            the row's importance, if it is of this class
+    validation_weight   the same, in the first `validation_folds` folds
+    plain_gap           how far the untuned model puts this class behind its choice
 #}
-{% macro _evidence(model, models, rows, shares) %}
-    {% set factor = sqlbayes._subsample(rows, rows.wanted, 'source.') %}
+{% macro _evidence(model, models, rows, sample, validation_folds, shares) %}
+    {% set factor = sqlbayes._subsample(rows, sample, 'source.') %}
+    {% set folded = dict(sqlbayes._as_dealt(model), table=models, folded=true, scope=['segment']) %}
     {% set plan = sqlbayes._plan(
-        dict(sqlbayes._as_dealt(model), table=models, folded=true, scope=['segment']), rows, shape='narrow', fold='source.fold',
-        carried={'actual': sqlbayes._index_of_class(model, sqlbayes._exact('source.class_text')), 'importance': 'source.importance * ' ~ factor},
+        folded, rows, shape='narrow', fold='source.fold',
+        carried={
+            'actual': sqlbayes._index_of_class(model, sqlbayes._exact('source.class_text')),
+            'importance': 'source.importance * ' ~ factor,
+        },
         conditions=['source.importance is not null', factor ~ ' > 0'],
     ) %}
-    {% set indexes, literals = model.features | map(attribute='index') | list, model.features | map(attribute='literal') | list %}
+    {% set indexes = model.features | map(attribute='index') | list %}
     {% set score = sqlbayes._chain(['log_prior'] + sqlbayes._each('x_#', indexes), '+') %}
+    {# Only differences between classes matter. The floor keeps one wild value from setting every step's size. #}
+    {% set relative_points -%}
+        case when x_# > {{ sqlbayes._bounds().impossible }}
+            then greatest(x_# - max(x_#) over (partition by pivoted.row_key), -1e4) else -1e4 end as x_#
+    {%- endset %}
 
     {% set query %}{% call sqlbayes._query('evidence') %}
 {{ sqlbayes._open_model(plan.model) }}
@@ -162,21 +189,18 @@ sqlbayes_outcomes as (
     select row_key, actual, sum(importance) as importance, max(fold) as fold from sqlbayes_rows group by row_key, actual
 ),
 
-{% set best = 'max(x_#) over (partition by pivoted.row_key)' %}
-{# Only differences between classes matter. The floor keeps one wild value from setting every step's size. #}
 sqlbayes_relative as (
     select
-        {{ sqlbayes._list([
-            'pivoted.row_key, pivoted.class_index, log_prior, least(share, 1e4) as share', 'coalesce(outcomes.importance, 0) as positive',
-            'case when outcomes.fold < ' ~ rows.judged_folds ~ ' then outcomes.importance else 0 end as judged',
-        ] + sqlbayes._each(
-            'case when x_# > ' ~ sqlbayes._bounds().impossible ~ ' then greatest(x_# - ' ~ best ~ ', -1e4) else -1e4 end as x_#', indexes,
-        )) }}
+        pivoted.row_key, pivoted.class_index, log_prior, least(share, 1e4) as share,
+        coalesce(outcomes.importance, 0) as positive,
+        case when outcomes.fold < {{ validation_folds }} then outcomes.importance else 0 end as validation_weight,
+        {{ sqlbayes._list(sqlbayes._each(relative_points, indexes)) }}
     from sqlbayes_pivoted as pivoted
-    left join sqlbayes_outcomes as outcomes on outcomes.row_key = pivoted.row_key and outcomes.actual = pivoted.class_index
+    left join sqlbayes_outcomes as outcomes
+        on outcomes.row_key = pivoted.row_key and outcomes.actual = pivoted.class_index
 ),
 
-select *, max({{ score }}) over (partition by row_key) - ({{ score }}) as surprise from sqlbayes_relative
+select *, max({{ score }}) over (partition by row_key) - ({{ score }}) as plain_gap from sqlbayes_relative
     {% endcall %}{% endset %}
     {% do return(query) %}
 {% endmacro %}

@@ -1,6 +1,7 @@
 {#
     Returns a model table: a snapshot of `model` without batches, with a weight per feature, an offset per class
-    and, for text, its own alpha, and with the points that result. They minimise the log loss of out-of-fold scores on `source`, the training data.
+    and, for text, its own alpha, and with the points that result. They minimise the log loss of out-of-fold scores on
+    `source`, the training data.
 #}
 {% macro tune(model, source, folds=10, sample=100000, key=none) %}
     {% set model = sqlbayes._begin('tune', model, kwargs, ['folds', 'sample', 'key']) %}
@@ -16,7 +17,8 @@
     {% endif %}
 
     {% set sizes = sqlbayes._class_sizes(task.model, task.source) %}
-    {% set tuned = sqlbayes._tuning(task, sqlbayes._deal(task, sizes, folds, [sample, sqlbayes._evidence_limit(model)] | min)) %}
+    {% set rows = sqlbayes._deal(task, sizes, folds, [sample, sqlbayes._evidence_limit(model)] | min) %}
+    {% set tuned = sqlbayes._tuning(task, rows) %}
     {% do sqlbayes._drop(task.scratch.values()) %}
     {% do sqlbayes._log_choice(model, tuned.losses, tuned.kept) %}
     {% do return(sqlbayes._snapshot('tune', task.model, sqlbayes._tuned_points(task.model, tuned))) %}
@@ -25,11 +27,21 @@
 
 {# What the snapshot stores of the result of `_tuning`: see `_snapshot`. #}
 {% macro _tuned_points(model, tuned) %}
-    {% set offset = sqlbayes._case('class_index', range(1, model.classes | length + 1), sqlbayes._doubles(tuned.offsets)) %}
+    {% set class_indexes = range(1, model.classes | length + 1) %}
+    {% set offset = sqlbayes._case('class_index', class_indexes, sqlbayes._doubles(tuned.offsets)) %}
+    {% set parts = [
+        {'kind': 'weight', 'from': 'sqlbayes_weights', 'columns': ['feature', 'value']},
+        {'kind': 'offset', 'from': 'sqlbayes_offsets', 'columns': ['feature', 'class_label', 'value']},
+    ] %}
+    {% if tuned.alpha %}
+        {% do parts.append({'kind': 'alpha', 'columns': [], 'fixed': {'value': sqlbayes._doubles([tuned.alpha])[0]}}) %}
+    {% endif %}
     {% set ctes %}
 sqlbayes_weights as (
-    {{ sqlbayes._unpivot('(select 1 as one) as once', [], {
-        'feature': model.features | map(attribute='literal') | list, 'value': sqlbayes._doubles(tuned.weights), 'share': sqlbayes._doubles(tuned.shares),
+    {{ sqlbayes._constant_rows({
+        'feature': model.features | map(attribute='literal') | list,
+        'value': sqlbayes._doubles(tuned.weights),
+        'share': sqlbayes._doubles(tuned.shares),
     }) }}
 ),
 
@@ -41,14 +53,10 @@ sqlbayes_offsets as (
 ),
     {% endset %}
     {% do return({
-        'ctes': ctes, 'settings': {},
+        'ctes': ctes, 'settings': {}, 'parts': parts,
         'model': dict(
             model, is_weighted=true, weights='sqlbayes_weights', offsets='sqlbayes_offsets',
             text_alpha=sqlbayes._number(tuned.alpha) if tuned.alpha else none,
         ),
-        'parts': [
-            {'kind': 'weight', 'from': 'sqlbayes_weights', 'columns': ['feature', 'value']},
-            {'kind': 'offset', 'from': 'sqlbayes_offsets', 'columns': ['feature', 'class_label', 'value']},
-        ] + ([{'kind': 'alpha', 'columns': [], 'fixed': {'value': sqlbayes._doubles([tuned.alpha])[0]}}] if tuned.alpha else []),
     }) %}
 {% endmacro %}
