@@ -67,6 +67,7 @@ macros:
   - {name: _by_class, docs: {show: false}}
   - {name: _by_segment, docs: {show: false}}
   - {name: _byte_order, docs: {show: false}}
+  - {name: _cached_groups, docs: {show: false}}
   - {name: _candidate_pairs, docs: {show: false}}
   - {name: _card, docs: {show: false}}
   - {name: _card_columns, docs: {show: false}}
@@ -266,6 +267,7 @@ macros:
   - {name: _formula_table, docs: {show: false}}
   - {name: _formula_terms, docs: {show: false}}
   - {name: _found_names, docs: {show: false}}
+  - {name: _fraction_family, docs: {show: false}}
   - {name: _frozen_card, docs: {show: false}}
   - {name: _frozen_category, docs: {show: false}}
   - {name: _frozen_cell, docs: {show: false}}
@@ -376,7 +378,6 @@ macros:
   - {name: _list, docs: {show: false}}
   - {name: _list_coefficients, docs: {show: false}}
   - {name: _list_terms, docs: {show: false}}
-  - {name: _listed_bins, docs: {show: false}}
   - {name: _listed_features, docs: {show: false}}
   - {name: _listed_names, docs: {show: false}}
   - {name: _literal, docs: {show: false}}
@@ -462,6 +463,7 @@ macros:
   - {name: _output_name, docs: {show: false}}
   - {name: _over_segments, docs: {show: false}}
   - {name: _overall_metrics, docs: {show: false}}
+  - {name: _own_dialect, docs: {show: false}}
   - {name: _own_segments, docs: {show: false}}
   - {name: _packed_points, docs: {show: false}}
   - {name: _packed_row, docs: {show: false}}
@@ -538,7 +540,6 @@ macros:
   - {name: _record_round, docs: {show: false}}
   - {name: _record_value, docs: {show: false}}
   - {name: _records, docs: {show: false}}
-  - {name: _references, docs: {show: false}}
   - {name: _refuse_bound, docs: {show: false}}
   - {name: _refuse_empty_side, docs: {show: false}}
   - {name: _refuse_export, docs: {show: false}}
@@ -696,6 +697,7 @@ macros:
   - {name: _type_capacity, docs: {show: false}}
   - {name: _type_checks, docs: {show: false}}
   - {name: _type_family, docs: {show: false}}
+  - {name: _type_name, docs: {show: false}}
   - {name: _type_of, docs: {show: false}}
   - {name: _types_of, docs: {show: false}}
   - {name: _unbuilt, docs: {show: false}}
@@ -815,8 +817,6 @@ macros:
   - {name: default__sqlbayes_is_fractional, docs: {show: false}}
   - {name: default__sqlbayes_is_single, docs: {show: false}}
   - {name: default__sqlbayes_is_stored, docs: {show: false}}
-  - {name: default__sqlbayes_labels, docs: {show: false}}
-  - {name: default__sqlbayes_listed_bins, docs: {show: false}}
   - {name: default__sqlbayes_literal, docs: {show: false}}
   - {name: default__sqlbayes_lower, docs: {show: false}}
   - {name: default__sqlbayes_matches, docs: {show: false}}

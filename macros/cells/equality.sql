@@ -8,7 +8,7 @@
     {% set spelled = sqlbayes._exact(text, dialect) if family in ['text', 'other', 'unknown'] else text %}
     {% if family == 'unknown' %}
         {% set is_fractional = sqlbayes._is_fractional(expression, dialect) %}
-        {% set number = sqlbayes._number_text(expression, sqlbayes._engine(dialect).fractions, dialect) %}
+        {% set number = sqlbayes._number_text(expression, sqlbayes._fraction_family(dialect), dialect) %}
         {% set either = 'case when ' ~ is_fractional ~ ' then ' ~ number ~ ' else ' ~ text ~ ' end' %}
         {% set spelled = sqlbayes._exact(either, dialect) %}
     {% elif sqlbayes._may_be_fractional(family) %}

@@ -49,7 +49,7 @@
     {% elif column.family != 'unknown' %}
         {% do return(sqlbayes._number_of(column.sql, column.family, dialect) ~ ' is not null') %}
     {% endif %}
-    {% set number = column.sql if sqlbayes._engine(dialect).fractions == 'double'
+    {% set number = column.sql if sqlbayes._fraction_family(dialect) == 'double'
         else sqlbayes._cast(sqlbayes._cast(column.sql, 'text', dialect), 'double', dialect) %}
     {% do return(
         'case when ' ~ sqlbayes._is_fractional(column.sql, dialect)

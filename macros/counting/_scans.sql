@@ -4,7 +4,7 @@
     choice affects speed alone.
 #}
 {% macro _scans(training, group) %}
-    {% set features, cached_groups = group.features, sqlbayes._engine().cached_groups %}
+    {% set features, cached_groups = group.features, sqlbayes._cached_groups() %}
     {% set may_combine = cached_groups and group.type.reads == 'category' and 1 < features | length <= 32 %}
     {% if may_combine and training.source.relation %}
         {% set columns = [] %}

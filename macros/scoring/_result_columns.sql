@@ -47,3 +47,13 @@
     {% endfor %}
     {% do return(names) %}
 {% endmacro %}
+
+
+{#
+    How to turn a class_index into its label, given a SELECT of those `pairs`: a `join` of a table with this `alias`,
+    and the `label`.
+#}
+{% macro _labels(pairs, index, alias) %}
+    {% set join %}left join ({{ pairs }}) as {{ alias }} on {{ alias }}.class_index = {{ index }}{% endset %}
+    {% do return({'join': join, 'label': alias ~ '.class_label'}) %}
+{% endmacro %}

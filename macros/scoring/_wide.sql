@@ -17,7 +17,7 @@
 {% set direct = terms | rejectattr('in_subtotal') | list %}
 
 {% set selected = [sqlbayes._row(sqlbayes._each('scored.#', carried))] if carried else [] %}
-{% do selected.append(sqlbayes._unseen_count(plan, card, terms) ~ ' as unseen') %}
+{% do selected.append(sqlbayes._unseen_count(plan, terms) ~ ' as unseen') %}
 {% for class in plan.classes %}
     {% set prior, points = card.priors[loop.index0], sqlbayes._class_terms(direct, class) %}
     {% if plan.can_vanish %}
@@ -35,7 +35,7 @@
 {{ card.ctes }}
 {% if subtotalled %}
     {% set codes = terms | selectattr('needs_code') | map(attribute='code') | list %}
-    {% set needed = carried + (['row_key'] if plan.row_keys else []) + codes + card.listed %}
+    {% set needed = carried + (['row_key'] if plan.row_keys else []) + codes %}
 {{ sqlbayes._subtotals(plan, card, subtotalled, needed | unique | list) }}
 {% endif %}
 {% set hints = sqlbayes._broadcast(card.small) ~ sqlbayes._apart() if card.small else '' %}
@@ -55,7 +55,6 @@ sqlbayes_scores as (
     points        an expression for each class, which is NULL if the cell is skipped
     in_subtotal   true if they are summed before the lookups: see `_subtotals`
     unseen        an expression that is 1 if the cell counts in unseen_features, or none if it never does
-    witness       an expression that is NULL whenever `unseen` may be 1
     needs_code    true if sqlbayes_scores reads the feature's code
 #}
 {% macro _wide_terms(plan, card) %}
@@ -75,7 +74,6 @@ sqlbayes_scores as (
                 'points': points,
                 'in_subtotal': not (type.is_coded or card.is_literal),
                 'unseen': unseen,
-                'witness': unseen and (match or 'nullif(' ~ type.is_unseen(feature.code, none) ~ ', true)'),
                 'needs_code': unseen or type.is_coded,
             }) %}
         {% endfor %}
@@ -95,13 +93,9 @@ sqlbayes_scores as (
 
 
 {# A row's unseen_features. An unknown segment counts as one. #}
-{% macro _unseen_count(plan, card, terms) %}
+{% macro _unseen_count(plan, terms) %}
     {% set counted = terms | selectattr('unseen') | list %}
     {% set count = sqlbayes._chain(counted | map(attribute='unseen') | list or ['0'], '+') %}
-    {% if counted | length > 2 and not card.is_literal %}
-        {% set are_known = sqlbayes._each('# is not null', counted | map(attribute='witness') | list) %}
-        {% set count = sqlbayes._shortcut(sqlbayes._chain(are_known, 'and'), '0', count) %}
-    {% endif %}
     {% do return(count ~ ' + ' ~ sqlbayes._is_pooled('scored.segment') if plan.model.segments else count) %}
 {% endmacro %}
 
@@ -144,5 +138,5 @@ sqlbayes_subtotals as (
         {% do return(sum) %}
     {% endif %}
     {% set whole = sqlbayes._chain(terms, '+') %}
-    {% do return(sqlbayes._shortcut(none, whole, sum)) %}
+    {% do return(sqlbayes._shortcut(whole, sum)) %}
 {% endmacro %}

@@ -8,14 +8,13 @@
     joins        the clauses that join them to the rows
     small        the aliases of those that may be broadcast
     formulas     the `joins` and `small` tables of the features that have no codes, which are joined a step earlier
-    listed       the rows' columns that stand in for joins: see `_listed_bins`
     priors       an expression for each class's log prior
     features     by a feature's index, and then for each class, the `formula` and `found` of its type's `term`
 #}
 {% macro _card(rows, is_literal=false) %}
     {% do return({
         'rows': rows, 'is_literal': is_literal, 'ctes': '', 'joins': [], 'small': [],
-        'formulas': {'joins': [], 'small': []}, 'listed': [], 'priors': [], 'features': {},
+        'formulas': {'joins': [], 'small': []}, 'priors': [], 'features': {},
     }) %}
 {% endmacro %}
 
@@ -36,7 +35,7 @@
     {% if group.type.is_list %}
 {{ sqlbayes._token_sums(plan, card, group, found_names) }}
     {% elif group.type.is_coded %}
-{{ sqlbayes._join_codes(plan, card, group) }}
+        {% do sqlbayes._join_codes(plan, card, group) %}
     {% endif %}
 {{ sqlbayes._formula_table(plan, card, group) if formula_names }}
 {% endfor %}
@@ -133,26 +132,16 @@ sqlbayes_{{ alias }} as (
 {% endmacro %}
 
 
-{# Brings each feature's row of <group>_lookup to the rows, as by_<alias>: from a list if that is quicker, or joined. #}
+{# Joins each feature's row of <group>_lookup to the rows, as by_<alias>. #}
 {% macro _join_codes(plan, card, group) %}
-    {% set aliases = sqlbayes._each('by_#', group.features | map(attribute='alias') | list) %}
-    {% if group.type.is_binned and not plan.model.scope %}
-        {% set columns = sqlbayes._each_class(plan, 'points@') %}
-        {% set listed = sqlbayes._listed_bins(group.cte, card.rows, group.features, columns) %}
-        {% if listed %}
-            {% do card.update({'rows': group.cte ~ '_listed', 'listed': card.listed + aliases}) %}
-            {% do return(listed) %}
-        {% endif %}
-    {% endif %}
     {% for feature in group.features %}
-        {% set alias = aliases[loop.index0] %}
+        {% set alias = 'by_' ~ feature.alias %}
         {% set matches = [alias ~ '.feature = ' ~ feature.literal, alias ~ '.category = scored.' ~ feature.code]
             + sqlbayes._each(alias ~ '.# = scored.#', plan.model.scope) %}
         {% set join %}left join {{ group.cte }}_lookup as {{ alias }} on {{ matches | join(' and ') }}{% endset %}
         {% do card.joins.append(join) %}
         {% do card.small.append(alias) %}
     {% endfor %}
-    {% do return('') %}
 {% endmacro %}
 
 

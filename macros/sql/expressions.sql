@@ -85,7 +85,7 @@
 
 {# One text, never NULL, that differs whenever any of the text expressions does. #}
 {% macro _joined_key(texts) %}
-    {% set parts, text_type = [], sqlbayes._engine().text %}
+    {% set parts, text_type = [], sqlbayes._type_name('text') %}
     {% for text in texts %}
         {% set part %}coalesce(cast(length({{ text }}) as {{ text_type }}) || ':' || {{ text }}, '-'){% endset %}
         {% do parts.append(part) %}

@@ -114,16 +114,6 @@ sqlbayes_{{ name }} as (
 {% endmacro %}
 
 
-{# {name: template with the name in place of @}. #}
-{% macro _references(names, template) %}
-    {% set references = {} %}
-    {% for name in names %}
-        {% do references.update({name: template.replace('@', name)}) %}
-    {% endfor %}
-    {% do return(references) %}
-{% endmacro %}
-
-
 {#
     A short lower-case word for each name, to build identifiers from. They are distinct, and hold no double underscore.
 #}

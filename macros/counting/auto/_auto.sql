@@ -81,7 +81,7 @@
 {# Where plain names are stored in upper case, a feature gets the name that its users write. #}
 {% macro _written_name(source, name) %}
     {% set written = name | lower %}
-    {% set is_folded = sqlbayes._find_column({'columns': {}}, written) == name and written not in source.columns %}
+    {% set is_folded = sqlbayes._assumed_spelling(written) == name and written not in source.columns %}
     {% do return(written if is_folded else name) %}
 {% endmacro %}
 

@@ -20,7 +20,7 @@
 
 {# What stands for `expression` in the export's `sql`. #}
 {% macro _placeholder(name, expression, verbatim, dialect) %}
-    {% if dialect in ['portable', adapter.type()] %}
+    {% if dialect in ['portable', sqlbayes._own_dialect()] %}
         {% do return(expression) %}
     {% endif %}
     {% do verbatim.update({'sqlbayes_read_' ~ name ~ '_': expression}) %}
@@ -31,7 +31,7 @@
 {# A feature's cell, from the `column` that holds it as it came. `known` are the model's categories of it. #}
 {% macro _frozen_cell(feature, column, known, verbatim, dialect) %}
     {% set reader = sqlbayes._cell_dialect(dialect) %}
-    {% set has_singles = reader != 'portable' and sqlbayes._engine(reader).singles %}
+    {% set has_singles = reader != 'portable' and sqlbayes._single_types(reader) %}
     {% set number = {'sql': column, 'family': 'unknown' if has_singles else 'fraction'} %}
     {% if feature.part == 'missing' %}
         {% set is_present = sqlbayes._is_present(number, reader) if feature.is_number else column ~ ' is not null' %}

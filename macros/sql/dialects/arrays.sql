@@ -52,19 +52,6 @@
 {% endmacro %}
 
 
-{#
-    Where reading a list is quicker than a join: CTEs ending in <name>_listed, the `rows` with a struct by_<alias> for
-    each feature, which has the `columns` that <name>_lookup holds for the row's bin. Otherwise none.
-#}
-{% macro _listed_bins(name, rows, features, columns) %}
-    {% do return(adapter.dispatch('sqlbayes_listed_bins', 'sqlbayes')(name, rows, features, columns)) %}
-{% endmacro %}
-
-{% macro default__sqlbayes_listed_bins(name, rows, features, columns) %}
-    {% do return(none) %}
-{% endmacro %}
-
-
 {# An array expression of text, in its order, without the elements listed in `literals` (SQL literals). #}
 {% macro _array_without(elements, literals) %}
     {% do return(adapter.dispatch('sqlbayes_array_without', 'sqlbayes')(elements, literals)) %}

@@ -74,10 +74,7 @@
 {% endmacro %}
 
 
-{% macro duckdb__sqlbayes_shortcut(test, quick, general) %}
-    {% if test %}
-        {% do return(general) %}
-    {% endif %}
+{% macro duckdb__sqlbayes_shortcut(quick, general) %}
     {# Checks cost more than arithmetic here, and a branch runs only on the rows that reach it. #}
     {% set either -%}
         coalesce(

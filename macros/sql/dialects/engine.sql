@@ -48,7 +48,10 @@
 {% macro _shared_fence() %}{% do return(sqlbayes._engine().shared_fence) %}{% endmacro %}
 {% macro _at_once() %}{% do return(sqlbayes._engine().at_once) %}{% endmacro %}
 {% macro _point_limit() %}{% do return(sqlbayes._engine().max_points) %}{% endmacro %}
-{% macro _single_types() %}{% do return(sqlbayes._engine().singles) %}{% endmacro %}
+{% macro _cached_groups() %}{% do return(sqlbayes._engine().cached_groups) %}{% endmacro %}
+{% macro _single_types(dialect=none) %}{% do return(sqlbayes._engine(dialect).singles) %}{% endmacro %}
+{% macro _fraction_family(dialect=none) %}{% do return(sqlbayes._engine(dialect).fractions) %}{% endmacro %}
+{% macro _own_dialect() %}{% do return(adapter.type()) %}{% endmacro %}
 
 {% macro _spells_standard_literals() %}{% do return(adapter.type() in ['duckdb', 'postgres']) %}{% endmacro %}
 
@@ -75,6 +78,8 @@
     {% endif %}
 {% endmacro %}
 
+
+{% macro _type_name(type) %}{% do return(sqlbayes._engine()[type]) %}{% endmacro %}
 
 {# `type` is 'double', 'integer', 'text' or 'timestamp'. #}
 {% macro _cast(expression, type, dialect=none) %}

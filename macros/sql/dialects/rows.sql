@@ -149,20 +149,6 @@
 {% endmacro %}
 
 
-{#
-    How to turn a class_index into its label, given a SELECT of those `pairs`: a `join` of a table with this `alias`,
-    and the `label`.
-#}
-{% macro _labels(pairs, index, alias) %}
-    {% do return(adapter.dispatch('sqlbayes_labels', 'sqlbayes')(pairs, index, alias)) %}
-{% endmacro %}
-
-{% macro default__sqlbayes_labels(pairs, index, alias) %}
-    {% set join %}left join ({{ pairs }}) as {{ alias }} on {{ alias }}.class_index = {{ index }}{% endset %}
-    {% do return({'join': join, 'label': alias ~ '.class_label'}) %}
-{% endmacro %}
-
-
 {# A hint, placed after `select`, that the tables with these aliases are small enough to send to every worker. #}
 {% macro _broadcast(aliases) %}
     {% do return(adapter.dispatch('sqlbayes_broadcast', 'sqlbayes')(aliases) if aliases else '') %}

@@ -106,12 +106,12 @@
 {% endmacro %}
 
 
-{# The value of `general`. An engine may use `quick` where `test` holds or, with no test, where `quick` is not NULL. #}
-{% macro _shortcut(test, quick, general) %}
-    {% do return(adapter.dispatch('sqlbayes_shortcut', 'sqlbayes')(test, quick, general)) %}
+{# The value of `general`. An engine may use `quick` where that is not NULL. #}
+{% macro _shortcut(quick, general) %}
+    {% do return(adapter.dispatch('sqlbayes_shortcut', 'sqlbayes')(quick, general)) %}
 {% endmacro %}
 
-{% macro default__sqlbayes_shortcut(test, quick, general) %}
+{% macro default__sqlbayes_shortcut(quick, general) %}
     {% do return(general) %}
 {% endmacro %}
 
