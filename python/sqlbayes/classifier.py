@@ -8,13 +8,15 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from . import arguments, job, methods, output, scoring, training
+from .common import output
 from .errors import UsageError, option, warn
-from .job import Data, Job, Listener
+from .operations import arguments, methods, scoring, training
+from .operations.scoring import Question
 from .reading import ROW
 from .reading.options import FileOptions
-from .runner import Profile, find_dbt
-from .scoring import Question
+from .running import job
+from .running.job import Data, Job, Listener
+from .running.runner import Profile, find_dbt
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -162,7 +164,7 @@ class NaiveBayes:
 
     def export(self, dialect: str, *, table: str = "new_rows", keep: Columns | None = None) -> str:
         """One SELECT that scores `table` with no other table. `keep` defaults to the model's own columns."""
-        from . import export
+        from .operations import export
 
         dialect = export.checked_dialect(dialect)
         source = export.checked_table(table, dialect)

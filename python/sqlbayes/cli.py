@@ -12,10 +12,10 @@ from typing import Any, NoReturn
 
 import click
 
-from . import display, flags, signals
 from .classifier import NaiveBayes
+from .command import display, flags, signals
+from .common.output import check_destination, replacing
 from .errors import ON_COMMAND_LINE, SqlbayesError, UsageError
-from .output import check_destination, replacing
 
 
 @contextmanager
@@ -204,7 +204,7 @@ def init(table: str, as_json: bool, **arguments: Any) -> None:
       sqlbayes init customers --label churned --name churn
       sqlbayes init orders --label returned --key customer_id --time ordered_at --horizon 30
     """
-    from .scaffold import scaffold
+    from .command.scaffold import scaffold
 
     with display.progress() as progress:
         outcome = scaffold(table, flags.take_fit_arguments(arguments), progress=progress, **arguments)

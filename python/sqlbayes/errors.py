@@ -32,7 +32,7 @@ def warn(message: str) -> None:
     """Log a warning, and issue it from the line that called sqlbayes."""
     LOGGER.warning(message)
     frame, level = inspect.currentframe(), 1
-    while frame and frame.f_globals.get("__package__", "") in ("sqlbayes", "sqlbayes.reading"):
+    while frame and str(frame.f_globals.get("__package__")).partition(".")[0] == "sqlbayes":
         frame, level = frame.f_back, level + 1
     warnings.warn(message, SqlbayesWarning, stacklevel=level)
 

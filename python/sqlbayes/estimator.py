@@ -17,9 +17,10 @@ from sklearn.utils import Tags, check_array, check_consistent_length, column_or_
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from . import arguments, job, methods, runner, training
 from .classifier import AS_FOUND, NaiveBayes
 from .errors import SqlbayesError, option, warn
+from .operations import arguments, methods, training
+from .running import job, runner
 
 LABEL, WEIGHT, GROUP = "sqlbayes_class", "sqlbayes_weight", "sqlbayes_group"
 

@@ -2,7 +2,7 @@
 
 import json
 
-from sqlbayes import export
+from sqlbayes.operations import export
 from support.project import literal
 
 

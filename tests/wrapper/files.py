@@ -5,7 +5,8 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from sqlbayes import FileOptions, reading, sql
+from sqlbayes import FileOptions, reading
+from sqlbayes.common import sql
 from sqlbayes.errors import ON_COMMAND_LINE
 
 

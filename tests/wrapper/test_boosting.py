@@ -15,7 +15,10 @@ import pandas as pd
 import pytest
 from markupsafe import escape
 from sklearn import metrics
-from sqlbayes import NaiveBayes, SqlbayesError, UsageError, display, methods, runner
+from sqlbayes import NaiveBayes, SqlbayesError, UsageError
+from sqlbayes.command import display
+from sqlbayes.operations import methods
+from sqlbayes.running import runner
 
 from .conftest import Trained
 from .helpers import ODD_NAME, ODD_VALUE, chart_texts, query, sqlbayes, succeeded

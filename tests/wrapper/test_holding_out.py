@@ -10,7 +10,8 @@ import pytest
 from sklearn.base import clone
 from sklearn.metrics import log_loss
 from sklearn.pipeline import make_pipeline
-from sqlbayes import NaiveBayes, NaiveBayesClassifier, UsageError, remarks
+from sqlbayes import NaiveBayes, NaiveBayesClassifier, UsageError
+from sqlbayes.findings import remarks
 from support.project import Project
 
 from .helpers import sqlbayes, succeeded

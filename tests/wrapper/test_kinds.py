@@ -14,7 +14,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import metrics
-from sqlbayes import NaiveBayes, UsageError, arguments
+from sqlbayes import NaiveBayes, UsageError
+from sqlbayes.operations import arguments
 
 from .conftest import Trained
 from .helpers import chart_texts, query, sqlbayes, succeeded

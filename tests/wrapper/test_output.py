@@ -4,7 +4,7 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from sqlbayes import output, sql
+from sqlbayes.common import output, sql
 
 from .helpers import read_csv
 

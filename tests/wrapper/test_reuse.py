@@ -10,7 +10,8 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 import pytest
-from sqlbayes import NaiveBayes, SqlbayesError, UsageError, runner
+from sqlbayes import NaiveBayes, SqlbayesError, UsageError
+from sqlbayes.running import runner
 
 from .helpers import query
 
@@ -128,7 +129,7 @@ def test_the_macros_of_a_models_file_are_not_run(db):
 
 
 def test_the_wrapper_calls_only_public_macros():
-    files = [path for pattern in ("*.sql", "*.j2") for path in runner.HERE.rglob(pattern)]
+    files = [path for pattern in ("*.sql", "*.j2") for path in runner.ROOT.rglob(pattern)]
     called = {name for path in files for name in re.findall(r"\bsqlbayes\.(\w+)\(", path.read_text("utf-8"))}
     assert "predict" in called
     assert not [name for name in called if name.startswith("_")]

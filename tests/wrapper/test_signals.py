@@ -16,7 +16,8 @@ from .helpers import COMMAND, query
 
 # The command, with a summary of 500 MB. The model is replaced just before the summary is written.
 LONG_WRITE = """
-from sqlbayes import cli, store
+from sqlbayes import cli
+from sqlbayes.running import store
 
 def copy_in(database, scratch, queries, marks, copy=store.copy_in):
     huge = "select random() from range(60_000_000)"

@@ -7,7 +7,9 @@ from decimal import Decimal
 import pandas as pd
 import pyarrow as pa
 import pytest
-from sqlbayes import NaiveBayes, SqlbayesError, spelling, sql
+from sqlbayes import NaiveBayes, SqlbayesError
+from sqlbayes.common import sql
+from sqlbayes.reading import spelling
 
 from .helpers import sqlbayes, succeeded
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from .. import sql
-from ..names import shown
+from ..common import sql
+from ..common.names import shown
 from .options import FileOptions, Task
 
 Reading = Literal["number", "category", "text", "date", "clock", "tags", "infer", "unused"]

@@ -6,8 +6,8 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from .. import sql
-from ..names import shown
+from ..common import sql
+from ..common.names import shown
 from . import cells, dates, numbers, times
 from .cells import Column, Reading
 from .loading import ROW, Loaded

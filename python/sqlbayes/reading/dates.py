@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from .. import sql
+from ..common import sql
+from ..common.names import shown
 from ..errors import SqlbayesError, option
-from ..names import shown
 from . import cells
 from .cells import Column
 from .options import DATE_ORDERS, FileOptions, Task, flag

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
-from .. import names, sql
+from ..common import names, sql
 from ..errors import SqlbayesError
 from . import rows, text
 from .options import MAX_CELL, UNDIVIDED, Task, cell_too_long, flag

@@ -11,7 +11,7 @@ from typing import Any
 
 import duckdb
 
-from .. import names, sql
+from ..common import names, sql
 from ..errors import SqlbayesError
 from . import cells, delimited, objects, sheets, typed
 from .options import Decisions, FileOptions, Notify, Task, flag

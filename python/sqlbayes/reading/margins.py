@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from .. import names
+from ..common import names
 from .cells import MISSING, NOT_A_NUMBER
 from .options import Task, flag
 

@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from .. import sql
+from ..common import sql
+from ..common.names import shown
 from ..errors import SqlbayesError, option
-from ..names import shown
 from . import cells, dates, times
 from .cells import Column
 from .options import FileOptions, Task, flag

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from .. import names, sql
+from ..common import names, sql
 from .options import MAX_COLUMNS, Task
 from .rows import Header
 

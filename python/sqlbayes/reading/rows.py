@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from .. import names, sql
+from ..common import names, sql
 from ..errors import SqlbayesError
 from . import margins
 from .margins import Record

@@ -12,7 +12,7 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from .. import names, sql
+from ..common import names, sql
 from ..errors import SqlbayesError, UsageError
 from . import rows
 from .options import MAX_COLUMNS, Task, flag

@@ -11,8 +11,8 @@ from typing import TextIO
 
 import chardet
 
+from ..common.names import shown
 from ..errors import SqlbayesError, UsageError
-from ..names import shown
 from .options import Task, flag
 
 SAMPLE_BYTES = 2_000_000

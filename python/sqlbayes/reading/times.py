@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from .. import sql
+from ..common import sql
+from ..common.names import shown
 from ..errors import SqlbayesError
-from ..names import shown
 from . import cells
 from .cells import Column
 from .options import FileOptions, Task, flag

@@ -10,7 +10,7 @@ from typing import Any
 
 import duckdb
 
-from .. import sql
+from ..common import sql
 from ..errors import UsageError
 from . import frames, objects, text
 from .options import Task, check_width

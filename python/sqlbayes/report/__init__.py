@@ -8,8 +8,8 @@ from typing import Any
 
 import jinja2
 
-from .. import holdout, remarks
-from ..display import METRICS
+from ..findings import holdout, remarks
+from ..findings.metrics import METRICS
 from . import canvas, charts, history, judging, scorecard
 
 FEATURES = 15

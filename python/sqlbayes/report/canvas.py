@@ -16,7 +16,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ..display import printable
+from ..common.names import printable
 
 Rows = Sequence[Mapping[str, Any]]
 Colors = Mapping[Any, str]

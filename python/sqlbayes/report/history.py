@@ -6,7 +6,7 @@ from typing import Any
 
 from matplotlib.ticker import MaxNLocator
 
-from ..display import METRICS
+from ..findings.metrics import METRICS
 from . import canvas
 from .canvas import Rows
 

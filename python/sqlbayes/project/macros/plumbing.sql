@@ -86,7 +86,7 @@
 {% endmacro %}
 
 
-{# The data's spelling of a name, by the rule of names.py. #}
+{# The data's spelling of a name, by the rule of common/names.py. #}
 {% macro find_column(name, columns) %}
     {% if name in columns %}
         {% do return(name) %}

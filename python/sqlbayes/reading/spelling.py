@@ -9,10 +9,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 
-from . import sql
-from .names import shown
-from .reading import ROW
-from .reading.options import Notify
+from ..common import sql
+from ..common.names import shown
+from . import ROW
+from .options import Notify
 
 # Codes are not numbers: 007, for its leading zero, and 12E3, for an exponent with no sign or point.
 NUMBER = re.compile(r"[-+]?(?!\d+[eE]\d)((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)

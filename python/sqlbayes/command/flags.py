@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
-from . import methods
-from .arguments import ARGUMENTS, flags, split_names
-from .reading.options import DATE_ORDERS, FileOptions
+from ..operations import methods
+from ..operations.arguments import ARGUMENTS, flags, split_names
+from ..reading.options import DATE_ORDERS, FileOptions
 
 Command = Callable[..., None]
 Arguments = dict[str, Any]

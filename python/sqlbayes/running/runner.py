@@ -15,15 +15,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..common.names import missing_column
+from ..common.sql import NO_DOWNLOADS
+from ..errors import SqlbayesError, UsageError, option
+from ..findings.labels import Labels
 from . import processes
-from .errors import SqlbayesError, UsageError, option
-from .labels import Labels
-from .names import missing_column
-from .sql import NO_DOWNLOADS
 
-HERE = Path(__file__).parent
+ROOT = Path(__file__).parents[1]
 # A wheel carries the dbt package. An editable install finds it in its checkout.
-PACKAGE = HERE if (HERE / "macros").is_dir() else HERE.parents[1]
+PACKAGE = ROOT if (ROOT / "macros").is_dir() else ROOT.parents[1]
 
 SENT = "sqlbayes_sends="
 # The prefix of working tables in a scratch file, which no other run shares.
@@ -144,8 +144,8 @@ def _sources() -> dict[str, Path]:
     """The files of the project by their place in it. Few folders are quicker to make than many."""
     roots = {
         "dbt_packages/sqlbayes/macros": PACKAGE / "macros",
-        "macros": HERE / "project" / "macros",
-        "models": HERE / "project" / "models",
+        "macros": ROOT / "project" / "macros",
+        "models": ROOT / "project" / "models",
     }
     return {
         f"{place}/{'__'.join(path.relative_to(root).parts) if place != 'models' else path.name}": path

@@ -6,9 +6,9 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from ..common.names import listed, shown
+from ..errors import option
 from . import holdout
-from .errors import option
-from .names import listed, shown
 
 Summary = Mapping[str, Any]
 

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from . import names, output, runner, sql, staging, store
-from .errors import SqlbayesError, UsageError, option
-from .job import Data, Job
-from .labels import Labels
-from .reading import ROW
-from .reading.options import FileOptions
+from ..common import names, output, sql
+from ..errors import SqlbayesError, UsageError, option
+from ..findings.labels import Labels
+from ..reading import ROW
+from ..reading.options import FileOptions
+from ..running import runner, store
+from ..running.job import Data, Job
+from . import staging
 
 # The data as the model reads it, and the features of which the model knows no value there.
 CHECKED = ["scored_rows", "first_rows", "doubted", "doubted_rows", "unseen_features"]

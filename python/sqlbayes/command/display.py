@@ -2,23 +2,14 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from .job import Listener
-
-# (label, the baseline's key) for each metric, in the order shown.
-METRICS = {
-    "accuracy": ("Accuracy", "baseline_accuracy"),
-    "log_loss": ("Log loss", "baseline_log_loss"),
-    "roc_auc": ("ROC AUC", None),
-    "balanced_accuracy": ("Balanced accuracy", None),
-    "macro_f1": ("Macro F1", None),
-    "brier_score": ("Brier score", None),
-}
+from ..common.names import printable
+from ..findings.metrics import METRICS
+from ..running.job import Listener
 
 PAIRS = 5
 
@@ -42,11 +33,6 @@ STEPS = {
     "draw": "Drawing",
     "write": "Writing",
 }
-
-
-def printable(text: object) -> str:
-    """One line, without the control characters by which a file's text could steer a terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(text))
 
 
 def say(text: str = "") -> None:

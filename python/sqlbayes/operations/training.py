@@ -6,10 +6,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from . import arguments, holdout, methods, names, remarks, runner, staging, store
-from .errors import ON_COMMAND_LINE, SqlbayesError, option
-from .job import Data, Job, summary_table
-from .reading.options import FileOptions
+from ..common import names
+from ..errors import ON_COMMAND_LINE, SqlbayesError, option
+from ..findings import holdout, remarks
+from ..reading.options import FileOptions
+from ..running import runner, store
+from ..running.job import Data, Job, summary_table
+from . import arguments, methods, staging
 
 # The suffix of the dbt models that hold each method's result.
 STAGES = {"plain": "fit", "tune": "tuned", "boost": "boosted"}

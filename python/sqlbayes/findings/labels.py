@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .errors import SqlbayesError, option
-from .names import listed
-from .spelling import NUMBER, meaning
+from ..common.names import listed
+from ..errors import SqlbayesError, option
+from ..reading.spelling import NUMBER, meaning
 
 Label = str | float | bool
 

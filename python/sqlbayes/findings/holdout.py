@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from .names import listed, shown
+from ..common.names import listed, shown
 
 # The fewest independent observations that measure a class, and that measure anything.
 CLASS_UNITS = 5

@@ -11,9 +11,12 @@ from typing import Any
 import jinja2
 import yaml
 
-from . import arguments, holdout, job, methods, names, remarks, runner
-from .errors import UsageError
-from .job import Listener
+from ..common import names
+from ..errors import UsageError
+from ..findings import holdout, remarks
+from ..operations import arguments, methods
+from ..running import job, runner
+from ..running.job import Listener
 
 TEMPLATES = Path(__file__).with_name("templates")
 

@@ -11,7 +11,7 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.dialects import Dialects
 
-from .errors import SqlbayesError, UsageError, option
+from ..errors import SqlbayesError, UsageError, option
 
 ALIASES = {"postgresql": "postgres", "sqlserver": "tsql", "sqlite3": "sqlite"}
 # sqlglot also writes languages that are not SQL.

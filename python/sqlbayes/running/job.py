@@ -14,9 +14,11 @@ from typing import Any
 
 import duckdb
 
-from . import compiled, names, reading, runner, sql, store
-from .errors import SqlbayesError, UsageError, option
-from .reading.options import MAX_COLUMNS
+from .. import reading
+from ..common import names, sql
+from ..errors import SqlbayesError, UsageError, option
+from ..reading.options import MAX_COLUMNS
+from . import compiled, runner, store
 
 MAX_DOWNLOAD = 200_000
 FILE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".gz", ".parquet", *reading.SHEETS, *reading.JSON)

@@ -8,11 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from . import arguments, names, reading, spelling, sql, store
-from .errors import SqlbayesError, UsageError, option
-from .job import Data, Job, locate
-from .reading import Decisions, Loaded, Reading, cells
-from .reading.options import FileOptions, flag
+from .. import reading
+from ..common import names, sql
+from ..errors import SqlbayesError, UsageError, option
+from ..reading import Decisions, Loaded, Reading, cells, spelling
+from ..reading.options import FileOptions, flag
+from ..running import store
+from ..running.job import Data, Job, locate
+from . import arguments
 
 
 def for_training(

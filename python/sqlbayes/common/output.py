@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ..errors import UsageError, option
 from . import sql
-from .errors import UsageError, option
 
 FORMATS = {
     ".csv": "format csv, header",

@@ -16,7 +16,8 @@ from typing import Any
 import duckdb
 import platformdirs
 
-from . import output, runner, sql
+from ..common import output, sql
+from . import runner
 
 ENTRIES = 200
 # The macros read none of these while they compile, but for the `value` of the settings.

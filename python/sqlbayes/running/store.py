@@ -10,8 +10,8 @@ from pathlib import Path
 
 import duckdb
 
-from . import sql
-from .errors import SqlbayesError, UsageError, option
+from ..common import sql
+from ..errors import SqlbayesError, UsageError, option
 
 # A column that only a registry has.
 REGISTRY_MARK = "counts_digest"

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .errors import UsageError, option
-from .names import shown
-from .reading import Reading
+from ..common.names import shown
+from ..errors import UsageError, option
+from ..reading import Reading
 
 # In a mapping of bins, the key for the columns that it does not name.
 OTHERS = ""

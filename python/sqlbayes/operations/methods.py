@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .errors import UsageError, option
+from ..errors import UsageError, option
 
 METHODS = ("plain", "tune", "boost")
 DEFAULT = "boost"

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from .errors import UsageError
+from ..errors import UsageError
 
 
 def key(name: str) -> str:
@@ -38,3 +38,8 @@ def listed(texts: Sequence[str]) -> str:
 def shown(text: str) -> str:
     """A user's text as it appears in a message: quoted, short and on one line."""
     return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def printable(text: object) -> str:
+    """One line, without the control characters by which a file's text could steer a terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(text))

@@ -1,0 +1,1 @@
+"""What every other folder uses: matching names, talking to DuckDB, and writing files whole."""

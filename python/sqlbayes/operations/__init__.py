@@ -1,0 +1,1 @@
+"""What the interfaces offer: training, scoring and export, and the arguments that they take."""
