@@ -6,7 +6,9 @@
     {% endif %}
     {% set features = [] %}
     {% for feature in model.features %}
-        {% do features.append({'name': feature.name, 'kind': feature.kind, 'column': feature.column, 'part': feature.part}) %}
+        {% do features.append({
+            'name': feature.name, 'kind': feature.kind, 'column': feature.column, 'part': feature.part,
+        }) %}
     {% endfor %}
     {% do return({
         'label': model.label, 'label_family': model.label_family, 'classes': model.classes, 'features': features,
@@ -16,7 +18,10 @@
 {% endmacro %}
 
 
-{# Returns {name: {family, is_numeric, text, number}}. `text` is SQL for a cell as categories are compared, and `number` for it as a double. #}
+{#
+    Returns {name: {family, is_numeric, text, number}}. `text` is SQL for a cell as categories are compared, and
+    `number` for it as a double.
+#}
 {% macro describe_table(source) %}
     {% if not sqlbayes._is_relation(source) %}
         {% do sqlbayes._error("describe_table takes a ref() or a source(), not '" ~ source ~ "'.") %}
@@ -25,7 +30,8 @@
     {% for name, family in (sqlbayes._columns_of(source) if execute else {}).items() %}
         {% set text = sqlbayes._show_newlines(sqlbayes._text_of(sqlbayes._quote(name), family)) %}
         {% set number = sqlbayes._cast(sqlbayes.quote(name), 'double') %}
-        {% do columns.update({name: {'family': family, 'is_numeric': sqlbayes._is_numeric(family), 'text': text, 'number': number}}) %}
+        {% set is_numeric = sqlbayes._is_numeric(family) %}
+        {% do columns.update({name: {'family': family, 'is_numeric': is_numeric, 'text': text, 'number': number}}) %}
     {% endfor %}
     {% do return(columns) %}
 {% endmacro %}

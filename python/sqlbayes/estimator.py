@@ -108,11 +108,7 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        check_is_fitted(self, "database_")
-        frame = self._frame(X, is_training=False)
-        with _database() as path:
-            path.write_bytes(self.database_)
-            scored = NaiveBayes(path).predict(frame, probabilities=True, keep=[])
+        scored = self._scored(X)
         # A class whose rows all weigh nothing is not in the model.
         columns = [f"p_{position}" for position in range(len(self.classes_))]
         return np.array(scored.reindex(columns=columns, fill_value=0), dtype=np.float64)
@@ -122,13 +118,21 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             return np.log(self.predict_proba(X))
 
     def predict(self, X: Any) -> NDArray[Any]:
-        best = self.predict_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[best])
+        positions = self._scored(X)["predicted_class"].to_numpy(dtype=np.intp)
+        return np.asarray(self.classes_[positions])
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
+
+    def _scored(self, X: Any) -> pd.DataFrame:
+        """The result of the macro `predict`, in which a class is its position in `classes_`."""
+        check_is_fitted(self, "database_")
+        frame = self._frame(X, is_training=False)
+        with _database() as path:
+            path.write_bytes(self.database_)
+            return NaiveBayes(path).predict(frame, probabilities=True, keep=[])
 
     def _frame(self, X: Any, *, is_training: bool) -> pd.DataFrame:
         """A pandas frame of our own, with the columns of training."""

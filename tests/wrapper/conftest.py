@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from .helpers import customers, sqlbayes, succeeded, write_csv
+from .helpers import as_installed, customers, succeeded, write_csv
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,6 @@ def trained(tmp_path_factory: pytest.TempPathFactory) -> Trained:
     rows = customers()
     write_csv(folder / "customers.csv", rows + [row | {"churned": "NA"} for row in rows[:3]])
     result = succeeded(
-        sqlbayes(folder, "train", "customers.csv", "--label", "Churned", "--gaussian", "visits", "--tune")
+        as_installed(folder, "train", "customers.csv", "--label", "Churned", "--gaussian", "visits", "--tune")
     )
     return Trained(folder, result.stdout, result.stderr)

@@ -24,9 +24,15 @@ ODD_VALUE = "<script>'--{{ x }}\\ #}"
 
 
 def sqlbayes(folder: Path, *arguments: object, **options: Any) -> subprocess.CompletedProcess[str]:
+    """Run the command with a dbt that needs no start-up."""
     command = [*COMMAND, *map(str, arguments)]
     options.setdefault("env", {"SQLBAYES_DBT": os.environ.get("QUICK_DBT", "")} | dict(os.environ))
     return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", **options)
+
+
+def as_installed(folder: Path, *arguments: object) -> subprocess.CompletedProcess[str]:
+    """Run the command as users get it: it starts its own worker, which takes some seconds."""
+    return sqlbayes(folder, *arguments, env=os.environ | {"SQLBAYES_DBT": ""})
 
 
 def succeeded(result: subprocess.CompletedProcess[str]) -> subprocess.CompletedProcess[str]:

@@ -24,6 +24,7 @@ from .conftest import Trained
 from .helpers import (
     ODD_NAME,
     ODD_VALUE,
+    as_installed,
     chart_texts,
     customers,
     query,
@@ -40,7 +41,7 @@ NEW = customers(60, seed=1)
 def predicted(trained: Trained) -> list[dict[str, str]]:
     write_csv(trained.folder / "new.csv", NEW)
     return read_csv(
-        succeeded(sqlbayes(trained.folder, "predict", "new.csv", "--probabilities", "--explain")).stdout
+        succeeded(as_installed(trained.folder, "predict", "new.csv", "--probabilities", "--explain")).stdout
     )
 
 
@@ -107,7 +108,7 @@ def test_a_european_file_with_other_headers_scores_the_same(
 
 
 def test_evaluate_agrees_with_the_predictions(trained: Trained, predicted: list[dict[str, str]]) -> None:
-    measured = NaiveBayes(trained.db).evaluate(pd.DataFrame(NEW))
+    measured = json.loads(succeeded(as_installed(trained.folder, "evaluate", "new.csv", "--json")).stdout)
     actual, p_yes = [row["churned"] for row in NEW], [float(row["p_yes"]) for row in predicted]
     assert measured["log_loss"] == pytest.approx(metrics.log_loss(actual, p_yes), abs=1e-9)
     assert measured["roc_auc"] == pytest.approx(metrics.roc_auc_score(actual, p_yes), abs=1e-9)
@@ -123,7 +124,7 @@ def test_explain_keeps_the_frames_index(trained: Trained, predicted: list[dict[s
 
 
 def test_the_report_is_self_contained_and_escapes_the_data(trained: Trained, tmp_path: Path) -> None:
-    succeeded(sqlbayes(tmp_path, "report", "--db", trained.db, "--output", "page.html"))
+    succeeded(as_installed(tmp_path, "report", "--db", trained.db, "--output", "page.html"))
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     for heading in [
         "Confusion matrix",
@@ -155,7 +156,7 @@ def test_export_refuses_text_where_it_cannot_be_tokenised(trained: Trained) -> N
 
 def test_the_exported_query_scores_like_predict(trained: Trained, predicted: list[dict[str, str]]) -> None:
     arguments = ["--dialect", "duckdb", "--table", "leads", "--keep", "id"]
-    exported = succeeded(sqlbayes(trained.folder, "export", *arguments)).stdout
+    exported = succeeded(as_installed(trained.folder, "export", *arguments)).stdout
     leads = pd.DataFrame(NEW).replace({"fee": {"$1,000.00": 1000, "$5": 5}})
     leads["joined"] = pd.to_datetime(leads["joined"])
     connection = duckdb.connect().register("leads", leads)

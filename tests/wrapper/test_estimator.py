@@ -26,7 +26,7 @@ NUMBERS = CHANCE.normal(size=(120, 2)) + np.c_[CLASSES == 9, CLASSES == 10] * 2
 
 
 def gaussian(**parameters):
-    return NaiveBayesClassifier(method="plain", gaussian=[0, 1], **parameters)
+    return NaiveBayesClassifier(method="plain", gaussian=[0, 1], holds_out=False, **parameters)
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +74,15 @@ def test_weights_priors_and_labels_are_as_in_scikit_learn():
     theirs = GaussianNB(priors=[0.2, 0.3, 0.5]).fit(NUMBERS, CLASSES, weights)
     assert ours.predict_proba(NUMBERS) == pytest.approx(theirs.predict_proba(NUMBERS), abs=1e-8)
     assert list(ours.predict(NUMBERS)) == list(theirs.predict(NUMBERS))
+
+
+@pytest.mark.filterwarnings("ignore:.x0. alone all but gives the label away")
+def test_a_tie_goes_to_the_first_class():
+    labels = np.tile(np.arange(12), 6)
+    tied = NaiveBayesClassifier(method="plain", categorical=0, holds_out=False)
+    # Classes 2 and 10 share a value, and 10 would come first as text.
+    tied.fit(np.where(labels == 10, 2, labels).reshape(-1, 1), labels)
+    assert list(tied.predict([[2], [11]])) == [2, 11]
 
 
 def test_in_a_pipeline_and_cross_validation():

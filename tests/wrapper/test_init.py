@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from support.project import Project, Run
 
-from .helpers import ODD_NAME, customers, sqlbayes, succeeded
+from .helpers import ODD_NAME, as_installed, customers, sqlbayes, succeeded
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +23,7 @@ def project(folder: Path) -> Project:
         row["spend"] = 10 if (row["churned"] == "Yes") == (row["visits"] == 1) else 40
     project.load("customers", [row | {"joined": None} for row in rows[:12]] + rows[12:])
     succeeded(
-        sqlbayes(
+        as_installed(
             folder,
             "init",
             "customers",

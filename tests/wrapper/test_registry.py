@@ -8,15 +8,22 @@ from contextlib import closing
 import pandas as pd
 import pytest
 from sqlbayes import NaiveBayes, UsageError
+from sqlbayes.running import store
 from support.project import Project, macro
 
-from .helpers import chart_texts, customers
+from .helpers import chart_texts, customers, query
 
 ROWS = pd.DataFrame(customers())[["id", "churned", "spend", "visits"]]
 
 
 @pytest.fixture(scope="module")
-def project(tmp_path_factory):
+def serving():
+    """After each run of `project`, the serving version by the wrapper and by the macro."""
+    return []
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory, serving):
     """Version 1 is pinned, and version 2 reads a column that version 1 does not."""
     project = Project(tmp_path_factory.mktemp("registry"))
     rows = project.load("examples", ROWS.to_dict("records"))
@@ -30,7 +37,12 @@ def project(tmp_path_factory):
             "registry", promote, materialized="incremental", incremental_strategy="append"
         )
         project.model("scores", macro("predict", registry, rows, keep="id"))
+        project.model("versions", macro("versions", registry))
         project.dbt("run").check()
+        by_macro = "select version from versions where is_serving"
+        serving.append(
+            query(project.warehouse.path, f"select ({store.serving_version('registry')}), ({by_macro})")[0]
+        )
     return project
 
 
@@ -43,6 +55,10 @@ def test_predictions_come_from_the_serving_version(project, model):
     found = model.predict(ROWS[["id", "spend"]], keep="id")
     assert set(found["model_version"]) == {1}
     assert found.to_dict("records") == list(map(pytest.approx, project.rows("scores", "id")))
+
+
+def test_the_wrapper_and_the_macros_agree_on_the_serving_version(project, serving):
+    assert serving == [(1, 1), (2, 2), (1, 1)]
 
 
 def test_the_export_has_its_cut_offs(project, model):

@@ -16,6 +16,10 @@ def key(name: str) -> str:
 
 
 def find(name: str, columns: Sequence[str]) -> str | None:
+    """For local data, which is read before dbt starts. A warehouse's table has the macro `find_column`.
+
+    tests/wrapper/test_second_copies.py holds the two equal. Only this one composes accents: Jinja cannot.
+    """
     if name in columns:
         return name
     matches = [column for column in columns if key(column) == key(name)]

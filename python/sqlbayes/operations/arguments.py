@@ -94,6 +94,8 @@ class Argument:
     flags: Sequence[str] = ()
 
 
+# The command's flags and help must exist without the seconds that dbt takes to start, so the package's kinds
+# are listed again here. tests/wrapper/test_second_copies.py holds the two lists equal.
 KINDS = {
     "categorical": Argument("Treat these columns as categories.", "category"),
     "binned": Argument("Treat these as numbers, cut into quantile bins.", "number"),

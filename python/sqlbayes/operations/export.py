@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -19,7 +20,6 @@ DIALECTS = sorted({dialect.value for dialect in Dialects} - {"", "prql", "dax", 
 
 # These planners copy a CTE's expressions into every use, unless it is materialized.
 MATERIALIZING = ("postgres", "sqlite")
-COSTLY_STEPS = re.compile(r"sqlbayes_(rows|coded|scores|best|gaps|odds|points_of_\w+|(text|tags)_\w+_units)")
 
 
 def checked_dialect(name: str) -> str:
@@ -49,18 +49,33 @@ def _name_columns_outside(values: exp.Values) -> None:
     named.from_(values, copy=False)
 
 
+def _materialize(query: exp.Expr, verbatim: Mapping[str, str], dialect: str) -> None:
+    """Mark the CTEs whose work must not be done twice. `verbatim` has the SQL of the query's placeholders."""
+    reads = Counter(column.name for column in query.find_all(exp.Column))
+    reads.update(re.findall(r"\w+", " ".join(verbatim.values())))
+
+    def is_worth_keeping(item: exp.Alias) -> bool:
+        only_renames = isinstance(item.this, exp.Column) and item.this.name not in verbatim
+        return not only_renames and reads[item.alias] > 1
+
+    for step in query.find_all(exp.CTE):
+        # Rows that text is joined back to must be numbered only once, in every dialect.
+        numbers_rows = bool(step.find(exp.RowNumber))
+        # No planner copies an aggregate.
+        is_costly = not step.this.args.get("group") and any(map(is_worth_keeping, step.find_all(exp.Alias)))
+        if numbers_rows or (is_costly and dialect in MATERIALIZING):
+            step.set("materialized", True)
+
+
 def translate(exported: Mapping[str, Any], dialect: str, table: exp.Table) -> str:
     query = sqlglot.parse_one(exported["sql"], read=exported["adapter"])
+    _materialize(query, exported["verbatim"], dialect)
     for node in list(query.walk()):
         if isinstance(node, exp.Table) and node.name == "sqlbayes_input":
             table.set("alias", node.args["alias"])
             node.replace(table)
         elif isinstance(node, exp.Column) and node.name in exported["verbatim"]:
             node.replace(exp.Var(this=exported["verbatim"][node.name]))
-        elif isinstance(node, exp.CTE) and COSTLY_STEPS.fullmatch(node.alias):
-            # Rows that text is joined back to must be numbered only once.
-            numbered = node.alias == "sqlbayes_coded" and bool(node.find(exp.RowNumber))
-            node.set("materialized", dialect in MATERIALIZING or numbered or None)
         elif isinstance(node, exp.Values) and dialect == "sqlite":
             _name_columns_outside(node)
         elif isinstance(node, exp.Offset):

@@ -116,8 +116,7 @@ class Job:
             try:
                 query = f"select settings from {sql.quote(self.name)} where kind = 'settings'"
                 if store.REGISTRY_MARK in sql.column_types(connection, sql.quote(self.name)):
-                    events = f"from {sql.quote(self.name)} where kind in ('settings', 'pin')"
-                    query += f" and version = (select arg_max(version, event) {events})"
+                    query += f" and version = ({store.serving_version(self.name)})"
                 documents = [sql.one_row(connection, query)[0]]
                 if len(copied) == 2:
                     query = f"select sqlbayes_document from {sql.quote(summary_table(self.name))}"

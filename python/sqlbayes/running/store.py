@@ -48,6 +48,15 @@ def copy_out(
     return copied
 
 
+def serving_version(registry: str) -> str:
+    """A query for the version of the last promotion or pin, which the macro `versions` marks `is_serving`.
+
+    Data is read as that version needs it before dbt starts, and a repeated `predict` starts none. So this
+    is a second copy of the macro's rule, and tests/wrapper/test_registry.py holds the two equal.
+    """
+    return f"select arg_max(version, event) from {sql.quote(registry)} where kind in ('settings', 'pin')"
+
+
 def check_writable(database: Path, scratch: Path, marks: Mapping[str, str]) -> None:
     """Fail early if `copy_in` would. A table may be replaced only if it has its mark, a column."""
     if not database.parent.is_dir():

@@ -5,7 +5,9 @@
     {% set present = sqlbayes.describe_table(table) %}
     {% set numbering = ['sqlbayes_row'] if present.pop('sqlbayes_row', none) else [] %}
     {% if present | length > asked.max_columns %}
-        {% do fail(asked.where ~ ' has ' ~ present | length ~ ' columns, and the limit is ' ~ asked.max_columns ~ '.') %}
+        {% do fail(
+            '{} has {} columns, and the limit is {}.'.format(asked.where, present | length, asked.max_columns)
+        ) %}
     {% endif %}
     {% set label = find_column(asked.label, present) %}
     {% set roles = given_roles(label, present) %}
@@ -21,7 +23,8 @@
     {% for name, column in present.items() if name != label %}
         {% set kind, reason = (none, 'the ' ~ roles[name]) if roles.get(name) in ['key', 'time']
             else (roles[name], 'as you asked') if name in roles
-            else (none, asked.unread[name]) if name in asked.unread else (suggested[name].kind, suggested[name].reason) %}
+            else (none, asked.unread[name]) if name in asked.unread
+            else (suggested[name].kind, suggested[name].reason) %}
         {# Only a column that is left to be chosen is told to change its type. #}
         {% set warnings = {} %}
         {% for topic, words in suggested[name].warnings.items() if (
@@ -63,14 +66,19 @@
     )[0] %}
     {% set subject = "the label '" ~ label ~ "' of " ~ request().where %}
     {% if counts.classes < 2 %}
-        {% do fail(subject ~ ' has ' ~ ('one value' if counts.classes else 'no value') ~ '. Training needs rows of two classes or more.') %}
+        {% set values = 'one value' if counts.classes else 'no value' %}
+        {% do fail(subject ~ ' has ' ~ values ~ '. Training needs rows of two classes or more.') %}
     {% elif counts.classes > 1000 or (counts.labelled >= 50 and counts.classes > counts.labelled / 2) %}
         {% do refuse(
-            subject ~ ' has ' ~ counts.classes ~ ' different values in ' ~ counts.labelled ~ ' rows, as an id or an amount would. '
-            ~ 'Choose a column of up to 1,000 classes.'
+            subject ~ ' has ' ~ counts.classes ~ ' different values in ' ~ counts.labelled ~ ' rows, '
+            ~ 'as an id or an amount would. Choose a column of up to 1,000 classes.'
         ) %}
     {% endif %}
-    {% do return({'labelled': counts.labelled | int, 'unlabelled': (counts.total - counts.labelled) | int, 'class_count': counts.classes | int}) %}
+    {% do return({
+        'labelled': counts.labelled | int,
+        'unlabelled': (counts.total - counts.labelled) | int,
+        'class_count': counts.classes | int,
+    }) %}
 {% endmacro %}
 
 
@@ -79,13 +87,15 @@
     {% set asked, roles = request(), {label: 'label'} %}
     {% for role, names in asked.roles.items() if role not in asked.shared_roles %}
         {% for column in respelled(names, columns) if roles.setdefault(column, role) != role %}
-            {% do refuse("the column '" ~ column ~ "' is given to both " ~ asked.flags[roles[column]] ~ ' and ' ~ asked.flags[role] ~ '. Keep one.') %}
+            {% set both = asked.flags[roles[column]] ~ ' and ' ~ asked.flags[role] %}
+            {% do refuse("the column '" ~ column ~ "' is given to both " ~ both ~ '. Keep one.') %}
         {% endfor %}
     {% endfor %}
     {% for role in asked.shared_roles %}
         {% for column in respelled(asked.roles.get(role, {}), columns) %}
             {% if column == label and role != 'batch' %}
-                {% do refuse("the label '" ~ label ~ "' cannot be " ~ asked.flags[role] ~ ' too. Name another column.') %}
+                {% set flag = asked.flags[role] %}
+                {% do refuse("the label '" ~ label ~ "' cannot be " ~ flag ~ ' too. Name another column.') %}
             {% endif %}
             {% do roles.update({column: role}) if column not in roles or (role, roles[column]) == ('time', 'exclude') %}
         {% endfor %}
@@ -110,14 +120,16 @@
     {% for kind in asked.kinds %}
         {% set given, own = respelled(asked.roles.get(kind, {}), present), {} %}
         {% for name in planned | selectattr('kind', 'eq', kind) | map(attribute='name') %}
-            {% set delimiter = (suggested[name].delimiter or ',') if kind == 'tags' and present[name].family == 'text' else none %}
+            {% set is_delimited = kind == 'tags' and present[name].family == 'text' %}
+            {% set delimiter = (suggested[name].delimiter or ',') if is_delimited else none %}
             {% do own.update({name: delimiter if given.get(name) is none else given[name]}) %}
         {% endfor %}
         {% do arguments.update({kind: own if own.values() | reject('none') | list else own | list} if own else {}) %}
     {% endfor %}
     {% for role in ['sample_weight', 'group_by', 'batch', 'key', 'time'] if asked.roles.get(role) %}
         {% set names = respelled(asked.roles[role], present) | list %}
-        {% do arguments.update({role: names[0] if role not in ['group_by', 'key'] and names | length == 1 else names}) %}
+        {% set is_single = role not in ['group_by', 'key'] and names | length == 1 %}
+        {% do arguments.update({role: names[0] if is_single else names}) %}
     {% endfor %}
 
     {% set options = asked.options %}

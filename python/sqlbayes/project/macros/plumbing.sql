@@ -20,7 +20,8 @@
     {% if not results or not request().clean_up %}
         {% do return('') %}
     {% endif %}
-    {% for result in results | reverse if result.status == 'success' and result.node.alias.startswith(request().prefix) %}
+    {% set prefix = request().prefix %}
+    {% for result in results | reverse if result.status == 'success' and result.node.alias.startswith(prefix) %}
         {% set node = result.node %}
         {% do adapter.drop_relation(api.Relation.create(
             database=node.database, schema=node.schema, identifier=node.alias, type=node.config.materialized,
@@ -74,19 +75,24 @@
 
 {% macro data_table() %}
     {% do return(find_table(request().table) or refuse(
-        "there is no table '" ~ request().table | join('.') ~ "'. Write schema.table for one outside " ~ target.schema ~ '.'
+        "there is no table '" ~ request().table | join('.') ~ "'. "
+        ~ 'Write schema.table for one outside ' ~ target.schema ~ '.'
     )) %}
 {% endmacro %}
 
 
 {% macro model_table() %}
     {% do return(find_table([request().name]) or refuse(
-        "there is no model '" ~ request().name ~ "' in the schema " ~ target.schema ~ '. Train it first, or check ' ~ request().flags.name ~ '.'
+        "there is no model '" ~ request().name ~ "' in the schema " ~ target.schema ~ '. '
+        ~ 'Train it first, or check ' ~ request().flags.name ~ '.'
     )) %}
 {% endmacro %}
 
 
-{# The data's spelling of a name, by the rule of common/names.py. #}
+{#
+    The data's spelling of a name. common/names.py has the same rule for files, which are read before dbt starts.
+    tests/wrapper/test_second_copies.py holds the two equal.
+#}
 {% macro find_column(name, columns) %}
     {% if name in columns %}
         {% do return(name) %}
@@ -124,6 +130,8 @@
 
 {# Tells a model from another that was later stored under its name. #}
 {% macro model_stamp(relation) %}
-    {% set totals = sqlbayes.fetch('select count(*) as size, sum(n) as n, sum(abs(value)) as value from ' ~ relation)[0] %}
+    {% set totals = sqlbayes.fetch(
+        'select count(*) as size, sum(n) as n, sum(abs(value)) as value from ' ~ relation
+    )[0] %}
     {% do return([totals.size | int, totals.n | round(2), (totals.value or 0) | round(2)] | map('float') | list) %}
 {% endmacro %}

@@ -11,7 +11,10 @@
 {% endmacro %}
 
 
-{# Select items for the label, as it stands and in the type that it had in training, and for the weights if the data has them. #}
+{#
+    Select items for the label, as it stands and in the type that it had in training, and for the weights if the data
+    has them.
+#}
 {% macro label_columns(trained, columns) %}
     {% set name = find_column(trained.label, columns) %}
     {% set label = sqlbayes.quote(name) %}
@@ -19,7 +22,8 @@
     {% if trained.label_family == 'text' %}
         {% set label = columns[name].text %}
     {% elif columns[name].family == 'text' and trained.label_family != 'other' %}
-        {% set label = 'cast(' ~ label ~ ' as boolean)' if trained.label_family == 'boolean' else columns[name].number %}
+        {% set is_boolean = trained.label_family == 'boolean' %}
+        {% set label = 'cast(' ~ label ~ ' as boolean)' if is_boolean else columns[name].number %}
     {% endif %}
     {% set weights = [sqlbayes.quote(trained.sample_weight)] if trained.sample_weight in columns else [] %}
     {% do return([as_it_stands, label ~ ' as ' ~ sqlbayes.quote(trained.label)] + weights) %}
@@ -36,9 +40,13 @@
     {% for stem, expression in added.items() %}
         {% set name = request().added_prefix ~ stem %}
         {% if name | lower in taken %}
-            {% do refuse(request().where ~ " already has a column '" ~ name ~ "'. Pass a prefix for the new ones, as in " ~ request().flags.prefix ~ '.') %}
+            {% do refuse(
+                request().where ~ " already has a column '" ~ name ~ "'. "
+                ~ 'Pass a prefix for the new ones, as in ' ~ request().flags.prefix ~ '.'
+            ) %}
         {% endif %}
-        {% do selected.append(expression ~ ' as ' ~ (name if modules.re.fullmatch('[a-z_][a-z0-9_]*', name) else sqlbayes.quote(name))) %}
+        {% set is_plain = modules.re.fullmatch('[a-z_][a-z0-9_]*', name) %}
+        {% do selected.append(expression ~ ' as ' ~ (name if is_plain else sqlbayes.quote(name))) %}
     {% endfor %}
     {% do return(selected | join(', ')) %}
 {% endmacro %}
@@ -48,7 +56,8 @@
 {% macro download(relation) %}
     {% set rows = run_query('select * from ' ~ relation ~ ' limit ' ~ (request().max_download + 1)) %}
     {% if rows | length > request().max_download %}
-        {% do refuse('the result has more than {:,} rows. Leave it in the warehouse with {}.'.format(request().max_download, request().flags.into)) %}
+        {% set message = 'the result has more than {:,} rows. Leave it in the warehouse with {}.' %}
+        {% do refuse(message.format(request().max_download, request().flags.into)) %}
     {% endif %}
     {% do rows.to_csv(request().download) %}
     {% do send('downloaded', sqlbayes.describe_table(relation)) %}
@@ -58,8 +67,9 @@
 {# A query of the features of which the model knows no value in `rows`, each with whether it `has_values` there. #}
 {% macro unrecognised(rows) %}
     {% set trained, names = model_table(), [] %}
+    {% set features = sqlbayes.describe(trained).features %}
     {# A new month is no sign of a misread column, so the parts of columns are not checked. #}
-    {% for feature in sqlbayes.describe(trained).features if feature.kind in ['categorical', 'text', 'tags'] and not feature.part %}
+    {% for feature in features if feature.kind in ['categorical', 'text', 'tags'] and not feature.part %}
         {% do names.append(sqlbayes.literal(feature.name)) %}
     {% endfor %}
     {% if not names %}

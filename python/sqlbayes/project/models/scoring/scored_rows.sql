@@ -2,7 +2,8 @@
 {{ config(materialized='view') }}
 {% if execute %}
     {% if request().published %}
-        {% do refuse_to_replace(request().published.published_results, request().added_prefix | lower ~ 'predicted_class') %}
+        {% set mark = request().added_prefix | lower ~ 'predicted_class' %}
+        {% do refuse_to_replace(request().published.published_results, mark) %}
     {% endif %}
     {% set trained, table = sqlbayes.describe(model_table()), data_table() %}
     {% set columns = sqlbayes.describe_table(table) %}

@@ -1,2 +1,3 @@
-{% do send('unseen', sqlbayes.fetch('select feature from ' ~ ref('unseen_features')) | map(attribute='feature') | list) %}
+{% set unseen = sqlbayes.fetch('select feature from ' ~ ref('unseen_features')) %}
+{% do send('unseen', unseen | map(attribute='feature') | list) %}
 select 1 as done

@@ -7,10 +7,15 @@
     {# A model that a dbt project built, or rebuilt, has no held-out figures. #}
     {% set summary = summary if summary and summary.stamp == model_stamp(table) else {} %}
     {% if request().labelled %}
-        {% do summary.update(held_out=sqlbayes.holdout_figures(table, rows), held_out_from=request().where, split=none) %}
+        {% set held_out = sqlbayes.holdout_figures(table, rows) %}
+        {% do summary.update(held_out=held_out, held_out_from=request().where, split=none) %}
     {% endif %}
     {% set figures = sqlbayes.model_figures(table, impacts=(summary.get('held_out') or {}).get('impacts', {})) %}
-    {% set versions = sqlbayes.fetch('select * from (' ~ sqlbayes.versions(table) ~ ') as listed order by version') if trained.is_registry else [] %}
-    {% do send('outline', dict(summary, label=trained.label, tuned=trained.tuned, group_by=trained.group_by, versions=versions, **figures)) %}
+    {% set versions = sqlbayes.fetch(
+        'select * from (' ~ sqlbayes.versions(table) ~ ') as listed order by version'
+    ) if trained.is_registry else [] %}
+    {% do send('outline', dict(
+        summary, label=trained.label, tuned=trained.tuned, group_by=trained.group_by, versions=versions, **figures
+    )) %}
 {% endif %}
 select 1 as done
