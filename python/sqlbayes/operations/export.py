@@ -58,11 +58,15 @@ def _materialize(query: exp.Expr, verbatim: Mapping[str, str], dialect: str) -> 
         only_renames = isinstance(item.this, exp.Column) and item.this.name not in verbatim
         return not only_renames and reads[item.alias] > 1
 
-    for step in query.find_all(exp.CTE):
+    # An aggregate reads each row of what it joins once, and no planner copies the aggregate itself.
+    steps = list(query.find_all(exp.CTE))
+    aggregates = [step for step in steps if step.this.args.get("group") and step.this.args.get("joins")]
+    read_once = {step.alias for step in aggregates}
+    read_once |= {table.name for step in aggregates for table in step.find_all(exp.Table)}
+    for step in steps:
         # Rows that text is joined back to must be numbered only once, in every dialect.
         numbers_rows = bool(step.find(exp.RowNumber))
-        # No planner copies an aggregate.
-        is_costly = not step.this.args.get("group") and any(map(is_worth_keeping, step.find_all(exp.Alias)))
+        is_costly = step.alias not in read_once and any(map(is_worth_keeping, step.find_all(exp.Alias)))
         if numbers_rows or (is_costly and dialect in MATERIALIZING):
             step.set("materialized", True)
 
