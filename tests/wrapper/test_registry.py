@@ -39,7 +39,7 @@ def project(tmp_path_factory, serving):
         project.model("scores", macro("predict", registry, rows, keep="id"))
         project.model("versions", macro("versions", registry))
         project.dbt("run").check()
-        by_macro = "select version from versions where is_serving"
+        by_macro = "select version from versions where status = 'serving'"
         serving.append(
             query(project.warehouse.path, f"select ({store.serving_version('registry')}), ({by_macro})")[0]
         )

@@ -49,7 +49,7 @@ def copy_out(
 
 
 def serving_version(registry: str) -> str:
-    """A query for the version of the last promotion or pin, which the macro `versions` marks `is_serving`.
+    """A query for the version of the last promotion or pin, which the macro `versions` calls serving.
 
     Data is read as that version needs it before dbt starts, and a repeated `predict` starts none. So this
     is a second copy of the macro's rule, and tests/wrapper/test_registry.py holds the two equal.
