@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -16,8 +15,6 @@ from . import arguments, methods, staging
 
 # The suffix of the dbt models that hold each method's result.
 STAGES = {"plain": "fit", "tune": "tuned", "boost": "boosted"}
-# The rest of boost's refusal names a working table, and arguments that only the macro has.
-BOOST_LIMIT = re.compile(r"boost fits at most .*?(?=, and |$)")
 
 
 def train(
@@ -74,13 +71,19 @@ def _learn(
     method = named or methods.DEFAULT
     try:
         return method, _run(job, method, request | arguments.request(given, method), boost_limit=None)
-    except SqlbayesError as error:
-        if not (limit := BOOST_LIMIT.match(str(error))):
-            raise
+    except runner.TooLargeToBoost as error:
+        limit = _boost_limit(error.refusal)
         if named:
             advice = f"Use {option('method', 'tune')}."
-            raise SqlbayesError(f"{limit[0]}, and this data needs more. {advice}") from error
-    return "tune", _run(job, "tune", request | arguments.request(given, "tune"), boost_limit=limit[0])
+            raise SqlbayesError(f"{limit}, and this data needs more. {advice}") from error
+    return "tune", _run(job, "tune", request | arguments.request(given, "tune"), boost_limit=limit)
+
+
+def _boost_limit(refusal: Mapping[str, Any]) -> str:
+    allowed = int(refusal["allowed"])
+    if refusal["limit"] == "points":
+        return f"boost fits at most {allowed} points here"
+    return f"boost fits at most {allowed / 1e6:g} million cells of rows by features by classes"
 
 
 def _run(job: Job, method: str, request: Mapping[str, Any], boost_limit: str | None) -> dict[str, Any]:

@@ -44,6 +44,14 @@ class Profile:
     is_scratch: bool = False
 
 
+class TooLargeToBoost(SqlbayesError):
+    """`refusal` is what the macro `boost_refusal` returned."""
+
+    def __init__(self, refusal: Mapping[str, Any]) -> None:
+        super().__init__("the data is too large to boost.")
+        self.refusal = refusal
+
+
 def find_dbt(name: str | os.PathLike[str] | None) -> str | None:
     """The path of the dbt executable that `name` or SQLBAYES_DBT gives. None is the one beside sqlbayes."""
     name = name or os.environ.get("SQLBAYES_DBT")
@@ -194,6 +202,8 @@ def _failure(sent: Mapping[str, Any], messages: Sequence[str], where: str, statu
         return missing_column(sent["missing_column"]["name"], sent["missing_column"]["columns"], where)
     if "usage_error" in sent:
         return UsageError(sent["usage_error"])
+    if "boost_refusal" in sent:
+        return TooLargeToBoost(sent["boost_refusal"])
     if "labels" in sent and "metrics" not in sent:
         labels = Labels.compare(sent, where)
         if labels.all_unknown or labels.of_another_type:

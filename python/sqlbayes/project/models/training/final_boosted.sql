@@ -1,1 +1,1 @@
-{{ sqlbayes.boost(ref('final_fit'), ref('examples')) }}
+{{ boost_within_limits(ref('final_fit'), ref('examples')) }}
