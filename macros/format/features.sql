@@ -61,7 +61,6 @@
         feature,
         index=index, alias=alias, literal=sqlbayes._literal(stored.name), cell=cell, type=type, truth=truth,
         input='cell_' ~ alias, code=('bin_' if type.is_binned else 'pair_' if type.is_pair else 'cell_') ~ alias,
-        reads=type.reads,
     )) %}
 {% endmacro %}
 
@@ -105,6 +104,5 @@
         name=name, cte='sqlbayes_' ~ name, features=features, kind=first.kind, cell=first.cell, type=first.type,
         filter="kind = '" ~ first.kind ~ "'" ~ (' and feature = ' ~ first.literal if first.type.is_list else ''),
         coefficients=first.type.coefficients + list_coefficients,
-        is_coded=first.type.is_coded,
     )) %}
 {% endmacro %}

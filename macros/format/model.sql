@@ -9,7 +9,7 @@
     pairs           the pairs of a `boosted` model, which are the features of one more group
     truths          {feature: how its categories spell true and false}, as in `_text_of`
     stores_points   true for a snapshot that holds its scorecard
-    is_weighted     true for a tuned model that does not, so that its weights are applied as its points are worked out
+    applies_tuning  true for a tuned model that does not, whose weights are applied as its points are worked out
     text_alpha      SQL for the smoothing of text, if tuning chose it
 
     Where it is kept:
@@ -44,7 +44,7 @@
     {% do return(dict(
         complete,
         classes=classes, features=features, groups=sqlbayes._groups(features, settings), pairs=[], truths=truths,
-        stores_points=complete.points, is_weighted=complete.tuned and not complete.points,
+        stores_points=complete.points, applies_tuning=complete.tuned and not complete.points,
         text_alpha=tuned_alpha if complete.tuned and not complete.boosted else none,
         name=name, table=table, is_versioned=sqlbayes._is_registry(types), settings=settings, written=written,
         label_family=families.class_label, batch_type=types.batch,
@@ -101,6 +101,6 @@
     {% set features = sqlbayes._features(settings, model.truths) %}
     {% do return(dict(
         model, settings=settings, features=features, groups=sqlbayes._groups(features, settings),
-        boosted=none, cutoffs=none, pairs=[], stores_points=false, is_weighted=false, text_alpha=none,
+        boosted=none, cutoffs=none, pairs=[], stores_points=false, applies_tuning=false, text_alpha=none,
     )) %}
 {% endmacro %}

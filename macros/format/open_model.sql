@@ -28,9 +28,9 @@ sqlbayes_model as {{ sqlbayes._inlined() }}(
 {{ sqlbayes._structure_check(model) if not model.folded }}
 sqlbayes_classes as (
     select {{ keys }}, sum(n) as row_count, {{ prior }} as prior,
-        {{ log_prior }}{{ ' + coalesce(max(shift), 0)' if model.is_weighted }} as log_prior
+        {{ log_prior }}{{ ' + coalesce(max(shift), 0)' if model.applies_tuning }} as log_prior
     from sqlbayes_model
-    {% if model.is_weighted %}
+    {% if model.applies_tuning %}
     left join (
         select class_index as shifted, value as shift from sqlbayes_model where kind = 'offset' and feature is null
     ) as offsets on shifted = class_index

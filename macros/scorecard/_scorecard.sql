@@ -2,7 +2,7 @@
     CTEs ending in `_points_of(model, group)` for each group: the model's scope, feature, class_index, points and the
     group's coefficients, and for codes a category. docs/architecture.md says how they make a cell's points.
 
-    A snapshot stores them. Otherwise the kind derives them, and a model that `is_weighted` applies its weights and
+    A snapshot stores them. Otherwise the kind derives them, and a model that `applies_tuning` applies its weights and
     offsets to those.
 #}
 {% macro _scorecard(model) %}
@@ -11,14 +11,14 @@
 {{ sqlbayes._stored_points(model, group) }}
     {% else %}
 {{ group.points(model, group) }}
-{{ sqlbayes._weighted_points(model, group) if model.is_weighted }}
+{{ sqlbayes._weighted_points(model, group) if model.applies_tuning }}
     {% endif %}
 {% endfor %}
 {% endmacro %}
 
 
 {% macro _points_of(model, group) %}
-    {% do return(group.cte ~ ('_weighted' if model.is_weighted else '_points')) %}
+    {% do return(group.cte ~ ('_weighted' if model.applies_tuning else '_points')) %}
 {% endmacro %}
 
 

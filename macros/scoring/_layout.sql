@@ -47,7 +47,7 @@
 {% macro _across(plan, function, template) %}
     {% set values = sqlbayes._each_class(plan, template) %}
     {% if not plan.wide %}
-        {% do return(function ~ '(' ~ values[0] ~ ') over (partition by ' ~ plan.get('row', 'row_key') ~ ')') %}
+        {% do return(function ~ '(' ~ values[0] ~ ') over (partition by ' ~ plan.row ~ ')') %}
     {% elif function == 'sum' %}
         {% do return(sqlbayes._chain(values, '+')) %}
     {% endif %}

@@ -55,7 +55,7 @@ sqlbayes_offsets as (
     {% do return({
         'ctes': ctes, 'settings': {}, 'parts': parts,
         'model': dict(
-            model, is_weighted=true, weights='sqlbayes_weights', offsets='sqlbayes_offsets',
+            model, applies_tuning=true, weights='sqlbayes_weights', offsets='sqlbayes_offsets',
             text_alpha=sqlbayes._number(tuned.alpha) if tuned.alpha else none,
         ),
     }) %}
