@@ -111,5 +111,7 @@
             ~ "not '" ~ value ~ "'."
         ) %}
     {% endif %}
-    {% do return(found.group(1) | float * units[found.group(2)]) %}
+    {# In dbt 2 a match has no groups to read. #}
+    {% set count, unit = modules.re.sub('[ a-z]', '', text), modules.re.sub('[ .0-9]|s$', '', text) %}
+    {% do return(count | float * units[unit]) %}
 {% endmacro %}

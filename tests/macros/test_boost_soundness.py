@@ -71,6 +71,8 @@ def run(project):
     }
     for name, (_, options) in REFUSALS.items():
         project.model(name, macro("boost", *sources[name], **options))
+        refusal = "sqlbayes.boost_refusal({}, {})".format(*sources[name])
+        project.model(f"{name}_refusal", f"select {{{{ sqlbayes.literal(tojson({refusal})) }}}} as refusal")
     return project.dbt("run")
 
 
@@ -112,6 +114,14 @@ def test_more_classes_than_fit_in_columns_are_boosted(run):
 @pytest.mark.parametrize("name", REFUSALS)
 def test_refusal(run, name):
     assert REFUSALS[name][0] in run.error(name).partition("sqlbayes:")[2]
+
+
+@pytest.mark.parametrize("limit", ["points", "cells"])
+def test_programs_can_ask_whether_the_work_is_too_large(run, limit):
+    refusal = json.loads(run.rows(f"too_many_{limit}_refusal")[0]["refusal"])
+    assert refusal["limit"] == limit
+    assert refusal["needed"] > refusal["allowed"]
+    assert json.loads(run.rows("no_rounds_refusal")[0]["refusal"]) is None
 
 
 def test_a_killed_run_leaves_the_previous_model_and_no_scratch_table(run):

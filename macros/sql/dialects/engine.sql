@@ -13,7 +13,7 @@
     at_once                 a hint that makes an insert appear whole or not at all, where it may not
     numbers_rows            true if `row_number() over ()` in a materialized CTE is cheap and is evaluated once;
                             otherwise rows are identified by a hash of their features
-    packs_rows              true if `_pack_row` and `_unpack_row` work
+    packs_rows              true if `_packed_row` and `_unpack_row` work
     analyzes                true if a new table needs ANALYZE before it is planned well
     temporary               the word between `create` and `table` for one that goes with the connection
     max_points              how many numbers of nine digits one statement can hold
