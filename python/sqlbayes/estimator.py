@@ -176,8 +176,8 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
 
 def _warn(message: str) -> None:
-    """The estimator has `exclude`, and not its other name."""
-    warn(message.replace(option("ignore"), option("exclude")))
+    """The estimator has `exclude` and `groups`, where the class has `ignore` and `key`."""
+    warn(message.replace(option("ignore"), option("exclude")).replace(option("key"), option("groups")))
 
 
 @contextmanager

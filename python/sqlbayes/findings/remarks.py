@@ -60,20 +60,19 @@ def on_training(summary: Summary) -> list[str]:
     return found + ([] if "log_loss" in holdout.unmeasured(summary) else _on_score(summary))
 
 
-def on_key(summary: Summary, argument: str = "key") -> list[str]:
-    """`argument` is the one by which the caller names a key."""
+def on_key(summary: Summary) -> list[str]:
     found = []
     if taken := summary.get("found_key"):
         found.append(
             f"{shown(taken['column'])} is taken as the key, since rows that share it are alike in "
             f"{taken['agreeing']} of {taken['compared']} other columns. Such rows stay together, and the "
-            f"model is judged on new values of it. Name another with {option(argument)}, or name this one "
+            f"model is judged on new values of it. Name another with {option('key')}, or name this one "
             f"under a kind, such as {option('categorical')}, to make it an ordinary feature."
         )
     for name in summary.get("recurring_ids", []):
         found.append(
             f"{shown(name)} recurs and is used as a category, so the figures hold for values of it that "
-            f"training saw. To judge the model on new ones, name it with {option(argument)}."
+            f"training saw. To judge the model on new ones, name it with {option('key')}."
         )
     return found
 

@@ -136,9 +136,8 @@ def _left_out(summary: Mapping[str, Any], given: Mapping[str, Any], unread: Iter
 
 
 def _without_holdout(summary: Mapping[str, Any]) -> list[str]:
-    """The estimator's warnings. It names a key with `groups`."""
-    of_key = remarks.on_key(summary)
-    found = [warning for warning in remarks.on_plan(summary) if warning not in of_key]
+    """The warnings that need no held-out rows."""
+    found = remarks.on_plan(summary)
     if limit := summary["boost_limit"]:
         found.append(f"The model is tuned and not boosted: {limit}, and this data needs more.")
-    return found + remarks.on_key(summary, "groups")
+    return found
