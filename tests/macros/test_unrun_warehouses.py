@@ -171,8 +171,10 @@ def test_redshift_names_the_helper_that_it_lacks(run, kind):
 
 
 def test_redshift_inherits_only_harmless_helpers():
-    # The first asks for the adapter's name, and the last is used only where `packs_rows` is set.
-    assert HELPERS["postgres"] - HELPERS["redshift"] == {"advise_planner", "strategy", "unpack_row"}
+    # The first asks for the adapter's name, the export looks `is_text` up by the dialect's own name,
+    # and the last is used only where `packs_rows` is set.
+    harmless = {"advise_planner", "is_text", "strategy", "unpack_row"}
+    assert HELPERS["postgres"] - HELPERS["redshift"] == harmless
 
 
 @pytest.mark.parametrize(
