@@ -6,9 +6,11 @@ macros:
   - {name: _across, docs: {show: false}}
   - {name: _actual_label, docs: {show: false}}
   - {name: _add, docs: {show: false}}
+  - {name: _add_feature, docs: {show: false}}
   - {name: _add_pairs, docs: {show: false}}
   - {name: _advise_planner, docs: {show: false}}
   - {name: _aliased, docs: {show: false}}
+  - {name: _aliased_keys, docs: {show: false}}
   - {name: _aliases, docs: {show: false}}
   - {name: _all_classes, docs: {show: false}}
   - {name: _amount_evidence, docs: {show: false}}
@@ -27,6 +29,7 @@ macros:
   - {name: _as_count, docs: {show: false}}
   - {name: _as_counted, docs: {show: false}}
   - {name: _as_dealt, docs: {show: false}}
+  - {name: _as_of, docs: {show: false}}
   - {name: _assert, docs: {show: false}}
   - {name: _assumed_spelling, docs: {show: false}}
   - {name: _at_once, docs: {show: false}}
@@ -41,6 +44,7 @@ macros:
   - {name: _begin_report, docs: {show: false}}
   - {name: _best_error, docs: {show: false}}
   - {name: _best_points, docs: {show: false}}
+  - {name: _best_seen, docs: {show: false}}
   - {name: _bin_bounds, docs: {show: false}}
   - {name: _bin_names, docs: {show: false}}
   - {name: _bin_part, docs: {show: false}}
@@ -68,6 +72,7 @@ macros:
   - {name: _by_segment, docs: {show: false}}
   - {name: _byte_order, docs: {show: false}}
   - {name: _cached_groups, docs: {show: false}}
+  - {name: _calendar, docs: {show: false}}
   - {name: _candidate_pairs, docs: {show: false}}
   - {name: _card, docs: {show: false}}
   - {name: _card_columns, docs: {show: false}}
@@ -95,8 +100,11 @@ macros:
   - {name: _character_ngrams, docs: {show: false}}
   - {name: _character_pairs, docs: {show: false}}
   - {name: _charts, docs: {show: false}}
+  - {name: _check_entries, docs: {show: false}}
+  - {name: _check_feature_names, docs: {show: false}}
   - {name: _check_listing, docs: {show: false}}
   - {name: _check_model_columns, docs: {show: false}}
+  - {name: _check_width, docs: {show: false}}
   - {name: _checked_split, docs: {show: false}}
   - {name: _chi_squared_neg_log_p, docs: {show: false}}
   - {name: _choice, docs: {show: false}}
@@ -158,10 +166,14 @@ macros:
   - {name: _cutoff_names, docs: {show: false}}
   - {name: _cuts_reached, docs: {show: false}}
   - {name: _databricks_strategy, docs: {show: false}}
+  - {name: _date_at, docs: {show: false}}
   - {name: _date_name, docs: {show: false}}
   - {name: _date_part, docs: {show: false}}
   - {name: _date_parts, docs: {show: false}}
+  - {name: _day_micros, docs: {show: false}}
+  - {name: _day_of, docs: {show: false}}
   - {name: _day_text, docs: {show: false}}
+  - {name: _days_to_month, docs: {show: false}}
   - {name: _deal, docs: {show: false}}
   - {name: _dealt_cells, docs: {show: false}}
   - {name: _dealt_rows_query, docs: {show: false}}
@@ -208,6 +220,7 @@ macros:
   - {name: _duckdb_zone, docs: {show: false}}
   - {name: _duckdb_zone_index, docs: {show: false}}
   - {name: _duckdb_zone_search, docs: {show: false}}
+  - {name: _duration, docs: {show: false}}
   - {name: _each, docs: {show: false}}
   - {name: _each_class, docs: {show: false}}
   - {name: _edge_number_of, docs: {show: false}}
@@ -216,17 +229,26 @@ macros:
   - {name: _engine, docs: {show: false}}
   - {name: _entries_of_group, docs: {show: false}}
   - {name: _entry, docs: {show: false}}
+  - {name: _entry_ctes, docs: {show: false}}
   - {name: _ephemeral_ctes, docs: {show: false}}
+  - {name: _epoch_micros, docs: {show: false}}
   - {name: _epoch_seconds, docs: {show: false}}
   - {name: _error, docs: {show: false}}
   - {name: _evened_limit, docs: {show: false}}
+  - {name: _event_column_sort, docs: {show: false}}
+  - {name: _event_entry, docs: {show: false}}
+  - {name: _event_moments, docs: {show: false}}
+  - {name: _events_and_outcomes, docs: {show: false}}
   - {name: _every_code, docs: {show: false}}
   - {name: _evidence, docs: {show: false}}
   - {name: _evidence_limit, docs: {show: false}}
   - {name: _exact, docs: {show: false}}
+  - {name: _exact_text, docs: {show: false}}
   - {name: _example_weight, docs: {show: false}}
   - {name: _examples, docs: {show: false}}
   - {name: _explode, docs: {show: false}}
+  - {name: _extent, docs: {show: false}}
+  - {name: _extent_problem, docs: {show: false}}
   - {name: _extract, docs: {show: false}}
   - {name: _extreme, docs: {show: false}}
   - {name: _fade, docs: {show: false}}
@@ -250,6 +272,7 @@ macros:
   - {name: _fine_digest, docs: {show: false}}
   - {name: _fingerprint, docs: {show: false}}
   - {name: _first_class, docs: {show: false}}
+  - {name: _first_sightings, docs: {show: false}}
   - {name: _first_state_query, docs: {show: false}}
   - {name: _flag, docs: {show: false}}
   - {name: _fold_case, docs: {show: false}}
@@ -268,6 +291,7 @@ macros:
   - {name: _formula_terms, docs: {show: false}}
   - {name: _found_names, docs: {show: false}}
   - {name: _fraction_family, docs: {show: false}}
+  - {name: _from_start, docs: {show: false}}
   - {name: _frozen_card, docs: {show: false}}
   - {name: _frozen_category, docs: {show: false}}
   - {name: _frozen_cell, docs: {show: false}}
@@ -285,6 +309,7 @@ macros:
   - {name: _gaussian_information, docs: {show: false}}
   - {name: _gaussian_points, docs: {show: false}}
   - {name: _given_edges, docs: {show: false}}
+  - {name: _given_moment, docs: {show: false}}
   - {name: _given_priors, docs: {show: false}}
   - {name: _gives_label_away, docs: {show: false}}
   - {name: _gradients_of_rows, docs: {show: false}}
@@ -315,12 +340,15 @@ macros:
   - {name: _integrated_information, docs: {show: false}}
   - {name: _is_always_drawn, docs: {show: false}}
   - {name: _is_base_table, docs: {show: false}}
+  - {name: _is_compared_as_text, docs: {show: false}}
   - {name: _is_counted_raw, docs: {show: false}}
+  - {name: _is_cte_name, docs: {show: false}}
   - {name: _is_filtered, docs: {show: false}}
   - {name: _is_finite, docs: {show: false}}
   - {name: _is_fractional, docs: {show: false}}
   - {name: _is_match, docs: {show: false}}
   - {name: _is_moment, docs: {show: false}}
+  - {name: _is_named_as_computed, docs: {show: false}}
   - {name: _is_named_like_id, docs: {show: false}}
   - {name: _is_negative, docs: {show: false}}
   - {name: _is_new_code, docs: {show: false}}
@@ -350,7 +378,10 @@ macros:
   - {name: _kernel, docs: {show: false}}
   - {name: _kernel_edges, docs: {show: false}}
   - {name: _kernel_points, docs: {show: false}}
+  - {name: _key_aliases, docs: {show: false}}
   - {name: _key_candidates, docs: {show: false}}
+  - {name: _key_names, docs: {show: false}}
+  - {name: _key_pairs, docs: {show: false}}
   - {name: _key_text, docs: {show: false}}
   - {name: _key_verdict, docs: {show: false}}
   - {name: _kind, docs: {show: false}}
@@ -366,6 +397,7 @@ macros:
   - {name: _ladder, docs: {show: false}}
   - {name: _largest_classes, docs: {show: false}}
   - {name: _last_if_absent, docs: {show: false}}
+  - {name: _latest, docs: {show: false}}
   - {name: _latest_points, docs: {show: false}}
   - {name: _learned_cutoffs, docs: {show: false}}
   - {name: _learned_part, docs: {show: false}}
@@ -379,6 +411,7 @@ macros:
   - {name: _list_coefficients, docs: {show: false}}
   - {name: _list_terms, docs: {show: false}}
   - {name: _listed_features, docs: {show: false}}
+  - {name: _listed_literal, docs: {show: false}}
   - {name: _listed_names, docs: {show: false}}
   - {name: _literal, docs: {show: false}}
   - {name: _literal_bin, docs: {show: false}}
@@ -395,6 +428,7 @@ macros:
   - {name: _lower, docs: {show: false}}
   - {name: _lowest_safe_rung, docs: {show: false}}
   - {name: _mapping, docs: {show: false}}
+  - {name: _matched_keys, docs: {show: false}}
   - {name: _matches, docs: {show: false}}
   - {name: _materialized, docs: {show: false}}
   - {name: _may_be_fractional, docs: {show: false}}
@@ -417,6 +451,7 @@ macros:
   - {name: _moment_tests, docs: {show: false}}
   - {name: _moments, docs: {show: false}}
   - {name: _name, docs: {show: false}}
+  - {name: _name_limit, docs: {show: false}}
   - {name: _name_sense, docs: {show: false}}
   - {name: _named_probabilities, docs: {show: false}}
   - {name: _names, docs: {show: false}}
@@ -464,6 +499,7 @@ macros:
   - {name: _over_segments, docs: {show: false}}
   - {name: _overall_metrics, docs: {show: false}}
   - {name: _own_dialect, docs: {show: false}}
+  - {name: _own_names, docs: {show: false}}
   - {name: _own_segments, docs: {show: false}}
   - {name: _packed_points, docs: {show: false}}
   - {name: _packed_row, docs: {show: false}}
@@ -483,6 +519,8 @@ macros:
   - {name: _partition_by, docs: {show: false}}
   - {name: _parts_of, docs: {show: false}}
   - {name: _per, docs: {show: false}}
+  - {name: _period_at, docs: {show: false}}
+  - {name: _period_start, docs: {show: false}}
   - {name: _pieces_change_places, docs: {show: false}}
   - {name: _pin_record, docs: {show: false}}
   - {name: _pivot, docs: {show: false}}
@@ -511,6 +549,7 @@ macros:
   - {name: _prior_terms, docs: {show: false}}
   - {name: _probability_loss, docs: {show: false}}
   - {name: _probability_names, docs: {show: false}}
+  - {name: _probes, docs: {show: false}}
   - {name: _product, docs: {show: false}}
   - {name: _profile, docs: {show: false}}
   - {name: _profile_query, docs: {show: false}}
@@ -535,6 +574,7 @@ macros:
   - {name: _read_points, docs: {show: false}}
   - {name: _read_scorecard, docs: {show: false}}
   - {name: _read_segment_texts, docs: {show: false}}
+  - {name: _readable_number, docs: {show: false}}
   - {name: _real, docs: {show: false}}
   - {name: _reasons, docs: {show: false}}
   - {name: _record_round, docs: {show: false}}
@@ -557,6 +597,7 @@ macros:
   - {name: _registry_history, docs: {show: false}}
   - {name: _registry_record, docs: {show: false}}
   - {name: _rejoin, docs: {show: false}}
+  - {name: _repeated, docs: {show: false}}
   - {name: _repeats, docs: {show: false}}
   - {name: _replace_all, docs: {show: false}}
   - {name: _report_columns, docs: {show: false}}
@@ -578,6 +619,7 @@ macros:
   - {name: _run_stage, docs: {show: false}}
   - {name: _rungs, docs: {show: false}}
   - {name: _running_sums, docs: {show: false}}
+  - {name: _running_totals, docs: {show: false}}
   - {name: _sampled_rows, docs: {show: false}}
   - {name: _sampled_rows_plan, docs: {show: false}}
   - {name: _scaled_square, docs: {show: false}}
@@ -616,6 +658,7 @@ macros:
   - {name: _single_types, docs: {show: false}}
   - {name: _sliced_columns, docs: {show: false}}
   - {name: _slope_and_curvature_of_levels, docs: {show: false}}
+  - {name: _slug, docs: {show: false}}
   - {name: _smoothed, docs: {show: false}}
   - {name: _snapshot, docs: {show: false}}
   - {name: _snapshot_rows, docs: {show: false}}
@@ -631,6 +674,7 @@ macros:
   - {name: _special_edges, docs: {show: false}}
   - {name: _spelled_out_word_pattern, docs: {show: false}}
   - {name: _spelled_statistics, docs: {show: false}}
+  - {name: _spells, docs: {show: false}}
   - {name: _spells_standard_literals, docs: {show: false}}
   - {name: _split, docs: {show: false}}
   - {name: _split_census, docs: {show: false}}
@@ -661,6 +705,11 @@ macros:
   - {name: _suggestion, docs: {show: false}}
   - {name: _suggestions, docs: {show: false}}
   - {name: _sum_of_present, docs: {show: false}}
+  - {name: _summaries, docs: {show: false}}
+  - {name: _summarize_events, docs: {show: false}}
+  - {name: _summarize_number, docs: {show: false}}
+  - {name: _summarize_text, docs: {show: false}}
+  - {name: _summarize_values, docs: {show: false}}
   - {name: _tag_separator, docs: {show: false}}
   - {name: _tag_steps, docs: {show: false}}
   - {name: _tag_text, docs: {show: false}}
@@ -678,6 +727,8 @@ macros:
   - {name: _thinned, docs: {show: false}}
   - {name: _thinned_curve, docs: {show: false}}
   - {name: _threshold_cutoff, docs: {show: false}}
+  - {name: _time_column, docs: {show: false}}
+  - {name: _timestamp_at, docs: {show: false}}
   - {name: _token_counts, docs: {show: false}}
   - {name: _token_steps, docs: {show: false}}
   - {name: _token_sums, docs: {show: false}}
@@ -726,10 +777,13 @@ macros:
   - {name: _weighted_points, docs: {show: false}}
   - {name: _who_and_when, docs: {show: false}}
   - {name: _whole, docs: {show: false}}
+  - {name: _whole_steps, docs: {show: false}}
   - {name: _wide_limits, docs: {show: false}}
   - {name: _wide_reasons, docs: {show: false}}
   - {name: _wide_scores, docs: {show: false}}
   - {name: _wide_terms, docs: {show: false}}
+  - {name: _window_totals, docs: {show: false}}
+  - {name: _windows, docs: {show: false}}
   - {name: _with_missing, docs: {show: false}}
   - {name: _with_next_class, docs: {show: false}}
   - {name: _with_pairs, docs: {show: false}}
@@ -748,9 +802,11 @@ macros:
   - {name: athena__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: athena__sqlbayes_content_key, docs: {show: false}}
   - {name: athena__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: athena__sqlbayes_date_at, docs: {show: false}}
   - {name: athena__sqlbayes_date_part, docs: {show: false}}
   - {name: athena__sqlbayes_double_text, docs: {show: false}}
   - {name: athena__sqlbayes_engine, docs: {show: false}}
+  - {name: athena__sqlbayes_epoch_micros, docs: {show: false}}
   - {name: athena__sqlbayes_epoch_seconds, docs: {show: false}}
   - {name: athena__sqlbayes_fail, docs: {show: false}}
   - {name: athena__sqlbayes_hash_integer, docs: {show: false}}
@@ -758,8 +814,11 @@ macros:
   - {name: athena__sqlbayes_is_fractional, docs: {show: false}}
   - {name: athena__sqlbayes_is_single, docs: {show: false}}
   - {name: athena__sqlbayes_is_stored, docs: {show: false}}
+  - {name: athena__sqlbayes_latest, docs: {show: false}}
   - {name: athena__sqlbayes_lower, docs: {show: false}}
+  - {name: athena__sqlbayes_repeated, docs: {show: false}}
   - {name: athena__sqlbayes_strategy, docs: {show: false}}
+  - {name: athena__sqlbayes_timestamp_at, docs: {show: false}}
   - {name: athena__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: athena__sqlbayes_words, docs: {show: false}}
   - {name: bigquery__sqlbayes_array_distinct, docs: {show: false}}
@@ -769,10 +828,12 @@ macros:
   - {name: bigquery__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: bigquery__sqlbayes_content_key, docs: {show: false}}
   - {name: bigquery__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: bigquery__sqlbayes_date_at, docs: {show: false}}
   - {name: bigquery__sqlbayes_date_part, docs: {show: false}}
   - {name: bigquery__sqlbayes_describe, docs: {show: false}}
   - {name: bigquery__sqlbayes_double_text, docs: {show: false}}
   - {name: bigquery__sqlbayes_engine, docs: {show: false}}
+  - {name: bigquery__sqlbayes_epoch_micros, docs: {show: false}}
   - {name: bigquery__sqlbayes_epoch_seconds, docs: {show: false}}
   - {name: bigquery__sqlbayes_exact, docs: {show: false}}
   - {name: bigquery__sqlbayes_explode, docs: {show: false}}
@@ -783,8 +844,10 @@ macros:
   - {name: bigquery__sqlbayes_is_stored, docs: {show: false}}
   - {name: bigquery__sqlbayes_literal, docs: {show: false}}
   - {name: bigquery__sqlbayes_quote, docs: {show: false}}
+  - {name: bigquery__sqlbayes_repeated, docs: {show: false}}
   - {name: bigquery__sqlbayes_sorted_array, docs: {show: false}}
   - {name: bigquery__sqlbayes_strategy, docs: {show: false}}
+  - {name: bigquery__sqlbayes_timestamp_at, docs: {show: false}}
   - {name: bigquery__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: bigquery__sqlbayes_words, docs: {show: false}}
   - {name: databricks__sqlbayes_strategy, docs: {show: false}}
@@ -801,11 +864,13 @@ macros:
   - {name: default__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: default__sqlbayes_content_key, docs: {show: false}}
   - {name: default__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: default__sqlbayes_date_at, docs: {show: false}}
   - {name: default__sqlbayes_date_part, docs: {show: false}}
   - {name: default__sqlbayes_describe, docs: {show: false}}
   - {name: default__sqlbayes_distinct_estimates, docs: {show: false}}
   - {name: default__sqlbayes_double_text, docs: {show: false}}
   - {name: default__sqlbayes_engine, docs: {show: false}}
+  - {name: default__sqlbayes_epoch_micros, docs: {show: false}}
   - {name: default__sqlbayes_epoch_seconds, docs: {show: false}}
   - {name: default__sqlbayes_exact, docs: {show: false}}
   - {name: default__sqlbayes_explode, docs: {show: false}}
@@ -817,12 +882,14 @@ macros:
   - {name: default__sqlbayes_is_fractional, docs: {show: false}}
   - {name: default__sqlbayes_is_single, docs: {show: false}}
   - {name: default__sqlbayes_is_stored, docs: {show: false}}
+  - {name: default__sqlbayes_latest, docs: {show: false}}
   - {name: default__sqlbayes_literal, docs: {show: false}}
   - {name: default__sqlbayes_lower, docs: {show: false}}
   - {name: default__sqlbayes_matches, docs: {show: false}}
   - {name: default__sqlbayes_nearest_whole, docs: {show: false}}
   - {name: default__sqlbayes_pack_row, docs: {show: false}}
   - {name: default__sqlbayes_quote, docs: {show: false}}
+  - {name: default__sqlbayes_repeated, docs: {show: false}}
   - {name: default__sqlbayes_replace_all, docs: {show: false}}
   - {name: default__sqlbayes_row_identity, docs: {show: false}}
   - {name: default__sqlbayes_scaled_square, docs: {show: false}}
@@ -831,6 +898,7 @@ macros:
   - {name: default__sqlbayes_split, docs: {show: false}}
   - {name: default__sqlbayes_squeeze_spaces, docs: {show: false}}
   - {name: default__sqlbayes_strategy, docs: {show: false}}
+  - {name: default__sqlbayes_timestamp_at, docs: {show: false}}
   - {name: default__sqlbayes_type_of, docs: {show: false}}
   - {name: default__sqlbayes_uncollated, docs: {show: false}}
   - {name: default__sqlbayes_unpack_row, docs: {show: false}}
@@ -846,6 +914,7 @@ macros:
   - {name: duckdb__sqlbayes_describe, docs: {show: false}}
   - {name: duckdb__sqlbayes_distinct_estimates, docs: {show: false}}
   - {name: duckdb__sqlbayes_engine, docs: {show: false}}
+  - {name: duckdb__sqlbayes_epoch_micros, docs: {show: false}}
   - {name: duckdb__sqlbayes_exact, docs: {show: false}}
   - {name: duckdb__sqlbayes_explode, docs: {show: false}}
   - {name: duckdb__sqlbayes_fail, docs: {show: false}}
@@ -855,8 +924,10 @@ macros:
   - {name: duckdb__sqlbayes_is_single, docs: {show: false}}
   - {name: duckdb__sqlbayes_is_stored, docs: {show: false}}
   - {name: duckdb__sqlbayes_is_text, docs: {show: false}}
+  - {name: duckdb__sqlbayes_latest, docs: {show: false}}
   - {name: duckdb__sqlbayes_literal, docs: {show: false}}
   - {name: duckdb__sqlbayes_lower, docs: {show: false}}
+  - {name: duckdb__sqlbayes_repeated, docs: {show: false}}
   - {name: duckdb__sqlbayes_replace_all, docs: {show: false}}
   - {name: duckdb__sqlbayes_row_identity, docs: {show: false}}
   - {name: duckdb__sqlbayes_scaled_square, docs: {show: false}}
@@ -876,6 +947,7 @@ macros:
   - {name: postgres__sqlbayes_count_at_most, docs: {show: false}}
   - {name: postgres__sqlbayes_date_part, docs: {show: false}}
   - {name: postgres__sqlbayes_engine, docs: {show: false}}
+  - {name: postgres__sqlbayes_epoch_micros, docs: {show: false}}
   - {name: postgres__sqlbayes_exact, docs: {show: false}}
   - {name: postgres__sqlbayes_hash_integer, docs: {show: false}}
   - {name: postgres__sqlbayes_integers, docs: {show: false}}
@@ -883,8 +955,10 @@ macros:
   - {name: postgres__sqlbayes_is_single, docs: {show: false}}
   - {name: postgres__sqlbayes_is_stored, docs: {show: false}}
   - {name: postgres__sqlbayes_is_text, docs: {show: false}}
+  - {name: postgres__sqlbayes_latest, docs: {show: false}}
   - {name: postgres__sqlbayes_lower, docs: {show: false}}
   - {name: postgres__sqlbayes_matches, docs: {show: false}}
+  - {name: postgres__sqlbayes_repeated, docs: {show: false}}
   - {name: postgres__sqlbayes_replace_all, docs: {show: false}}
   - {name: postgres__sqlbayes_split, docs: {show: false}}
   - {name: postgres__sqlbayes_squeeze_spaces, docs: {show: false}}
@@ -903,6 +977,7 @@ macros:
   - {name: redshift__sqlbayes_count_at_most, docs: {show: false}}
   - {name: redshift__sqlbayes_date_part, docs: {show: false}}
   - {name: redshift__sqlbayes_engine, docs: {show: false}}
+  - {name: redshift__sqlbayes_epoch_micros, docs: {show: false}}
   - {name: redshift__sqlbayes_exact, docs: {show: false}}
   - {name: redshift__sqlbayes_explode, docs: {show: false}}
   - {name: redshift__sqlbayes_fail, docs: {show: false}}
@@ -911,9 +986,11 @@ macros:
   - {name: redshift__sqlbayes_is_fractional, docs: {show: false}}
   - {name: redshift__sqlbayes_is_single, docs: {show: false}}
   - {name: redshift__sqlbayes_is_stored, docs: {show: false}}
+  - {name: redshift__sqlbayes_latest, docs: {show: false}}
   - {name: redshift__sqlbayes_literal, docs: {show: false}}
   - {name: redshift__sqlbayes_lower, docs: {show: false}}
   - {name: redshift__sqlbayes_matches, docs: {show: false}}
+  - {name: redshift__sqlbayes_repeated, docs: {show: false}}
   - {name: redshift__sqlbayes_replace_all, docs: {show: false}}
   - {name: redshift__sqlbayes_sorted_array, docs: {show: false}}
   - {name: redshift__sqlbayes_split, docs: {show: false}}
@@ -930,6 +1007,7 @@ macros:
   - {name: snowflake__sqlbayes_content_key, docs: {show: false}}
   - {name: snowflake__sqlbayes_count_at_most, docs: {show: false}}
   - {name: snowflake__sqlbayes_date_part, docs: {show: false}}
+  - {name: snowflake__sqlbayes_epoch_micros, docs: {show: false}}
   - {name: snowflake__sqlbayes_epoch_seconds, docs: {show: false}}
   - {name: snowflake__sqlbayes_exact, docs: {show: false}}
   - {name: snowflake__sqlbayes_explode, docs: {show: false}}
@@ -937,11 +1015,14 @@ macros:
   - {name: snowflake__sqlbayes_hash_integer, docs: {show: false}}
   - {name: snowflake__sqlbayes_is_fractional, docs: {show: false}}
   - {name: snowflake__sqlbayes_is_stored, docs: {show: false}}
+  - {name: snowflake__sqlbayes_latest, docs: {show: false}}
   - {name: snowflake__sqlbayes_literal, docs: {show: false}}
   - {name: snowflake__sqlbayes_matches, docs: {show: false}}
+  - {name: snowflake__sqlbayes_repeated, docs: {show: false}}
   - {name: snowflake__sqlbayes_sorted_array, docs: {show: false}}
   - {name: snowflake__sqlbayes_squeeze_spaces, docs: {show: false}}
   - {name: snowflake__sqlbayes_strategy, docs: {show: false}}
+  - {name: snowflake__sqlbayes_timestamp_at, docs: {show: false}}
   - {name: snowflake__sqlbayes_type_of, docs: {show: false}}
   - {name: snowflake__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: snowflake__sqlbayes_words, docs: {show: false}}
@@ -953,9 +1034,11 @@ macros:
   - {name: spark__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: spark__sqlbayes_content_key, docs: {show: false}}
   - {name: spark__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: spark__sqlbayes_date_at, docs: {show: false}}
   - {name: spark__sqlbayes_date_part, docs: {show: false}}
   - {name: spark__sqlbayes_double_text, docs: {show: false}}
   - {name: spark__sqlbayes_engine, docs: {show: false}}
+  - {name: spark__sqlbayes_epoch_micros, docs: {show: false}}
   - {name: spark__sqlbayes_epoch_seconds, docs: {show: false}}
   - {name: spark__sqlbayes_explode, docs: {show: false}}
   - {name: spark__sqlbayes_fail, docs: {show: false}}
@@ -963,14 +1046,17 @@ macros:
   - {name: spark__sqlbayes_is_fractional, docs: {show: false}}
   - {name: spark__sqlbayes_is_single, docs: {show: false}}
   - {name: spark__sqlbayes_is_stored, docs: {show: false}}
+  - {name: spark__sqlbayes_latest, docs: {show: false}}
   - {name: spark__sqlbayes_literal, docs: {show: false}}
   - {name: spark__sqlbayes_matches, docs: {show: false}}
   - {name: spark__sqlbayes_nearest_whole, docs: {show: false}}
   - {name: spark__sqlbayes_pack_row, docs: {show: false}}
   - {name: spark__sqlbayes_quote, docs: {show: false}}
+  - {name: spark__sqlbayes_repeated, docs: {show: false}}
   - {name: spark__sqlbayes_scaled_square, docs: {show: false}}
   - {name: spark__sqlbayes_sorted_array, docs: {show: false}}
   - {name: spark__sqlbayes_strategy, docs: {show: false}}
+  - {name: spark__sqlbayes_timestamp_at, docs: {show: false}}
   - {name: spark__sqlbayes_unpivot, docs: {show: false}}
   - {name: spark__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: spark__sqlbayes_words, docs: {show: false}}
@@ -986,9 +1072,11 @@ macros:
   - {name: trino__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: trino__sqlbayes_content_key, docs: {show: false}}
   - {name: trino__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: trino__sqlbayes_date_at, docs: {show: false}}
   - {name: trino__sqlbayes_date_part, docs: {show: false}}
   - {name: trino__sqlbayes_double_text, docs: {show: false}}
   - {name: trino__sqlbayes_engine, docs: {show: false}}
+  - {name: trino__sqlbayes_epoch_micros, docs: {show: false}}
   - {name: trino__sqlbayes_epoch_seconds, docs: {show: false}}
   - {name: trino__sqlbayes_fail, docs: {show: false}}
   - {name: trino__sqlbayes_hash_integer, docs: {show: false}}
@@ -996,7 +1084,10 @@ macros:
   - {name: trino__sqlbayes_is_fractional, docs: {show: false}}
   - {name: trino__sqlbayes_is_single, docs: {show: false}}
   - {name: trino__sqlbayes_is_stored, docs: {show: false}}
+  - {name: trino__sqlbayes_latest, docs: {show: false}}
   - {name: trino__sqlbayes_lower, docs: {show: false}}
+  - {name: trino__sqlbayes_repeated, docs: {show: false}}
   - {name: trino__sqlbayes_strategy, docs: {show: false}}
+  - {name: trino__sqlbayes_timestamp_at, docs: {show: false}}
   - {name: trino__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: trino__sqlbayes_words, docs: {show: false}}

@@ -288,6 +288,61 @@ macros:
         type: boolean
         description: Whether to use the model's `sample_weight` column where the source has it. Default true.
 
+  - name: examples
+    description: >
+      Turns a table of events into labelled rows: the key, `as_of`, and whether an outcome follows within `horizon`. The
+      label is NULL until all of that time has passed.
+    arguments:
+      - *source
+      - name: key
+        type: list[column]
+        description: Who an event is about.
+      - name: time
+        type: column
+        description: When it happened, as a date or a timestamp.
+      - name: horizon
+        type: any
+        description: How far the label looks ahead, in days or as text such as '6 hours'.
+      - name: every
+        type: any
+        description: The time from one date to the next, or 'month'. By default the horizon.
+      - name: active
+        type: any
+        description: A key gets a row only if it had an event this recently. By default any earlier event will do.
+      - name: label
+        type: string
+        description: The name of the label's column. Default 'happened'.
+      - name: outcome
+        type: dict[string, any]
+        description: The `source`, `time` and `key` of the events to predict. By default they are the source's own.
+      - name: start
+        type: any
+        description: The first date. By default dates step from a fixed Monday.
+      - name: until
+        type: any
+        description: The moment up to which the data is complete. By default the end of the day of the latest event.
+
+  - name: history
+    description: >
+      Returns each row of the source with counts, sums, means and latest values of the events that its key had strictly
+      before its time.
+    arguments:
+      - *source
+      - name: key
+        type: list[column]
+        description: Who a row is about.
+      - name: time
+        type: column
+        description: The row's date or timestamp.
+      - name: events
+        type: dict[string, any]
+        description: >
+          Tables of events by name, each with a `source` and a `time`, and optionally `key`, `columns`, `exclude`,
+          `values` and `windows`.
+      - name: windows
+        type: list[any]
+        description: How far back to count, in days or as text such as '6 hours'. Default 7, 30 and 90 days.
+
   - name: split
     description: >
       Returns the source's columns and `split`: 'train', 'holdout', 'gap' or 'unlabelled'. The holdout is the latest rows

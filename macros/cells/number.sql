@@ -17,6 +17,24 @@
 {%- endmacro %}
 
 
+{# The number that a reason shows. Those that `history` computes are rounded, so that 40.400694444 reads 40.4. #}
+{% macro _readable_number(column, feature) %}
+    {% set x = sqlbayes._number_of(column.sql, column.family) %}
+    {% if not sqlbayes._is_named_as_computed(feature.name) %}
+        {% do return(x) %}
+    {% endif %}
+    {% set hundred, myriad = sqlbayes._doubles([100, 10000]) %}
+    {% set rounded -%}
+        case
+            when abs({{ x }}) between 1 and 1e12 then {{ sqlbayes._nearest_whole(x ~ ' * 100') }} / {{ hundred }}
+            when abs({{ x }}) between 1e-3 and 1 then {{ sqlbayes._nearest_whole(x ~ ' * 10000') }} / {{ myriad }}
+            else {{ x }}
+        end
+    {%- endset %}
+    {% do return(rounded) %}
+{% endmacro %}
+
+
 {% macro _number_shown(feature) %}
     {% do return(sqlbayes._text_of(sqlbayes._shown_column(feature), 'double')) %}
 {% endmacro %}

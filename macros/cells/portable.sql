@@ -11,11 +11,6 @@
 {% endmacro %}
 
 
-{% macro _is_moment(column) %}
-    {% do return(sqlbayes._other_sort(column.type or '') in ['date', 'timestamp']) %}
-{% endmacro %}
-
-
 {# A column's cell as text that depends neither on the engine nor on the connection's time zone. #}
 {% macro _portable_cell(column) %}
     {% if sqlbayes._is_moment(column) %}

@@ -79,7 +79,7 @@
         {% set column = sqlbayes._feature_column(source, feature) %}
         {% do cells.update({feature.input: sqlbayes._cell(column, feature)}) %}
         {% if explained and feature.type.reads == 'number' %}
-            {% do cells.update({sqlbayes._shown_column(feature): sqlbayes._number_of(column.sql, column.family)}) %}
+            {% do cells.update({sqlbayes._shown_column(feature): sqlbayes._readable_number(column, feature)}) %}
         {% endif %}
     {% endfor %}
     {% if model.segments %}

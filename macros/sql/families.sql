@@ -62,3 +62,8 @@
 {% macro _is_numeric(family) %}
     {% do return(family in ['integer', 'double', 'single', 'fraction']) %}
 {% endmacro %}
+
+
+{% macro _is_moment(column) %}
+    {% do return(sqlbayes._other_sort(column.type or '') in ['date', 'timestamp']) %}
+{% endmacro %}

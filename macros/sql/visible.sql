@@ -5,24 +5,39 @@
 {% macro _visible(given, owner) %}
     {% set source = sqlbayes._source(given) %}
     {% set cannot_see = owner ~ ' cannot see the columns of ' %}
-    {% if given is string %}
+    {% set way_out = ' List the columns under their kinds.' if owner == 'auto' else '' %}
+    {% if sqlbayes._is_cte_name(given) %}
         {% do sqlbayes._error(
             cannot_see ~ "'" ~ given ~ "', which is a CTE or plain SQL. Pass a ref() or a source()."
-            ~ (' Or list the columns under their kinds.' if owner == 'auto' else '')
+            ~ way_out.replace('List', 'Or list')
         ) %}
     {% elif source.columns or not sqlbayes._is_running() %}
         {% do return(source if source.columns else none) %}
-    {% elif not given.is_cte %}
+    {% elif given is not string and not given.is_cte %}
         {% do sqlbayes._error(cannot_see ~ given.render() ~ ', which is not built. Run: dbt build -s +' ~ model.name) %}
     {% elif model.resource_type == 'unit_test' %}
-        {% do sqlbayes._error(cannot_see ~ 'the fixture ' ~ source.name ~ '. List the columns under their kinds.') %}
+        {% do sqlbayes._error(cannot_see ~ 'the fixture ' ~ source.name ~ '.' ~ way_out) %}
     {% endif %}
 
     {% set ctes = {} %}
-    {% do sqlbayes._ephemeral_ctes(given.identifier.replace('__dbt__cte__', '', 1), ctes) %}
+    {% do sqlbayes._ephemeral_ctes(source.name.replace('__dbt__cte__', '', 1), ctes) %}
     {% set opening = 'with ' ~ ctes.values() | join(',\n') ~ '\n' %}
     {% set types = sqlbayes._queried_types(source.sql, opening) %}
     {% do return(sqlbayes._new_source(source.sql, source.name, source.relation, types, opening)) %}
+{% endmacro %}
+
+
+{# Whether a source is given as text by the user. `_parent` gives text too, for an ephemeral model. #}
+{% macro _is_cte_name(given) %}
+    {% do return(given is string and not given.startswith('__dbt__cte__')) %}
+{% endmacro %}
+
+
+{# For a macro that can do without the types: the `_visible` source if there is one, and else the plain one. #}
+{% macro _best_seen(given, owner) %}
+    {% set source = sqlbayes._source(given) %}
+    {% set is_hidden = sqlbayes._is_cte_name(given) or model.resource_type == 'unit_test' %}
+    {% do return(source if is_hidden or source.columns else sqlbayes._visible(given, owner) or source) %}
 {% endmacro %}
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from support import shapes
+from support import events, shapes
 from support.project import Jinja, Project, macro, ref
 from support.tables import crossed, signups
 
@@ -41,11 +41,15 @@ TABLES: dict[str, Callable[[], pa.Table]] = {
     "many_features": tables.many_features,
     "fault_training": faults.training_table,
     "fault_scoring": faults.scoring_table,
+    "orders": events.orders,
+    "tickets": events.tickets,
+    "loans": events.loans,
     "many_ids": lambda: pa.table({"id": range(1001), "plan": ["basic"] * 1001}),
 }
 
 CUSTOMERS, PROSPECTS, AWKWARD = source("customers"), source("prospects"), source("awkward")
 CROSSED, SIGNUPS = source("crossed"), source("signups")
+ORDERS, TICKETS = source("orders"), source("tickets")
 MIXED, SEGMENTED = ref("mixed"), ref("segmented")
 
 EVERY_LIKELIHOOD: dict[str, Any] = {
@@ -244,6 +248,33 @@ MODELS = {
     ),
 }
 
+# test_events.py holds these to the oracle.
+EVENTS = {
+    **{
+        f"{name}_examples": macro("examples", ORDERS, events.KEY, "placed", **options)
+        for name, options in events.example_options(TICKETS).items()
+    },
+    "loan_history": macro(
+        "history",
+        source("loans"),
+        events.KEY,
+        "asked",
+        events.entries(ORDERS, TICKETS),
+        [*events.WINDOWS.values()],
+    ),
+    "weekly_history": through_cte(
+        ref("weekly_examples"),
+        macro(
+            "history",
+            "chosen",
+            events.KEY,
+            "as_of",
+            {"orders": {"source": ref("hidden_orders"), "time": "placed", "columns": []}},
+            windows=1,
+        ),
+    ),
+}
+
 # `boost` stores points to seven decimals, so a difference in the last bit can move one by 1e-7.
 BOOSTED = ("crossed_boosted", "crossed_predictions")
 
@@ -264,6 +295,7 @@ MISTAKES = {
     "null_weight": (macro("fit", CUSTOMERS, "outcome", gaussian="tenure", sample_weight="age"), "age"),
     "null_batch": (macro("fit", CUSTOMERS, "outcome", gaussian="tenure", batch="joined"), "joined"),
     "negative_count": (macro("fit", PROSPECTS, "outcome", poisson="visits"), "visits"),
+    "too_many_dates": (macro("examples", ORDERS, "customer", "placed", 1, every="1 minute"), "every"),
     "id_as_label": (macro("fit", source("many_ids"), "id", categorical="plan"), "classes"),
 }
 
@@ -273,6 +305,9 @@ def write_project(project: Project) -> None:
     for name, table in TABLES.items():
         project.load(name, table())
     project.model("hidden_signups", f"select * from {{{{ {SIGNUPS} }}}}", materialized="ephemeral")
+    project.model("hidden_orders", f"select * from {{{{ {ORDERS} }}}}", materialized="ephemeral")
+    for name, sql in EVENTS.items():
+        project.model(name, FAR_AWAY + sql)
     for name, sql in MODELS.items():
         project.model(name, sql)
     for name, (sql, _) in MISTAKES.items():

@@ -6,6 +6,7 @@ from support.project import ROOT
 
 LAYERS = [
     "sql",
+    "events",
     "cells",
     "kinds",
     "format",

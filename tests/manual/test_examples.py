@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import random
+import re
 import shlex
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
@@ -57,6 +58,21 @@ def unlabelled(rows: list[Row]) -> list[Row]:
     return [{name: value for name, value in row.items() if name != "churned"} for row in rows]
 
 
+def orders_and_tickets() -> tuple[list[Row], list[Row]]:
+    """Customers order about weekly until they leave."""
+    draw, orders, tickets = random.Random(0), [], []
+    for customer_id in range(60):
+        for day in range(min(draw.randint(20, 300), 200)):
+            who, today = {"customer_id": customer_id}, date(2024, 10, 1) + timedelta(days=day)
+            if draw.random() < 0.15:
+                channel = draw.choice(["web", "app", "phone"])
+                orders.append(who | {"ordered_at": today, "amount": draw.randint(5, 90), "channel": channel})
+            if draw.random() < 0.01:
+                tickets.append(who | {"opened_at": today, "body": "Where is my order?"})
+    return orders, tickets
+
+
+ORDERS, TICKETS = orders_and_tickets()
 CUSTOMERS = people(2000, -2000, [1, 2, 3])
 PROSPECTS = people(400, 1000, [3])
 
@@ -75,7 +91,13 @@ def manual(tmp_path_factory: pytest.TempPathFactory) -> Manual:
     # As in a new dbt project, a model is a view unless its example says otherwise.
     settings = yaml.safe_load((project.path / "dbt_project.yml").read_text())
     project.write_yaml("dbt_project.yml", settings | {"models": {"+materialized": "view"}})
-    for name, rows in (("customers", CUSTOMERS), ("prospects", unlabelled(PROSPECTS))):
+    tables = {
+        "customers": CUSTOMERS,
+        "prospects": unlabelled(PROSPECTS),
+        "orders": ORDERS,
+        "tickets": TICKETS,
+    }
+    for name, rows in tables.items():
         project.model(name, f"select * from {{{{ {project.load(f'raw_{name}', rows)} }}}}")
     for example in FILES:
         project.write(example.path, example.text)
@@ -108,6 +130,21 @@ def test_model_has_rows(manual, name):
 def test_the_quick_start_predicts_churn(manual):
     predicted = {row["customer_id"]: row["predicted_class"] for row in manual.rows["churn_scores"]}
     assert sum(predicted[row["customer_id"]] == row["churned"] for row in PROSPECTS) > 0.85 * len(PROSPECTS)
+
+
+def test_history_that_is_built_incrementally_equals_history_built_at_once(manual):
+    project, build = manual.project, ("run", "--select", "+labelled_history")
+    project.load("raw_orders", [row for row in ORDERS if row["ordered_at"] < date(2025, 3, 13)])
+    project.dbt(*build, "--full-refresh").check()
+    project.load("raw_orders", ORDERS)
+    rows = project.dbt(*build).check().rows("labelled_history", "all")
+    assert rows == sorted(manual.rows["labelled_history"], key=lambda row: (row["customer_id"], row["as_of"]))
+
+
+def test_a_reason_from_history_reads_well(manual):
+    reasons = [row["reason_1"] for row in manual.rows["lapsing_customers"] if row["reason_1"]]
+    assert reasons
+    assert [reason for reason in reasons if re.search(r"\.\d{5}", reason)] == []
 
 
 def test_the_gates_and_the_unit_test_ran(manual):

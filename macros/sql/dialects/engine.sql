@@ -3,6 +3,7 @@
 
     double, integer, text   names of the 64-bit float, 64-bit integer and unbounded string types
     timestamp               the name of a timestamp type that tables can store
+    decimal, whole_decimal  names of exact types of 38 digits: with 15 decimals, and with none
     singles                 the names of the 32-bit float type
     fractions               the family as which a fraction of unknown type is read: 'double' if there is no other
     materialized, inlined   the words between `as` and `(` that force a CTE to run once, or once per use
@@ -19,6 +20,7 @@
     max_points              how many numbers of nine digits one statement can hold
     max_joins, max_terms    the largest wide scoring query that is quick: lookup joins, and features x classes
     max_columns             the features x classes beyond which a wide query cannot be written, even on request
+    max_name                the bytes in the longest name of a column
     cached_groups           how many groups are counted within the processor's cache, where that is worth planning for
 
     Here and in other helpers, `dialect` is that of an export, in place of this warehouse's. The dialect 'portable' is
@@ -30,6 +32,7 @@
         'materialized': '', 'inlined': '', 'fence': '', 'shared_fence': '', 'apart': '', 'at_once': '',
         'numbers_rows': false, 'packs_rows': false, 'analyzes': false, 'temporary': '', 'max_points': 100000,
         'max_joins': 40, 'max_terms': 300, 'max_columns': 1000000, 'fractions': 'unknown', 'cached_groups': 0,
+        'decimal': 'decimal(38, 15)', 'whole_decimal': 'decimal(38, 0)', 'max_name': 255,
     } %}
     {% set own = adapter.dispatch('sqlbayes_engine', 'sqlbayes') if dialect in [none, 'portable']
         else sqlbayes._helper_of(dialect, 'engine') %}
@@ -48,6 +51,7 @@
 {% macro _shared_fence() %}{% do return(sqlbayes._engine().shared_fence) %}{% endmacro %}
 {% macro _at_once() %}{% do return(sqlbayes._engine().at_once) %}{% endmacro %}
 {% macro _point_limit() %}{% do return(sqlbayes._engine().max_points) %}{% endmacro %}
+{% macro _name_limit() %}{% do return(sqlbayes._engine().max_name) %}{% endmacro %}
 {% macro _cached_groups() %}{% do return(sqlbayes._engine().cached_groups) %}{% endmacro %}
 {% macro _single_types(dialect=none) %}{% do return(sqlbayes._engine(dialect).singles) %}{% endmacro %}
 {% macro _fraction_family(dialect=none) %}{% do return(sqlbayes._engine(dialect).fractions) %}{% endmacro %}
@@ -81,7 +85,7 @@
 
 {% macro _type_name(type) %}{% do return(sqlbayes._engine()[type]) %}{% endmacro %}
 
-{# `type` is 'double', 'integer', 'text' or 'timestamp'. #}
+{# `type` is 'double', 'integer', 'text', 'timestamp', 'decimal' or 'whole_decimal'. #}
 {% macro _cast(expression, type, dialect=none) %}
     {% do return('cast(' ~ expression ~ ' as ' ~ sqlbayes._engine(dialect)[type] ~ ')') %}
 {% endmacro %}

@@ -2,7 +2,7 @@
     {% do return({
         'text': 'text', 'singles': ['real'], 'materialized': 'materialized ', 'inlined': 'not materialized ',
         'fence': 'offset 0', 'numbers_rows': true, 'packs_rows': true, 'analyzes': true,
-        'temporary': 'temporary ', 'max_points': 1000000, 'max_columns': 1000,
+        'temporary': 'temporary ', 'max_points': 1000000, 'max_columns': 1000, 'max_name': 63,
     }) %}
 {% endmacro %}
 

@@ -2,7 +2,7 @@
 
 {% macro redshift__sqlbayes_engine() %}
     {# Redshift's text and bare varchar hold 256 bytes. #}
-    {% do return({'text': 'varchar(65535)', 'singles': ['real'], 'max_columns': 1000}) %}
+    {% do return({'text': 'varchar(65535)', 'singles': ['real'], 'max_columns': 1000, 'max_name': 127}) %}
 {% endmacro %}
 
 {% macro redshift__sqlbayes_literal(text) %}

@@ -1,6 +1,6 @@
 {#
-    Reading a column's cells as numbers, and telling which are missing. Here and in equality.sql the SQL is this
-    warehouse's, unless an export names its `dialect`.
+    Reading a column's cells as numbers, and telling which are missing. The SQL is this warehouse's,
+    unless an export names its `dialect`.
 #}
 
 {% macro _double_of(expression, family, dialect=none) %}
@@ -15,25 +15,6 @@
         number if family == 'integer'
         else 'case when ' ~ sqlbayes._is_finite(number, dialect) ~ ' then ' ~ number ~ ' end'
     ) %}
-{% endmacro %}
-
-
-{#
-    A number as it is compared with bin edges. A 32-bit float stands for every number that rounds to it, so it
-    reaches an edge within its own rounding error, and sets one at its shortest spelling if that is lower.
-#}
-{% macro _edge_number_of(expression, family, sets_edges=false, dialect=none) %}
-    {% set number = sqlbayes._number_of(expression, family, dialect) %}
-    {% if family not in ['single', 'unknown'] %}
-        {% do return(number) %}
-    {% endif %}
-    {% set half_step = 'power(2e0, floor(ln(abs(' ~ number ~ ')) / ln(2e0) + 1e-12) - 24)' %}
-    {% set as_spelled = sqlbayes._cast(sqlbayes._cast(expression, 'text'), 'double') if sets_edges else none %}
-    {% set moved = 'least(' ~ number ~ ', ' ~ as_spelled ~ ')' if sets_edges
-        else number ~ ' + 0.999999e0 * ' ~ half_step %}
-    {% set is_single = (sqlbayes._is_single(expression, dialect) ~ ' and ' if family == 'unknown' else '')
-        ~ number ~ ' <> 0' %}
-    {% do return('case when ' ~ is_single ~ ' then ' ~ moved ~ ' else ' ~ number ~ ' end') %}
 {% endmacro %}
 
 
