@@ -22,6 +22,7 @@ demo: $(UV)
 	$(BIN)/dbt build
 	$(BIN)/dbt show --quiet --select penguin_predictions --limit 8
 	$(BIN)/dbt show --quiet --inline "select row_count as held_out_penguins, accuracy from {{ ref('penguin_evaluation') }}"
+	$(BIN)/dbt show --quiet --select call_list --limit 8
 
 test: $(UV)
 	$(SYNC)

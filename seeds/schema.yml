@@ -20,3 +20,10 @@ seeds:
       day has no labels yet. They show the mechanics and say nothing about accuracy on real messages.
     config:
       column_types: {received_on: date}
+
+  - name: orders
+    description: >
+      A year of made-up orders, from scripts/made_up_orders.py. They show the mechanics and say nothing about
+      accuracy on real customers.
+    config:
+      column_types: {ordered_at: date}

@@ -277,6 +277,7 @@ EVENTS = {
 
 # `boost` stores points to seven decimals, so a difference in the last bit can move one by 1e-7.
 BOOSTED = ("crossed_boosted", "crossed_predictions")
+BOOSTED_TOLERANCE = 1e-6
 
 # Data tests on `worded`, each with the status that it must end in.
 GENERIC_TESTS: dict[str, tuple[str, dict[str, Any], str]] = {

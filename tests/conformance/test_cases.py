@@ -11,7 +11,8 @@ from .faults import FAULTS
 @pytest.mark.not_duckdb
 @pytest.mark.parametrize("case", cases.MODELS)
 def test_equals_duckdb(built: Run, reference: Run, case: str) -> None:
-    assert_same_rows(built.rows(case), reference.rows(case), 1e-6 if case in cases.BOOSTED else TOLERANCE)
+    tolerance = cases.BOOSTED_TOLERANCE if case in cases.BOOSTED else TOLERANCE
+    assert_same_rows(built.rows(case), reference.rows(case), tolerance)
 
 
 @pytest.mark.parametrize("case", ["faults_predictions"])

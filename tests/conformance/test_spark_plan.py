@@ -15,7 +15,8 @@ pytestmark = pytest.mark.spark
 
 FITS = ["mixed", "segmented"]
 PREDICTIONS = ["worded_tuned_predictions", "segmented_narrow", "segmented_wide"]
-SOURCE_SCAN = re.compile(r"FileScan parquet \S+\.(customers|prospects)\[")
+EVENTS = ["weekly_examples", "monthly_examples", "loan_history"]
+SOURCE_SCAN = re.compile(r"FileScan parquet \S+\.(customers|prospects|orders|tickets|loans)\[")
 
 
 @dataclass
@@ -67,7 +68,7 @@ def test_a_global_row_number_is_a_funnel(server: Any, built: Run) -> None:
     assert funnels(plan_of(server, numbered))
 
 
-@pytest.mark.parametrize("case", FITS + PREDICTIONS)
+@pytest.mark.parametrize("case", FITS + PREDICTIONS + EVENTS)
 def test_no_source_rows_pass_through_one_partition(server: Any, built: Run, case: str) -> None:
     assert funnels(plan_of(server, built.built(case).compiled_sql)) == []
 

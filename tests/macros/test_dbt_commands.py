@@ -31,6 +31,10 @@ def shop(tmp_path_factory):
     small = project.model("small", macro("fit", rows, "y", **SMALL, group_by="tier"))
     tuned = project.model("tuned", macro("tune", small, rows))
     project.model("tuned_scores", macro("predict", tuned, rows, costs={"a": {"b": 2}}))
+    visits = project.model("visits", f"select row_id, current_date - 7 as seen from {{{{ {rows} }}}}")
+    examples = project.model("examples", macro("examples", visits, "row_id", "seen", 3))
+    entries = {"visits": {"source": visits, "time": "seen"}}
+    project.model("history", macro("history", examples, "row_id", "as_of", entries))
     for name in READERS:
         project.model(name, macro(name, small))
     for name, arguments in SCORERS.items():
@@ -73,7 +77,7 @@ def built(shop, on_placeholder):
 
 def test_parse_compile_and_docs_on_an_empty_warehouse(shop, documented):
     documented.check()
-    assert {"model", "tuned_scores", "accurate"} <= set(documented.nodes)
+    assert {"model", "tuned_scores", "accurate", "examples", "history"} <= set(documented.nodes)
 
 
 @pytest.mark.parametrize("name", ["scores", "priors", "tuned", "evaluate_result"])

@@ -6,6 +6,7 @@ import re
 import pytest
 import sqlglot
 from sqlglot import exp
+from support import events
 from support.project import ROOT, literal, macro
 from support.tables import FEATURES, customers
 
@@ -128,10 +129,17 @@ def run(project):
     project.model("verdicts", f"select '{{{{ tojson([{verdicts}]) }}}}' as verdicts")
 
     rows = project.load("customers", customers(5, 40))
+    orders, tickets = (
+        project.load("orders", events.orders(count=5)),
+        project.load("tickets", events.tickets()),
+    )
     for engine, features in (("redshift", ARRAYLESS), ("athena", FEATURES)):
         model = project.model(f"model_for_{engine}", macro("fit", rows, "y", **features))
         project.model(f"{engine}_fit", macro("fit", rows, "y", **features))
         project.model(f"{engine}_predict", macro("predict", model, rows))
+        monthly, entries = events.example_options(tickets)["monthly"], events.entries(orders, tickets)
+        project.model(f"{engine}_examples", macro("examples", orders, events.KEY, "placed", **monthly))
+        project.model(f"{engine}_history", macro("history", orders, events.KEY, "placed", entries))
         project.model(f"{engine}_fold", f"select {macro('fold', 'row_id')} from {{{{ {rows} }}}}")
     for kind in ("binned", "text"):
         project.model(f"redshift_{kind}", macro("fit", rows, "y", **{kind: FEATURES[kind]}))
@@ -158,7 +166,7 @@ def test_a_refusal_names_the_strategy_and_a_safe_one(run):
     assert re.search(r"sqlbayes:.*'insert_overwrite'.*Use .*delete\+insert", run.error("emptying"))
 
 
-@pytest.mark.parametrize("name", ["fit", "predict"])
+@pytest.mark.parametrize("name", ["fit", "predict", "examples", "history"])
 def test_redshift_gets_nothing_that_it_lacks(run, name):
     tree = sqlglot.parse_one(compiled(run, f"redshift_{name}"), dialect="redshift")
     assert isinstance(tree, exp.Select)
@@ -178,7 +186,14 @@ def test_redshift_inherits_only_harmless_helpers():
 
 
 @pytest.mark.parametrize(
-    ("name", "function"), [("fit", "fail("), ("predict", "width_bucket("), ("fold", "from_base(")]
+    ("name", "function"),
+    [
+        ("fit", "fail("),
+        ("predict", "width_bucket("),
+        ("fold", "from_base("),
+        ("examples", "sequence("),
+        ("history", "max_by("),
+    ],
 )
 def test_athena_gets_trinos_functions(run, name, function):
     assert isinstance(sqlglot.parse_one(compiled(run, f"athena_{name}"), dialect="trino"), exp.Select)

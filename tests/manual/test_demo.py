@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 
 import pytest
@@ -40,6 +41,15 @@ def test_held_out_penguins_are_classified(demo):
 def test_spam_is_filtered(demo):
     scores = demo.rows("spam_scores", "message_id")
     assert [row["predicted_class"] for row in scores] == ["spam", "ham", "spam", "ham"]
+
+
+def test_orders_become_a_call_list_with_reasons(demo):
+    (evaluation,) = demo.rows("order_evaluation")
+    assert evaluation["log_loss"] < evaluation["baseline_log_loss"]
+    calls = demo.rows("call_list")
+    assert len({row["customer_id"] for row in calls}) == 20
+    assert all(re.fullmatch(r"orders_\w+ = \S{1,9}", row["reason_1"]) for row in calls)
+    assert any(re.fullmatch(r"orders_days_since_last = \d+", row["reason_1"]) for row in calls)
 
 
 def test_a_bad_model_is_rejected_and_a_second_run_counts_nothing_twice(demo):

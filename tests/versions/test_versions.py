@@ -6,12 +6,13 @@ import json
 
 import pytest
 from conformance import cases, tables
-from conformance.compare import assert_same_rows
+from conformance.compare import TOLERANCE, assert_same_rows
 from support.project import ROOT, Row, Run
 
 from . import models
 
 DEMO_MODELS = sorted(file.stem for file in ROOT.glob("models/**/*.sql"))
+BOOSTED_DEMO_MODELS = ("order_model", "order_evaluation", "call_list")
 
 
 def comparable(run: Run, name: str) -> list[Row]:
@@ -58,7 +59,8 @@ def continued(request, other, locked, built, reference):
 
 @pytest.mark.parametrize("name", DEMO_MODELS)
 def test_the_demo_has_the_same_rows(demos, name):
-    assert_same_rows(*(comparable(run, name) for run in demos))
+    tolerance = cases.BOOSTED_TOLERANCE if name in BOOSTED_DEMO_MODELS else TOLERANCE
+    assert_same_rows(*(comparable(run, name) for run in demos), tolerance)
 
 
 def test_the_demo_passes_as_many_tests(demos):

@@ -6,6 +6,9 @@
 {% macro examples(
     source, key, time, horizon, every=none, active=none, label='happened', outcome=none, start=none, until=none
 ) %}
+    {% if not execute %}
+        {% do return('') %}
+    {% endif %}
     {% do sqlbayes._refuse_unknown('examples', kwargs, [
         'source', 'key', 'time', 'horizon', 'every', 'active', 'label', 'outcome', 'start', 'until',
     ]) %}
@@ -18,9 +21,6 @@
             'examples returns the columns ' ~ (key + ['as_of', label]) | join(', ') ~ ', and two have the same name. '
             ~ 'Pass another label, or rename the key upstream.'
         ) %}
-    {% endif %}
-    {% if not execute %}
-        {% do return('') %}
     {% endif %}
 
     {% set source = sqlbayes._best_seen(source, 'examples') %}

@@ -97,7 +97,10 @@
     {% set distincts = sqlbayes._each('#_distinct', summaries.counted) %}
     {% set no_number, nulls = sqlbayes._cast('null', 'integer'), ['null'] * of_moments | length %}
     {% set so_far -%}
-        (partition by {{ keys | join(', ') }} order by event_time, is_event rows unbounded preceding)
+        (
+            partition by {{ keys | join(', ') }} order by event_time, is_event
+            rows between unbounded preceding and current row
+        )
     {%- endset %}
     {% set running = sqlbayes._each('sum(#) over ' ~ so_far ~ ' as #', summed + distincts) %}
     {% for name, state in summaries.states.items() %}

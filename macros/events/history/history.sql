@@ -3,12 +3,12 @@
     sums and means in each window, and the latest, least and greatest values.
 #}
 {% macro history(source, key, time, events, windows=[7, 30, 90]) %}
-    {% do sqlbayes._refuse_unknown('history', kwargs, ['source', 'key', 'time', 'events', 'windows']) %}
-    {% set key, windows = sqlbayes._key_names('key', key), sqlbayes._windows('windows', windows) %}
-    {% do sqlbayes._check_entries(events) %}
     {% if not execute %}
         {% do return('') %}
     {% endif %}
+    {% do sqlbayes._refuse_unknown('history', kwargs, ['source', 'key', 'time', 'events', 'windows']) %}
+    {% set key, windows = sqlbayes._key_names('key', key), sqlbayes._windows('windows', windows) %}
+    {% do sqlbayes._check_entries(events) %}
 
     {% set rows, entries = sqlbayes._best_seen(source, 'history'), [] %}
     {% set row_time = sqlbayes._time_column(rows, time, 'time') %}

@@ -83,7 +83,7 @@ def examples(
 
 
 def history(source, key, time, name, events, *, windows, numbers=(), texts=(), ids=(), values=None):
-    """The columns of one entry for each row. `events` is from `by_key`, and `windows` is {label: duration}."""
+    """One entry's columns for each row. `events` is from `by_key`, and `windows` is {label: duration}."""
     rows = []
     for row in source:
         now = moment(row[time])

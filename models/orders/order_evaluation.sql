@@ -1,0 +1,1 @@
+{{ sqlbayes.evaluate(ref('order_model'), ref('order_holdout')) }}

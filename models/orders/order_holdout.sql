@@ -1,0 +1,1 @@
+select * from {{ ref('order_sides') }} where split = 'holdout'
