@@ -68,11 +68,13 @@ test-install: $(UV)
 environment: $(UV)
 	$(SYNC) --group postgres --group spark
 
-benchmark: $(UV)
+FEATURETOOLS := $(if $(filter --no-peers,$(ARGS)),,.engines/featuretools/requirements.txt)
+
+benchmark: $(UV) $(FEATURETOOLS)
 	$(SYNC) --group bench --group postgres --group spark
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
-quality: $(UV)
+quality: $(UV) $(FEATURETOOLS)
 	$(SYNC) --group bench
 	$(BIN)/python -m benchmarks.quality $(ARGS)
 

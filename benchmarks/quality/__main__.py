@@ -1,15 +1,19 @@
-"""Print the held-out log loss of sqlbayes and of scikit-learn's classifiers."""
+"""Print the held-out log loss of sqlbayes and of its peers, on flat tables and then on event tables."""
 
 import argparse
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from statistics import geometric_mean
+from typing import Any
 
+import yaml
 from support import data, shapes
 
+from benchmarks.events import tasks
 from benchmarks.markdown import print_table
 from benchmarks.quality import datasets, ours, peers, repeating, routing
+from benchmarks.quality.events import report
 
 LOSSES = (*ours.MODELS, peers.LOGISTIC, peers.BOOSTING)
 Figures = Mapping[str, Mapping[str, float]]
@@ -20,11 +24,17 @@ def main() -> None:
     add = parser.add_argument
     add("data", nargs="?", type=Path, help="the folder of the data sets that no Python package ships")
     add("--only", nargs="+", metavar="SET", help="such as adult or breast_cancer")
-    add("--no-peers", action="store_true", help="leave out scikit-learn's classifiers")
+    add("--no-peers", action="store_true", help="leave out scikit-learn, featuretools and LightGBM")
     add("--routing", action="store_true", help="print only how much of banking77 can be routed")
     add("--shapes", nargs="*", choices=shapes.SHAPES, help="print only the made-up tables, or those named")
     add("--sizes", nargs="+", type=int, default=repeating.SIZES, help="the sizes of the made-up tables")
+    add("--events", nargs="*", choices=tasks.NAMES, help="print only the event tasks, or those named")
+    add("--boost", nargs="+", type=_option, default=[], metavar="NAME=VALUE", help="for the event tasks")
+    add("--work", type=Path, help="a folder in which to keep the event tasks' dbt projects")
     arguments = parser.parse_args()
+
+    if arguments.events is not None:
+        return _compare_events(arguments)
 
     if arguments.shapes is not None:
         with tempfile.TemporaryDirectory() as folder:
@@ -62,6 +72,21 @@ def main() -> None:
             _ratios(tables, *pair) for pair in [*pairs, (ours.BOOSTED, ours.TUNED), (ours.AUTO, ours.BOOSTED)]
         ]
         print_table(f"Over {len(tables)} tables", ["Log loss", "Geometric mean", "Worst"], ratios)
+    if not arguments.only:
+        _compare_events(arguments)
+
+
+def _compare_events(arguments: argparse.Namespace) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        names, work = arguments.events or tasks.NAMES, (arguments.work or Path(folder)).resolve()
+        report.compare(names, arguments.data, work, not arguments.no_peers, dict(arguments.boost))
+
+
+def _option(text: str) -> tuple[str, Any]:
+    name, _, value = text.partition("=")
+    if not (name.isidentifier() and value):
+        raise argparse.ArgumentTypeError(f"{text!r} is not an argument of boost with a value, as pairs=0 is")
+    return name, yaml.safe_load(value)
 
 
 def _ratios(figures: Figures, model: str, rival: str) -> list[str]:

@@ -14,6 +14,7 @@ from benchmarks.speed.boosting import boosted, queries
 from benchmarks.speed.choosing import auto
 from benchmarks.speed.commands import commands
 from benchmarks.speed.costs import costs
+from benchmarks.speed.histories import history, history_growth, history_scale
 from benchmarks.speed.missing import missing
 from benchmarks.speed.recommended import tuned
 from benchmarks.speed.scale import scale
@@ -26,7 +27,8 @@ from benchmarks.speed.timing import stopwatch
 from benchmarks.speed.workbench import Options
 
 DEFAULT = [tuned, auto, serving, tabular, missing, text, batch, orbital, shapes, costs, commands]
-SECTIONS = {section.__name__: section for section in [*DEFAULT, boosted, scale, postgres, spark, queries]}
+ON_REQUEST = [boosted, scale, history, history_growth, history_scale, postgres, spark, queries]
+SECTIONS = {section.__name__: section for section in [*DEFAULT, *ON_REQUEST]}
 WORK = Path(tempfile.gettempdir(), "sqlbayes-benchmarks")
 
 
@@ -36,7 +38,7 @@ def main() -> None:
     add("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}, or all (default: up to commands)")
     add("--scale", type=float, default=1, help="multiply every row count, such as by 0.1")
     add("--repeats", type=int, default=3, help="report the best of this many runs of the SQL (default: 3)")
-    add("--no-peers", action="store_true", help="leave out scikit-learn, MLlib and the first release")
+    add("--no-peers", action="store_true", help="leave out the other tools and the first release")
     add("--data", type=Path, help="the folder of public data sets, for the section `commands`")
     add("--work", type=Path, default=WORK, help=f"keeps generated data and projects (default: {WORK})")
     arguments = parser.parse_args()

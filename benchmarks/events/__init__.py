@@ -1,0 +1,1 @@
+"""Prediction tasks on public event tables, and the peer's features. Both benchmarks use them."""

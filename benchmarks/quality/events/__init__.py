@@ -1,0 +1,1 @@
+"""How well `history` and `boost` predict from event tables, beside featuretools and LightGBM."""
