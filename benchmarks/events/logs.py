@@ -14,14 +14,14 @@ def racing(folder: Path) -> dict[str, str]:
         select raceId, day + to_hours(if(year(day) >= 2005, 12, 0)) as raced_at
         from (
             select raceId::bigint as raceId, strptime(date, '%m/%d/%Y') as day
-            from read_csv({_quoted(folder / "races.csv")}, all_varchar = true)
+            from read_csv({quoted(folder / "races.csv")}, all_varchar = true)
         )
     )"""
 
     def per_driver(file: str, time: str, columns: str) -> str:
         return f"""
             select driverId as id, {time} as happened_at, {columns}
-            from read_csv({_quoted(folder / file)}, nullstr = ['\\N', ''], sample_size = -1)
+            from read_csv({quoted(folder / file)}, nullstr = ['\\N', ''], sample_size = -1)
             join {races} using (raceId)
         """
 
@@ -81,8 +81,8 @@ def baseball() -> dict[str, str]:
 
 
 def _shipped(package: str, file: str) -> str:
-    return _quoted(Path(str(distribution(package).locate_file(file))))
+    return quoted(Path(str(distribution(package).locate_file(file))))
 
 
-def _quoted(path: Path) -> str:
+def quoted(path: Path) -> str:
     return "'" + str(path).replace("'", "''") + "'"

@@ -12,6 +12,8 @@ from support.project import ROOT
 from benchmarks.events.tasks import Task
 
 PYTHON = ROOT / ".engines/featuretools/bin/python"
+REQUIREMENTS = ROOT / "tests/standins/requirements/featuretools.txt"
+SCRIPT = Path(__file__).with_name("peer_features.py")
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,7 @@ def make_features(task: Task, database: Path) -> Made:
     """Add the table `peer_features` to a file that has the task's tables."""
     if not PYTHON.exists():
         raise SystemExit("featuretools is not installed. Run this through make, or pass --no-peers.")
-    script = Path(__file__).with_name("peer_features.py")
-    process = subprocess.run([PYTHON, "-I", script, database, *task.events], capture_output=True, text=True)
+    process = subprocess.run([PYTHON, "-I", SCRIPT, database, *task.events], capture_output=True, text=True)
     if process.returncode:
         raise SystemExit(f"featuretools failed on {task.name}:\n{process.stderr}")
     return Made(**json.loads(process.stdout.splitlines()[-1]))

@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 from support import data, shapes
 
+from benchmarks import WORK
 from benchmarks.events import tasks
 from benchmarks.markdown import print_table
 from benchmarks.quality import datasets, ours, peers, repeating, routing
@@ -30,7 +31,7 @@ def main() -> None:
     add("--sizes", nargs="+", type=int, default=repeating.SIZES, help="the sizes of the made-up tables")
     add("--events", nargs="*", choices=tasks.NAMES, help="print only the event tasks, or those named")
     add("--boost", nargs="+", type=_option, default=[], metavar="NAME=VALUE", help="for the event tasks")
-    add("--work", type=Path, help="a folder in which to keep the event tasks' dbt projects")
+    add("--work", type=Path, default=WORK, help=f"keeps the event tasks' results (default: {WORK})")
     arguments = parser.parse_args()
 
     if arguments.events is not None:
@@ -77,9 +78,8 @@ def main() -> None:
 
 
 def _compare_events(arguments: argparse.Namespace) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        names, work = arguments.events or tasks.NAMES, (arguments.work or Path(folder)).resolve()
-        report.compare(names, arguments.data, work, not arguments.no_peers, dict(arguments.boost))
+    names, work = arguments.events or tasks.NAMES, arguments.work.resolve()
+    report.compare(names, arguments.data, work, not arguments.no_peers, dict(arguments.boost))
 
 
 def _option(text: str) -> tuple[str, Any]:

@@ -4,11 +4,11 @@ import argparse
 import os
 import platform
 import sys
-import tempfile
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
+from benchmarks import WORK
 from benchmarks.speed.batch import batch
 from benchmarks.speed.boosting import boosted, queries
 from benchmarks.speed.choosing import auto
@@ -29,7 +29,6 @@ from benchmarks.speed.workbench import Options
 DEFAULT = [tuned, auto, serving, tabular, missing, text, batch, orbital, shapes, costs, commands]
 ON_REQUEST = [boosted, scale, history, history_growth, history_scale, postgres, spark, queries]
 SECTIONS = {section.__name__: section for section in [*DEFAULT, *ON_REQUEST]}
-WORK = Path(tempfile.gettempdir(), "sqlbayes-benchmarks")
 
 
 def main() -> None:

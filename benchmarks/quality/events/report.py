@@ -14,6 +14,7 @@ from support.project import Project
 from benchmarks.events import logs, tasks
 from benchmarks.markdown import print_table
 from benchmarks.quality.events import ours, peers
+from benchmarks.quality.events.cache import Cache
 from benchmarks.quality.events.scores import Score
 
 PEER = "featuretools + LightGBM"
@@ -33,12 +34,13 @@ def compare(
         shutil.rmtree(folder, ignore_errors=True)
         project, database = Project(folder), folder / "warehouse.duckdb"
         task.write(database)
-        results[name] = result = ours.measure(task, project, boost_options)
+        cache = Cache.of(task, project, work / "events_cache")
+        results[name] = result = ours.measure(task, project, cache, boost_options)
         print(f"{name}: {_cell(result.score)}", file=sys.stderr)
 
         cells = [name, _sizes(project), str(result.columns), f"{result.seconds:.0f}", _cell(result.score)]
         if with_peer:
-            theirs = peers.measure(task, database)
+            theirs = peers.measure(task, database, cache)
             ratios[name] = result.score.log_loss / theirs.log_loss
             cells += [_cell(theirs), f"{ratios[name]:.3f}"]
         rows.append(cells)
