@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,9 +14,13 @@ from typing import Any, NoReturn
 import click
 
 from .classifier import NaiveBayes
-from .command import display, flags, signals
+from .command import display, event_flags, flags, signals
 from .common.output import check_destination, replacing
 from .errors import ON_COMMAND_LINE, SqlbayesError, UsageError
+from .operations import examples as event_examples
+from .operations import methods
+from .operations.events import OVERWRITTEN
+from .running import job, runner
 
 
 @contextmanager
@@ -51,6 +56,7 @@ def commands() -> None:
 
 @commands.command()
 @click.argument("data")
+@click.option("--label", required=True, metavar="COLUMN", help="The column to predict.")
 @flags.column_options
 @flags.model_options
 @flags.file_options
@@ -186,10 +192,61 @@ def export(
         click.echo(query.encode())
 
 
-@commands.command()
+@commands.command(cls=event_flags.EventsCommand)
+@click.argument("file")
+@flags.columns_option("--key", "Whose each event is, such as a customer's id.  [required]")
+@click.option("--time", required=True, metavar="COLUMN", help="When each event happened.")
+@click.option(
+    "--horizon", required=True, metavar="DURATION", help="How far to look ahead: days, or such as '6 hours'."
+)
+@click.option("--output", "-o", required=True, metavar="FILE", help="A .csv, .tsv, .parquet or .jsonl file.")
+@click.option("--to-score", metavar="FILE", help="Also write the rows of the last date to this file.")
+@click.option("--label", metavar="COLUMN", help="The name of the label.  [default: happened]")
+@event_flags.options("FILE", "More files of events, whose columns start with NAME. Repeatable.")
+@flags.columns_option("--exclude", "Columns of events to leave out, each as COLUMN or NAME.COLUMN.")
+@flags.dbt_option
+@flags.json_option
+@flags.file_options
+def examples(file: str, output: str, to_score: str | None, as_json: bool, **arguments: Any) -> None:
+    """Turn files of events into rows to train on.
+
+    Writes a row for each key on each of a series of dates: whether it has an event within the horizon, and
+    what was known about it before. FILE is read as train reads one.
+
+    \b
+      sqlbayes examples orders.csv --key customer_id --time ordered_at --horizon 30 --output rows.parquet
+      sqlbayes examples orders.csv --key customer_id --time ordered_at --horizon 30 --every 7 --active 90 \\
+          --events tickets=tickets.xlsx:opened_at --exclude status --output rows.csv --to-score today.csv
+    """
+    key, time, exclude = (arguments.pop(name) for name in ("key", "time", "exclude"))
+    question = event_flags.take_question(arguments, event_flags.FILES, file, key, time, exclude)
+    options, dbt = flags.take_file_options(arguments), runner.find_dbt(arguments["dbt"])
+    notes: list[str] = []
+    with display.progress() as progress, job.start("rows", Path(), None, dbt, notes.append, progress) as work:
+        latest = Path(to_score) if to_score else None
+        summary = event_examples.write(work, question, options, Path(output), latest)
+    pin = shlex.join(event_flags.pinning(summary["values"]))
+    next_steps = event_flags.next_commands(question, output, to_score)
+    summary |= {"output": output, "to_score": to_score, "pin": pin, "next_steps": next_steps}
+    if not as_json:
+        display.show_examples(summary)
+        if summary["values"] and question.top_values:
+            display.say(f"To get the same columns from later data, pass: {pin}")
+    _finish(as_json, summary, [*dict.fromkeys(notes), OVERWRITTEN], None)
+    for step in [] if as_json else next_steps:
+        display.say(f"Next: {step}")
+
+
+@commands.command(cls=event_flags.EventsCommand)
 @click.argument("table")
+@click.option(
+    "--label",
+    metavar="COLUMN",
+    help="The column to predict. With --events, the name that the label gets.  [default there: happened]",
+)
 @flags.column_options
-@click.option("--name", help="What the new models' names start with.  [default: the label's name]")
+@event_flags.options("TABLE", "TABLE holds events, and so do any tables listed here. Repeatable.")
+@click.option("--name", help="What the new models' names start with.  [default: the label's, or TABLE's]")
 @click.option("--project-dir", default=".", metavar="DIR", help="The dbt project.  [default: this folder]")
 @click.option("--profile", help="The dbt profile, if not the project's.")
 @flags.target_options
@@ -200,19 +257,37 @@ def init(table: str, as_json: bool, **arguments: Any) -> None:
     TABLE is one of the project's models or seeds, already built, or any schema.table of its warehouse.
     No existing file is changed.
 
+    With --events, TABLE is a log with no label. The models then ask whether each --key has an event within
+    --horizon, and keep each date's scores. --exclude then takes columns of events, as COLUMN or NAME.COLUMN.
+
     \b
       sqlbayes init customers --label churned --name churn
       sqlbayes init orders --label returned --key customer_id --time ordered_at --horizon 30
+      sqlbayes init orders --key customer_id --time ordered_at --horizon 30 --every 7 --active 90 \\
+          --events tickets=support.tickets:opened_at --label orders_again
     """
-    from .command.scaffold import scaffold
+    from .command import event_scaffold, scaffold
+    from .command.dbt_project import Project
 
-    with display.progress() as progress:
-        outcome = scaffold(table, flags.take_fit_arguments(arguments), progress=progress, **arguments)
+    fit_arguments, label = flags.take_fit_arguments(arguments), arguments["label"]
+    question = event_flags.take_question_of_init(arguments, table, fit_arguments)
+    method = methods.named(arguments["method"], arguments["tune"]) or methods.DEFAULT
+    project = Project(Path(arguments["project_dir"]))
+    name = scaffold.pipeline_name(arguments["name"], label or event_flags.TABLES.stem(table))
+    profile = project.profile(arguments["profile"], arguments["target"], arguments["profiles_dir"])
+    dbt = runner.find_dbt(arguments["dbt"])
+    with (
+        display.progress() as progress,
+        job.start(name, Path(), profile, dbt, lambda _: None, progress) as work,
+    ):
+        if question:
+            outcome = event_scaffold.for_events(work, project, question, method)
+        else:
+            outcome = scaffold.for_table(
+                work, project, table, fit_arguments, label=label, horizon=arguments["horizon"], method=method
+            )
     if not as_json:
-        display.show_columns(outcome["columns"])
-        written = [f"Wrote {path}" for path in outcome["files"]]
-        for line in [outcome["split"]["description"], "", *written, "", *outcome["next_steps"]]:
-            display.say(line)
+        display.show_scaffold(outcome)
     _finish(as_json, outcome, outcome["warnings"], None)
 
 

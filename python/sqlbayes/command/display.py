@@ -30,6 +30,9 @@ STEPS = {
     "metrics": "Scoring",
     "outline": "Reading the model",
     "exported": "Reading the model",
+    "event_survey": "Looking at the columns",
+    "event_examples": "Labelling each key on each date",
+    "event_features": "Adding what was known before",
     "draw": "Drawing",
     "write": "Writing",
 }
@@ -105,6 +108,37 @@ def show_metrics(
         for key, (label, baseline) in METRICS.items()
     ]
     _show_table([heading, "Model", "Baseline"], rows, text_columns=1)
+
+
+def show_examples(summary: Mapping[str, Any]) -> None:
+    """What `examples` wrote."""
+    say(f"Wrote {summary['output']}, with {len(summary['features']):,} columns of history.")
+    share = summary["positive_share"]
+    positive = "" if share is None else f", of which {share:.1%} have {summary['label']} = true"
+    left_out = ", ".join(f"{column} ({reason})" for column, reason in summary["left_out"].items())
+    lines = {
+        "Rows": f"{summary['row_count']:,}",
+        "Dates": f"{summary['date_count']:,}, from {summary['first_date']} to {summary['last_date']}",
+        "Labelled": f"{summary['labelled_rows']:,}{positive}",
+        "To score": f"{summary['rows_to_score']:,}, as of {summary['last_date']}",
+        "Left out": left_out or "no column",
+    }
+    for heading, text in lines.items():
+        say(f"  {heading:<10}{text}")
+    say()
+
+
+def show_scaffold(outcome: Mapping[str, Any]) -> None:
+    """What `init` chose and wrote."""
+    if "columns" in outcome:
+        show_columns(outcome["columns"])
+        say(outcome["split"]["description"])
+        say()
+    elif outcome["values"]:
+        rows = [[column, ", ".join(values)] for column, values in outcome["values"].items()]
+        _show_table(["Column", "Values whose shares are features"], rows, text_columns=2)
+    for line in [*(f"Wrote {path}" for path in outcome["files"]), "", *outcome["next_steps"]]:
+        say(line)
 
 
 def _show_table(headings: Sequence[str], rows: Sequence[Sequence[str]], text_columns: int) -> None:

@@ -35,7 +35,7 @@ def _fit_option(name: str) -> Callable[[Command], Command]:
     )
 
 
-def _together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -47,12 +47,15 @@ def _together(*decorators: Callable[[Command], Command]) -> Callable[[Command], 
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print the outcome as JSON on standard output."
 )
-target_options = _together(
+dbt_option = click.option(
+    "--dbt", metavar="FILE", help="Your own dbt executable. SQLBAYES_DBT also names it."
+)
+target_options = together(
     click.option("--target", help="The profile's target, if not its default."),
     click.option("--profiles-dir", metavar="DIR", help="Where profiles.yml is, if not where dbt looks."),
-    click.option("--dbt", metavar="FILE", help="Your own dbt executable. SQLBAYES_DBT also names it."),
+    dbt_option,
 )
-model_options = _together(
+model_options = together(
     click.option(
         "--db", metavar="FILE", help="The DuckDB file that holds the model.  [default: sqlbayes.duckdb]"
     ),
@@ -61,8 +64,7 @@ model_options = _together(
     target_options,
     json_option,
 )
-column_options = _together(
-    click.option("--label", required=True, metavar="COLUMN", help="The column to predict."),
+column_options = together(
     *map(_fit_option, ARGUMENTS),
     click.option(
         "--horizon",
@@ -76,7 +78,7 @@ column_options = _together(
     ),
     click.option("--tune/--no-tune", default=None, help="The same as --method tune and --method plain."),
 )
-file_options = _together(
+file_options = together(
     click.option(
         "--no-header", is_flag=True, help="The file has no header. Columns are column1, column2, ..."
     ),

@@ -85,6 +85,18 @@ def for_scoring(
     return loaded, staged
 
 
+def rereadable(job: Job, file: Data, number: int = 0) -> Path:
+    """The file's path, or a copy if it is a pipe, which can be read only once. Each copy needs a `number`."""
+    path = Path(str(locate(file)))
+    if file != "-" and path.is_file():
+        return path
+    copy = job.folder / f"pipe {number}" / "standard input"
+    copy.parent.mkdir(exist_ok=True)
+    with path.open("rb") as pipe, copy.open("wb") as target:
+        shutil.copyfileobj(pipe, target)
+    return copy
+
+
 def _stage(
     job: Job,
     data: Data,
@@ -100,11 +112,8 @@ def _stage(
         if not store.copy_out(job.database, job.scratch, {"sqlbayes_copy": source}):
             raise UsageError(f"there is no file {data}, and no such table in {job.database}.")
         source = reading.Table("main.sqlbayes_copy", str(data))
-    elif isinstance(source, Path) and (data == "-" or not source.is_file()):
-        # A pipe can be read only once.
-        with source.open("rb") as pipe, (job.folder / "standard input").open("wb") as copy:
-            shutil.copyfileobj(pipe, copy)
-        source = job.folder / "standard input"
+    elif isinstance(source, Path):
+        source = rereadable(job, data)
     with job.connect() as connection:
         # A schema of their own keeps these tables' names free for models.
         connection.execute("create schema staged; use staged")

@@ -22,6 +22,7 @@ from . import compiled, runner, store
 
 MAX_DOWNLOAD = 200_000
 FILE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".gz", ".parquet", *reading.SHEETS, *reading.JSON)
+TABLE_NAME = r"[\w $-]+(\.[\w $-]+){0,2}"
 # The options that the messages of project/ name.
 ADVISED = ("name", "label", "into", "categorical", "binned", "text")
 DOWNLOAD_TYPES = {"integer": "bigint", "double": "double", "fraction": "double", "boolean": "boolean"}
@@ -43,6 +44,12 @@ def checked_name(name: str, argument: str) -> str:
     return name.lower()
 
 
+def table_parts(table: str) -> list[str]:
+    if not re.fullmatch(TABLE_NAME, table) or Path(table).suffix in FILE_SUFFIXES:
+        raise UsageError(f"init takes a table of the project's warehouse, not {names.shown(table)}.")
+    return table.split(".")
+
+
 def locate(data: Data) -> Path | list[str] | Any:
     """A file's path, the parts of a table's name, or the data frame itself."""
     if not isinstance(data, str | os.PathLike):
@@ -50,7 +57,7 @@ def locate(data: Data) -> Path | list[str] | Any:
     path = Path("/dev/stdin" if data == "-" else data).expanduser()
     if path.exists() and not path.is_dir():
         return path
-    is_name = isinstance(data, str) and re.fullmatch(r"[\w $-]+(\.[\w $-]+){0,2}", data)
+    is_name = isinstance(data, str) and re.fullmatch(TABLE_NAME, data)
     if is_name and path.suffix.lower() not in FILE_SUFFIXES:
         return str(data).split(".")
     raise UsageError(f"{path} is a folder. Name a file." if path.is_dir() else f"there is no file {path}.")

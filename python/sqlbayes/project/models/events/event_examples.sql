@@ -1,0 +1,1 @@
+{{ asked_examples() if execute }}
