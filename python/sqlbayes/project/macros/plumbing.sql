@@ -63,7 +63,8 @@
 {# The table with this [[database,] schema,] name, as written or as the warehouse folds it. None if absent. #}
 {% macro find_table(parts) %}
     {% for spelled in [parts, parts | map('lower') | list, parts | map('upper') | list] %}
-        {% set full = [target.database, target.schema][:3 - spelled | length] + spelled %}
+        {# A Spark target has no database. #}
+        {% set full = [target.get('database'), target.schema][:3 - spelled | length] + spelled %}
         {% set relation = api.Relation.create(database=full[0], schema=full[1], identifier=full[2]) %}
         {% if adapter.get_columns_in_relation(relation) %}
             {% do return(relation) %}
