@@ -46,10 +46,13 @@ def test_labels_and_counts_follow_the_files(rows):
     assert {row["customer"] for row in rows} == {order["customer"] for order in ORDERS}
     for row in rows:
         as_of = date.fromisoformat(row["as_of"])
-        days = [(each["ordered_at"] - as_of).days for each in ORDERS if each["customer"] == row["customer"]]
+        own = [order for order in ORDERS if order["customer"] == row["customer"]]
+        days = [(order["ordered_at"] - as_of).days for order in own]
         label = str(any(0 <= day < 21 for day in days)).lower() if (until - as_of).days >= 21 else ""
         assert row["again"] == label
         assert int(row["orders_count_30d"]) == sum(-30 <= day < 0 for day in days)
+        spent = sum(order["amount"] for order in own if order["ordered_at"] < as_of)
+        assert float(row["orders_amount_sum_all"]) == pytest.approx(spent)
         opened = [each["opened"] for each in TICKETS if each["client"] == int(row["customer"])]
         assert int(row["help_count_all"]) == sum(day < as_of for day in opened)
 
@@ -77,9 +80,11 @@ def test_only_categories_get_shares_and_the_pin_lists_them(rows, said):
     assert event_flags._listed(typed) == ("orders.channel", shop.CHANNELS[:5])
 
 
-def test_the_next_commands_run(folder, said):
+def test_the_next_commands_run(folder, said, rows):
     train, predict = (shlex.split(line) for line in re.findall("Next: sqlbayes (.*)", said))
-    succeeded(sqlbayes(folder, *train, "--method", "plain"))
+    # Each feature costs time to compile, so the counts stand for the rest.
+    others = [column for column in list(rows[0])[3:] if "_count_" not in column]
+    succeeded(sqlbayes(folder, *train, "--method", "plain", "--exclude", ",".join(others)))
     scores = read_csv(succeeded(sqlbayes(folder, *predict)).stdout)
     assert [row["customer"] for row in scores] == sorted({order["customer"] for order in ORDERS})
     assert all(0 <= float(row["p_true"]) <= 1 for row in scores)

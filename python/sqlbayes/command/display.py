@@ -135,7 +135,7 @@ def show_scaffold(outcome: Mapping[str, Any]) -> None:
         say(outcome["split"]["description"])
         say()
     elif outcome["values"]:
-        rows = [[column, ", ".join(values)] for column, values in outcome["values"].items()]
+        rows = [[column, " | ".join(values)] for column, values in outcome["values"].items()]
         _show_table(["Column", "Values whose shares are features"], rows, text_columns=2)
     for line in [*(f"Wrote {path}" for path in outcome["files"]), "", *outcome["next_steps"]]:
         say(line)
