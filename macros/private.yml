@@ -9,10 +9,12 @@ macros:
   - {name: _add_feature, docs: {show: false}}
   - {name: _add_pairs, docs: {show: false}}
   - {name: _advise_planner, docs: {show: false}}
+  - {name: _alarm, docs: {show: false}}
   - {name: _aliased, docs: {show: false}}
   - {name: _aliased_keys, docs: {show: false}}
   - {name: _aliases, docs: {show: false}}
   - {name: _all_classes, docs: {show: false}}
+  - {name: _allowed_gap, docs: {show: false}}
   - {name: _amount_evidence, docs: {show: false}}
   - {name: _amount_term, docs: {show: false}}
   - {name: _amount_type, docs: {show: false}}
@@ -31,6 +33,7 @@ macros:
   - {name: _as_dealt, docs: {show: false}}
   - {name: _as_of, docs: {show: false}}
   - {name: _assert, docs: {show: false}}
+  - {name: _assumed_profile, docs: {show: false}}
   - {name: _assumed_spelling, docs: {show: false}}
   - {name: _at_once, docs: {show: false}}
   - {name: _auto, docs: {show: false}}
@@ -161,6 +164,7 @@ macros:
   - {name: _counts_information, docs: {show: false}}
   - {name: _counts_once, docs: {show: false}}
   - {name: _counts_points, docs: {show: false}}
+  - {name: _critical_z, docs: {show: false}}
   - {name: _current_revision, docs: {show: false}}
   - {name: _curve_chart, docs: {show: false}}
   - {name: _cutoff_names, docs: {show: false}}
@@ -188,6 +192,7 @@ macros:
   - {name: _derivatives_query, docs: {show: false}}
   - {name: _describe, docs: {show: false}}
   - {name: _dictionary, docs: {show: false}}
+  - {name: _differing_batches, docs: {show: false}}
   - {name: _differing_feature, docs: {show: false}}
   - {name: _digest, docs: {show: false}}
   - {name: _digits_after_the_first, docs: {show: false}}
@@ -258,10 +263,12 @@ macros:
   - {name: _fading_batch_type, docs: {show: false}}
   - {name: _fail, docs: {show: false}}
   - {name: _families, docs: {show: false}}
+  - {name: _faults, docs: {show: false}}
   - {name: _feature, docs: {show: false}}
   - {name: _feature_column, docs: {show: false}}
   - {name: _features, docs: {show: false}}
   - {name: _features_whose_type, docs: {show: false}}
+  - {name: _feeds_registry, docs: {show: false}}
   - {name: _fence, docs: {show: false}}
   - {name: _few_groups, docs: {show: false}}
   - {name: _fewest_to_validate, docs: {show: false}}
@@ -327,6 +334,7 @@ macros:
   - {name: _hide_newlines, docs: {show: false}}
   - {name: _histogram_tests, docs: {show: false}}
   - {name: _history, docs: {show: false}}
+  - {name: _holdout_profile, docs: {show: false}}
   - {name: _horizon_in, docs: {show: false}}
   - {name: _impacts, docs: {show: false}}
   - {name: _in_segment, docs: {show: false}}
@@ -352,6 +360,7 @@ macros:
   - {name: _is_named_like_id, docs: {show: false}}
   - {name: _is_negative, docs: {show: false}}
   - {name: _is_new_code, docs: {show: false}}
+  - {name: _is_new_verdict, docs: {show: false}}
   - {name: _is_numeric, docs: {show: false}}
   - {name: _is_pooled, docs: {show: false}}
   - {name: _is_present, docs: {show: false}}
@@ -391,6 +400,7 @@ macros:
   - {name: _knots_query, docs: {show: false}}
   - {name: _known_examples, docs: {show: false}}
   - {name: _label_check, docs: {show: false}}
+  - {name: _label_probabilities, docs: {show: false}}
   - {name: _label_text, docs: {show: false}}
   - {name: _labelled, docs: {show: false}}
   - {name: _labels, docs: {show: false}}
@@ -432,6 +442,7 @@ macros:
   - {name: _matches, docs: {show: false}}
   - {name: _materialized, docs: {show: false}}
   - {name: _may_be_fractional, docs: {show: false}}
+  - {name: _may_change_verdict, docs: {show: false}}
   - {name: _mean_impacts, docs: {show: false}}
   - {name: _merged, docs: {show: false}}
   - {name: _merits, docs: {show: false}}
@@ -492,15 +503,18 @@ macros:
   - {name: _open_registry, docs: {show: false}}
   - {name: _or_missing, docs: {show: false}}
   - {name: _other_sort, docs: {show: false}}
+  - {name: _outcome_check, docs: {show: false}}
   - {name: _outcomes, docs: {show: false}}
   - {name: _outlier_limit, docs: {show: false}}
   - {name: _outline_query, docs: {show: false}}
   - {name: _output_name, docs: {show: false}}
+  - {name: _outranked, docs: {show: false}}
   - {name: _over_segments, docs: {show: false}}
   - {name: _overall_metrics, docs: {show: false}}
   - {name: _own_dialect, docs: {show: false}}
   - {name: _own_names, docs: {show: false}}
   - {name: _own_segments, docs: {show: false}}
+  - {name: _owner_total, docs: {show: false}}
   - {name: _packed_points, docs: {show: false}}
   - {name: _packed_row, docs: {show: false}}
   - {name: _packed_scans, docs: {show: false}}
@@ -519,8 +533,10 @@ macros:
   - {name: _partition_by, docs: {show: false}}
   - {name: _parts_of, docs: {show: false}}
   - {name: _per, docs: {show: false}}
+  - {name: _percent, docs: {show: false}}
   - {name: _period_at, docs: {show: false}}
   - {name: _period_start, docs: {show: false}}
+  - {name: _periods, docs: {show: false}}
   - {name: _pieces_change_places, docs: {show: false}}
   - {name: _pin_record, docs: {show: false}}
   - {name: _pivot, docs: {show: false}}
@@ -552,6 +568,7 @@ macros:
   - {name: _probes, docs: {show: false}}
   - {name: _product, docs: {show: false}}
   - {name: _profile, docs: {show: false}}
+  - {name: _profile_of, docs: {show: false}}
   - {name: _profile_query, docs: {show: false}}
   - {name: _profiles, docs: {show: false}}
   - {name: _promotion_rule, docs: {show: false}}
@@ -577,10 +594,10 @@ macros:
   - {name: _readable_number, docs: {show: false}}
   - {name: _real, docs: {show: false}}
   - {name: _reasons, docs: {show: false}}
+  - {name: _record_notes, docs: {show: false}}
   - {name: _record_round, docs: {show: false}}
   - {name: _record_value, docs: {show: false}}
   - {name: _records, docs: {show: false}}
-  - {name: _refuse_bound, docs: {show: false}}
   - {name: _refuse_empty_side, docs: {show: false}}
   - {name: _refuse_export, docs: {show: false}}
   - {name: _refuse_misfit, docs: {show: false}}
@@ -629,6 +646,7 @@ macros:
   - {name: _score_at, docs: {show: false}}
   - {name: _scorecard, docs: {show: false}}
   - {name: _scores, docs: {show: false}}
+  - {name: _scores_with_labels, docs: {show: false}}
   - {name: _scratch_table, docs: {show: false}}
   - {name: _search_text_alpha, docs: {show: false}}
   - {name: _searched_bin, docs: {show: false}}
@@ -647,6 +665,8 @@ macros:
   - {name: _share_of_set, docs: {show: false}}
   - {name: _shared_counts, docs: {show: false}}
   - {name: _shared_fence, docs: {show: false}}
+  - {name: _shifted_shares, docs: {show: false}}
+  - {name: _shifts, docs: {show: false}}
   - {name: _shortcut, docs: {show: false}}
   - {name: _show_newlines, docs: {show: false}}
   - {name: _shown_column, docs: {show: false}}
@@ -695,6 +715,7 @@ macros:
   - {name: _stored_edges, docs: {show: false}}
   - {name: _stored_model, docs: {show: false}}
   - {name: _stored_points, docs: {show: false}}
+  - {name: _stored_probability, docs: {show: false}}
   - {name: _stored_records, docs: {show: false}}
   - {name: _stored_types, docs: {show: false}}
   - {name: _strategy, docs: {show: false}}
@@ -710,6 +731,8 @@ macros:
   - {name: _summarize_number, docs: {show: false}}
   - {name: _summarize_text, docs: {show: false}}
   - {name: _summarize_values, docs: {show: false}}
+  - {name: _survey_holdout, docs: {show: false}}
+  - {name: _survey_query, docs: {show: false}}
   - {name: _tag_separator, docs: {show: false}}
   - {name: _tag_steps, docs: {show: false}}
   - {name: _tag_text, docs: {show: false}}
@@ -754,6 +777,7 @@ macros:
   - {name: _unbuilt, docs: {show: false}}
   - {name: _uncollated, docs: {show: false}}
   - {name: _unique_rows, docs: {show: false}}
+  - {name: _unmet, docs: {show: false}}
   - {name: _unpack_row, docs: {show: false}}
   - {name: _unpacked_points, docs: {show: false}}
   - {name: _unpivot, docs: {show: false}}
@@ -772,6 +796,7 @@ macros:
   - {name: _visible, docs: {show: false}}
   - {name: _walks, docs: {show: false}}
   - {name: _warn_of_uneven_weights, docs: {show: false}}
+  - {name: _watched_features, docs: {show: false}}
   - {name: _weight_of, docs: {show: false}}
   - {name: _weighted_moments, docs: {show: false}}
   - {name: _weighted_points, docs: {show: false}}

@@ -499,6 +499,45 @@ macros:
       - name: pin
         type: optional[integer]
         description: Serves this version, and promotes nothing.
+      - name: max_shift
+        type: float
+        description: >
+          Rejects the candidate if the holdout's classes, the serving version's loss or the probabilities have moved by
+          more than this share since the last promotion, such as 0.25. By default that is only logged.
+
+  - name: monitor
+    description: Returns how stored predictions turned out, for each period and model version, as their labels mature.
+    arguments:
+      - name: scores
+        type: any
+        description: Stored rows of `predict`, with the key, the time and the positive class's probability.
+      - name: outcomes
+        type: any
+        description: The key, the time and the label, which is NULL or absent until it is known.
+      - name: key
+        type: any
+        description: The column, or columns, that say who a row is about.
+      - name: time
+        type: string
+        description: The date or time for which a row was scored.
+      - name: label
+        type: string
+        description: The column of `outcomes` that was predicted.
+      - name: positive_class
+        type: any
+        description: The class whose probability the scores hold.
+      - name: period
+        type: any
+        description: "`'day'`, `'week'`, `'month'` or a duration. Default `'week'`."
+      - name: sample_weight
+        type: string
+        description: A column of `scores` that holds frequencies.
+      - name: by
+        type: list[string]
+        description: Columns of `scores` to give figures for separately.
+      - name: prefix
+        type: string
+        description: The prefix that `predict` was given.
 
   - name: versions
     description: Returns a row per candidate of a registry, with its status, the reason and its metrics.
@@ -636,6 +675,19 @@ macros:
     description: Fails when a registry's serving version is too old, or there is none.
     arguments:
       - *model
+      - name: days
+        type: float
+        description: The greatest age that passes.
+
+  - name: test_max_age
+    description: Fails when the latest date or time in a column is too old, as when a feed has stopped.
+    arguments:
+      - name: model
+        type: relation
+        description: Any table.
+      - name: column_name
+        type: string
+        description: A date or a timestamp.
       - name: days
         type: float
         description: The greatest age that passes.

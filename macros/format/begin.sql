@@ -5,6 +5,9 @@
     {% do sqlbayes._refuse_unknown(name, options if execute else {}, known + ['version']) %}
     {% set model = sqlbayes._read_model(relation, options.get('version')) %}
     {% if model is not none %}
+        {% if model.unmet and name != 'promote' and sqlbayes._is_running() %}
+            {% do sqlbayes._error(model.name ~ ' has no cut-offs: ' ~ model.unmet ~ '. Read its registry instead.') %}
+        {% endif %}
         {% do sqlbayes._advise_planner() %}
     {% endif %}
     {% do return(model) %}

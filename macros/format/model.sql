@@ -95,7 +95,7 @@
 {# A model as its statistics were counted, without what a learner added. #}
 {% macro _as_counted(model) %}
     {% set settings = dict(model.settings) %}
-    {% for learned in ['boosted', 'cutoffs'] %}
+    {% for learned in ['boosted', 'cutoffs', 'unmet'] %}
         {% do settings.pop(learned, none) %}
     {% endfor %}
     {% set features = sqlbayes._features(settings, model.truths) %}

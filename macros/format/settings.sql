@@ -23,11 +23,12 @@
     points        true if the table holds its scorecard
     boosted       {missing, pairs, parts}, if `boost` wrote that: see `_as_boosted`
     cutoffs       {names, positive_class}, if `with_cutoffs` stored any
+    unmet         why it could not, in a candidate that is only there for `promote` to reject
 #}
 {% macro _complete_settings(settings) %}
     {% set complete = {
         'auto': none, 'auto_edges': [], 'key': [], 'time': none, 'half_life': none, 'faded_by': none,
-        'points': false, 'boosted': none, 'cutoffs': none,
+        'points': false, 'boosted': none, 'cutoffs': none, 'unmet': none,
     } %}
     {% do complete.update(settings) %}
     {% do return(complete) %}

@@ -10,9 +10,9 @@
 
 {#
     CTEs ending in sqlbayes_snapshot, after `_open_model`: the merged statistics, the edges, these `settings` and
-    further `parts` (see `_stacked`). A registry keeps a `digest` in the settings row.
+    further `parts` (see `_stacked`). A registry keeps `notes` ({column: SQL}) in the settings row.
 #}
-{% macro _snapshot_rows(model, settings, parts, digest='null') %}
+{% macro _snapshot_rows(model, settings, parts, notes={}) %}
 {% set written = sqlbayes._settings_part(settings) %}
 {% set segments = model.segments | map(attribute='sql') | list %}
 {% set typed = ['class_label'] + segments %}
@@ -23,7 +23,7 @@
         'columns': typed + ['kind', 'feature', 'category', 'n', 'mean', 'm2', 'minimum', 'maximum'],
     },
     {'kind': 'edge', 'from': sqlbayes._stored_edges('sqlbayes_model'), 'columns': ['feature', 'value']},
-    dict(written, **{'from': 'sqlbayes_check', 'fixed': dict(written.fixed, mean=digest)}),
+    dict(written, **{'from': 'sqlbayes_check', 'fixed': dict(written.fixed, **notes)}),
 ] %}
 sqlbayes_statistics as (
     select

@@ -36,10 +36,45 @@ group by class_text
 
 
 {% macro _refuse_other_rows(model, source, difference) %}
+    {% set batches = sqlbayes._differing_batches(model, source) %}
+    {% set named = batches[:5] | join(', ') ~ (' and ' ~ (batches | length - 5) ~ ' more' if batches[5:] else '') %}
+    {% set advice = 'Pass the training rows, or fit the model on these.' if not model.batch
+        else 'If old rows were corrected, count their batch again, or rebuild the model with --full-refresh.' %}
     {% do sqlbayes._error(
         source.name ~ ' does not hold the rows that trained ' ~ model.name ~ ': ' ~ difference ~ '. '
-        ~ 'Pass the training rows, or fit the model on these.'
+        ~ ("The classes differ where '" ~ model.batch ~ "' is " ~ named ~ '. ' if batches else '') ~ advice
     ) %}
+{% endmacro %}
+
+
+{# The batches, as text, in which a class is of another size in the source than in the model. #}
+{% macro _differing_batches(model, source) %}
+    {% if not model.batch or not sqlbayes._find_column(source, model.batch) %}
+        {% do return([]) %}
+    {% endif %}
+    {% set batch = sqlbayes._column(source, model.batch, 'batch') %}
+    {% set query %}{% call sqlbayes._query('batches') %}
+sqlbayes_sides as (
+    select
+        {{ batch.sql }} as batch, {{ sqlbayes._label_text(model, source) }} as class_text,
+        {{ sqlbayes._example_weight(model, source) }} as given, 0 as trained
+    from (select * from {{ source.sql }}) as source
+    where {{ sqlbayes._known_examples(model, source) }}
+    union all
+    select batch, {{ sqlbayes._text_of('class_label', model.label_family) }}, 0, n
+    from {{ model.table }} as stored
+    where kind = 'class'
+),
+select distinct ':' || coalesce({{ sqlbayes._cast('batch', 'text') }}, 'NULL') as batch_text
+from sqlbayes_sides
+group by batch, class_text
+having abs(sum(given) - sum(trained)) > 1e-9 * sum(trained)
+    {% endcall %}{% endset %}
+    {% set batches = [] %}
+    {% for row in run_query(query ~ ' order by 1').rows %}
+        {% do batches.append(row[0][1:]) %}
+    {% endfor %}
+    {% do return(batches) %}
 {% endmacro %}
 
 

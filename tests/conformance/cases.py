@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from support import events, shapes
+from support import events, scored, shapes
 from support.project import Jinja, Project, macro, ref
 from support.tables import crossed, signups
 
@@ -44,6 +44,8 @@ TABLES: dict[str, Callable[[], pa.Table]] = {
     "orders": events.orders,
     "tickets": events.tickets,
     "loans": events.loans,
+    "stored_scores": scored.scores,
+    "outcomes": scored.outcomes,
     "many_ids": lambda: pa.table({"id": range(1001), "plan": ["basic"] * 1001}),
 }
 
@@ -275,6 +277,14 @@ EVENTS = {
     ),
 }
 
+# test_monitor.py holds these to scikit-learn.
+MONITORS = {
+    name: macro(
+        "monitor", source("stored_scores"), source("outcomes"), scored.KEY, "as_of", "left", True, **options
+    )
+    for name, options in scored.OPTIONS.items()
+}
+
 # `boost` stores points to seven decimals, so a difference in the last bit can move one by 1e-7.
 BOOSTED = ("crossed_boosted", "crossed_predictions")
 BOOSTED_TOLERANCE = 1e-6
@@ -284,6 +294,7 @@ GENERIC_TESTS: dict[str, tuple[str, dict[str, Any], str]] = {
     "is_valid": ("valid_model", {}, "pass"),
     "is_accurate": ("min_metric", {"source": PROSPECTS, "metric": "accuracy", "value": 0.4}, "pass"),
     "is_flawless": ("max_metric", {"source": PROSPECTS, "metric": "log_loss", "value": 0.001}, "fail"),
+    "is_recent": ("max_age", {"column_name": "cast('2020-01-01' as date)", "days": 2}, "fail"),
     "is_steady": ("max_drift", {"source": PROSPECTS, "value": 0.001}, "fail"),
 }
 
@@ -307,7 +318,7 @@ def write_project(project: Project) -> None:
         project.load(name, table())
     project.model("hidden_signups", f"select * from {{{{ {SIGNUPS} }}}}", materialized="ephemeral")
     project.model("hidden_orders", f"select * from {{{{ {ORDERS} }}}}", materialized="ephemeral")
-    for name, sql in EVENTS.items():
+    for name, sql in (EVENTS | MONITORS).items():
         project.model(name, FAR_AWAY + sql)
     for name, sql in MODELS.items():
         project.model(name, sql)

@@ -29,6 +29,7 @@ STALL = """{% macro stall() %}{% if execute %}{{ log('stalled', info=true) }}
 class Week:
     def __init__(self, project: Project) -> None:
         self.project = project
+        self.max_shift = None
         self.holdout = project.load("holdout", HOLDOUT)
         self.train(ROWS[:200])
         registry = self.configure()
@@ -49,7 +50,7 @@ class Week:
         )
 
     def configure(self, pin=None, **config) -> Jinja:
-        promote = macro("promote", self.candidate, self.holdout, pin=pin)
+        promote = macro("promote", self.candidate, self.holdout, pin=pin, max_shift=self.max_shift)
         return self.project.model("registry", promote, **APPEND, **config)
 
     def rows(self, name):
@@ -107,11 +108,24 @@ def test_a_run_that_only_scores_and_the_same_run_again_change_nothing(week):
     assert week.size() == size
 
 
+def test_labels_that_go_wrong_in_the_holdout_too_are_rejected_for_their_shift(week):
+    week.train(FLIPPED[:590])
+    week.project.load("holdout", [row | {"y": "ab"[row["y"] == "a"]} for row in HOLDOUT])
+    week.max_shift = 0.25
+    week.configure()
+    week.project.dbt("run", "--select", "+registry").check()
+    latest = max(week.rows("history"), key=lambda row: row["version"])
+    assert latest["status"] == "rejected"
+    assert latest["reason"].count("version 2") >= 2, latest["reason"]
+    week.max_shift = None
+    week.configure()
+
+
 def test_a_new_feature_and_class_are_promoted_and_the_view_stops(week):
     week.train(WIDER, ("plan", "shop"))
     week.project.load("holdout", WIDER_HOLDOUT)
     week.project.dbt("run", *NIGHTLY).check()
-    week.assert_serves(4, WIDER, ("plan", "shop"), tables=["scores"])
+    week.assert_serves(5, WIDER, ("plan", "shop"), tables=["scores"])
     with pytest.raises(Exception, match="have changed since this query was compiled"):
         week.rows("live")
 
@@ -122,7 +136,7 @@ def test_a_pin_brings_an_old_version_back_and_it_stays(week):
     week.assert_serves(1, ROWS[:200])
     week.configure()
     week.project.dbt("run", "--select", "registry").check()
-    assert week.statuses() == ["serving", "retired", "rejected", "retired"]
+    assert week.statuses() == ["serving", "retired", "rejected", "rejected", "retired"]
 
 
 def test_a_full_refresh_and_an_empty_run_lose_nothing(week):
@@ -139,7 +153,7 @@ def test_an_empty_holdout_promotes_nothing(week):
     week.holdout = week.project.model("nothing", f"select * from {{{{ {week.holdout} }}}} where y is null")
     week.configure()
     week.project.dbt("run", "--select", "+registry").check()
-    assert week.statuses() == ["serving", "retired", "rejected", "retired", "rejected"]
+    assert week.statuses() == ["serving", "retired", "rejected", "rejected", "retired", "rejected"]
 
 
 def test_a_killed_run_and_two_that_overlap_leave_one_whole_version_serving(week, tmp_path):

@@ -1,5 +1,7 @@
 """The generic tests pass on a good model, and stop `dbt build` before a bad one overwrites predictions."""
 
+import re
+
 import pytest
 from support.project import macro
 from support.tables import customers
@@ -52,6 +54,8 @@ def first(project):
             check("none_of_these_to_compare", "max_drift", source=no_rows, features=["plan"]),
             check("drifted", "max_drift", source=older),
             check("others_steady", "max_drift", source=older, features=["plan", "visits"]),
+            check("drifted_by_pattern", "max_drift", source=older, features="A*e"),
+            check("steady_by_pattern", "max_drift", source=older, features=["*s", "*_7d"]),
             check("too_many_missing", "max_drift", source=holdout, metric="missing_share", value=0.01),
             check("unknown_metric", "min_metric", source=holdout, metric="acuracy", value=0.5),
             check("unknown_feature", "max_drift", source=holdout, features=["plam"]),
@@ -68,7 +72,9 @@ def first(project):
     return project.dbt("build")
 
 
-@pytest.mark.parametrize("name", ["valid", "accurate", "calibrated", "steady", "others_steady"])
+@pytest.mark.parametrize(
+    "name", ["valid", "accurate", "calibrated", "steady", "others_steady", "steady_by_pattern"]
+)
 def test_passes(first, name):
     first.built(name)
 
@@ -78,7 +84,7 @@ def test_passes(first, name):
     [
         *("too_demanding", "too_strict", "nothing_to_measure", "drifted", "too_many_missing"),
         *("nothing_to_compare", "none_of_these_to_compare", "no_segment_to_compare"),
-        *("one_class_valid", "two_settings_valid", "newer_format_valid"),
+        *("one_class_valid", "two_settings_valid", "newer_format_valid", "drifted_by_pattern"),
     ],
 )
 def test_fails(first, name):
@@ -88,6 +94,15 @@ def test_fails(first, name):
 @pytest.mark.parametrize(("name", "value"), [("unknown_metric", "acuracy"), ("unknown_feature", "plam")])
 def test_a_misspelt_argument_is_an_error(first, name, value):
     assert value in first.error(name).partition("sqlbayes:")[2]
+
+
+def test_the_log_names_what_failed_with_its_figures(first):
+    assert re.search(
+        r"older has drifted from the rows that trained judged: feature = age, psi = \d", first.output
+    )
+    assert re.search(
+        r"roc_auc on holdout must be at least 0.99: row_count = 300, .*roc_auc = 0\.", first.output
+    )
 
 
 def test_a_bad_model_does_not_overwrite_predictions(project, first):

@@ -7,9 +7,9 @@
     until       the time up to which the data is complete, or none to take it from the data
     is_daily    true if every date is a midnight
 #}
-{% macro _calendar(every, start, until) %}
+{% macro _calendar(every, start, until, argument='every') %}
     {% set is_monthly = every is string and every | trim | lower in ['month', '1 month'] %}
-    {% set step = none if is_monthly else sqlbayes._duration('every', every) %}
+    {% set step = none if is_monthly else sqlbayes._duration(argument, every) %}
     {% set first = none if start is none else sqlbayes._given_moment('start', start) %}
     {% set end = none if until is none else sqlbayes._given_moment('until', until).micros %}
     {% if first and end is not none and first.micros > end %}

@@ -55,7 +55,7 @@ group by floor(50 * ln(place)), floor(50 * ln(1 + greatest(total - hits, 0) * to
 
 {#
     Split conformal prediction: the highest probability below which so few true classes fall that a fresh row's is at or
-    above it with the chance `coverage`.
+    above it with the chance `coverage`. It comes as a pair, like the `_learned_cutoffs`.
 #}
 {% macro _conformal_cutoff(plan, bounds) %}
     {% set query %}{% call sqlbayes._query('coverage') %}
@@ -70,8 +70,10 @@ from (
 having count(*) > 0
     {% endcall %}{% endset %}
     {% set found = sqlbayes._held_out_numbers(plan, query) %}
-    {% do sqlbayes._refuse_bound(plan, 'coverage', bounds, found[0].best, found) if found[0].cutoff is none %}
-    {% do return(found[0].cutoff) %}
+    {% if found[0].cutoff is none %}
+        {% do return((none, sqlbayes._unmet(plan, 'coverage', bounds, found[0].best, found))) %}
+    {% endif %}
+    {% do return((found[0].cutoff, none)) %}
 {% endmacro %}
 
 

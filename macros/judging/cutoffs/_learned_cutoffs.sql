@@ -1,10 +1,17 @@
 {# Choosing the cut-offs. `bounds` has those of min_precision, min_recall, max_error and coverage that were given. #}
 
-{# In order: any threshold, then any cut-off for confidence, which is learned under it, then any for coverage. #}
+{#
+    (the cut-offs, none), or (none, the words for a bound that cannot be met). They are in order: any threshold, then
+    any cut-off for confidence, which is learned under it, then any for coverage.
+#}
 {% macro _learned_cutoffs(model, source, deciding, bounds) %}
     {% set values, plan = [], sqlbayes._judging(model, source, deciding=deciding) %}
     {% if deciding %}
-        {% do values.append(sqlbayes._threshold_cutoff(plan, bounds)) %}
+        {% set threshold, unmet = sqlbayes._threshold_cutoff(plan, bounds) %}
+        {% if unmet %}
+            {% do return((none, unmet)) %}
+        {% endif %}
+        {% do values.append(threshold) %}
     {% endif %}
     {% if 'max_error' in bounds %}
         {% set decided = dict(plan, decision=sqlbayes._decision(model, plan.positive, values[0], none)) if deciding
@@ -12,17 +19,23 @@
         {% set ladder = sqlbayes._ladder(decided, 'is_chosen', 'true') %}
         {% set rung = sqlbayes._lowest_safe_rung(ladder, bounds.max_error) %}
         {% if rung is none %}
-            {% do sqlbayes._refuse_bound(plan, 'max_error', bounds, sqlbayes._best_error(ladder), ladder) %}
+            {% do return((none, sqlbayes._unmet(plan, 'max_error', bounds, sqlbayes._best_error(ladder), ladder))) %}
         {% endif %}
         {% do values.append(rung.cutoff) %}
     {% endif %}
-    {% do values.extend([sqlbayes._conformal_cutoff(plan, bounds)] if 'coverage' in bounds else []) %}
+    {% if 'coverage' in bounds %}
+        {% set cutoff, unmet = sqlbayes._conformal_cutoff(plan, bounds) %}
+        {% if unmet %}
+            {% do return((none, unmet)) %}
+        {% endif %}
+        {% do values.append(cutoff) %}
+    {% endif %}
     {% do log(
         'sqlbayes: the cut-offs of ' ~ model.name ~ ' for ' ~ bounds | join(', ') ~ ' are ' ~ values | join(', '),
         info=true,
     ) %}
     {% do sqlbayes._warn_of_uneven_weights(plan) if plan.weighted %}
-    {% do return(values) %}
+    {% do return((values, none)) %}
 {% endmacro %}
 
 
@@ -49,37 +62,41 @@
 {% endmacro %}
 
 
-{# The lowest threshold with the precision, if that is asked for, and otherwise the highest with the recall. #}
+{#
+    The lowest threshold with the precision, if that is asked for, and otherwise the highest with the recall. It comes
+    as a pair, like the cut-offs.
+#}
 {% macro _threshold_cutoff(plan, bounds) %}
     {% set is_positive = 'actual_text = ' ~ sqlbayes._literal(plan.model.classes[plan.positive - 1]) %}
     {% set ladder = sqlbayes._ladder(plan, 'class_index = ' ~ plan.positive, is_positive) %}
     {% set lowest = sqlbayes._lowest_safe_rung(ladder, 1 - bounds.min_precision) if 'min_precision' in bounds
         else ladder[-1] %}
     {% if lowest is none %}
-        {% do sqlbayes._refuse_bound(plan, 'min_precision', bounds, 1 - sqlbayes._best_error(ladder), ladder) %}
+        {% set best = 1 - sqlbayes._best_error(ladder) %}
+        {% do return((none, sqlbayes._unmet(plan, 'min_precision', bounds, best, ladder))) %}
     {% endif %}
     {% if 'min_recall' in bounds %}
         {# Recall only grows down the ladder, so one test at the whole risk of 5% will do. #}
         {% set z = 1.6449 %}
         {% for rung in ladder if rung.cutoff >= lowest.cutoff %}
             {% if sqlbayes._is_surely_below(rung.missed, rung.sought, 1 - bounds.min_recall, z) %}
-                {% do return(lowest.cutoff if 'min_precision' in bounds else rung.cutoff) %}
+                {% do return((lowest.cutoff if 'min_precision' in bounds else rung.cutoff, none)) %}
             {% endif %}
         {% endfor %}
         {% set best = 1 - sqlbayes._upper_bound(lowest.missed, lowest.sought, z) %}
-        {% do sqlbayes._refuse_bound(plan, 'min_recall', bounds, best, ladder) %}
+        {% do return((none, sqlbayes._unmet(plan, 'min_recall', bounds, best, ladder))) %}
     {% endif %}
-    {% do return(lowest.cutoff) %}
+    {% do return((lowest.cutoff, none)) %}
 {% endmacro %}
 
 
 {# `best` is rounded to the safe side, so that asking for it succeeds. #}
-{% macro _refuse_bound(plan, name, bounds, best, ladder) %}
+{% macro _unmet(plan, name, bounds, best, ladder) %}
     {% set best = (best * 1000) | round(0, 'ceil' if name == 'max_error' else 'floor') / 1000 %}
     {% set has_both = name == 'min_recall' and 'min_precision' in bounds %}
-    {% do sqlbayes._error(
+    {% do return(
         name ~ '=' ~ bounds[name] ~ (' with min_precision=' ~ bounds.min_precision if has_both else '')
         ~ ' cannot be promised from the ' ~ ladder[-1].size | round | int ~ ' rows of ' ~ plan.source.name
-        ~ '. The best that can is ' ~ best ~ '. Ask for that, hold out more rows, or improve the model.'
+        ~ '. The best that can is ' ~ best ~ '. Ask for that, hold out more rows, or improve the model'
     ) %}
 {% endmacro %}

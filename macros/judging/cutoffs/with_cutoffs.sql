@@ -25,25 +25,44 @@
     {% set names = [
         'threshold' if has_threshold, 'confidence' if 'max_error' in bounds, 'coverage' if 'coverage' in bounds,
     ] | select | list %}
-    {% set values = [0] * names | length if flags.EMPTY else sqlbayes._learned_cutoffs(
+    {% set values, unmet = ([0] * names | length, none) if flags.EMPTY else sqlbayes._learned_cutoffs(
         dict(model, cutoffs=none), sqlbayes._visible(source, 'with_cutoffs'), deciding, bounds,
     ) %}
-    {% set settings = sqlbayes._snapshot_settings(model, {
-        'cutoffs': {'names': names, 'positive_class': sqlbayes._class_text(positive_class) if has_threshold else none},
-        'placeholder': true if flags.EMPTY else false,
-    }) %}
-    {% set columns = {'category': sqlbayes._literals(names), 'value': sqlbayes._doubles(values)} %}
+    {% if unmet and not sqlbayes._feeds_registry() %}
+        {% do sqlbayes._error(unmet ~ '.') %}
+    {% endif %}
+    {% set positive = sqlbayes._class_text(positive_class) if has_threshold else none %}
+    {% set cutoffs = {'names': names, 'positive_class': positive} %}
+    {% set changes = {'cutoffs': none, 'unmet': unmet} if unmet else {'cutoffs': cutoffs} %}
+    {% set settings = sqlbayes._snapshot_settings(model, dict(changes, placeholder=true if flags.EMPTY else false)) %}
+    {% set learned = [] if unmet else [
+        {'kind': 'cutoff', 'from': 'sqlbayes_learned_cutoffs', 'columns': ['category', 'value']},
+    ] %}
 
     {% set query %}{% call sqlbayes._query('with_cutoffs') %}
 {{ sqlbayes._open_model(model) }}
+{% if learned %}
+    {% set columns = {'category': sqlbayes._literals(names), 'value': sqlbayes._doubles(values)} %}
 sqlbayes_learned_cutoffs as (
     {{ sqlbayes._unpivot('sqlbayes_check', [], columns) }}
 ),
-{{ sqlbayes._snapshot_rows(model, settings, [
-    sqlbayes._learned_part(model, ['cutoff']),
-    {'kind': 'cutoff', 'from': 'sqlbayes_learned_cutoffs', 'columns': ['category', 'value']},
-]) }}
+{% endif %}
+{{ sqlbayes._snapshot_rows(model, settings, [sqlbayes._learned_part(model, ['cutoff'])] + learned) }}
 {{ sqlbayes._model_rows('sqlbayes_snapshot', model.segments | map(attribute='sql') | list) }}
     {% endcall %}{% endset %}
     {% do return(query) %}
+{% endmacro %}
+
+
+{#
+    Whether a model that calls `promote` reads the one being built. A bound that is not met is then no error, which
+    would make dbt skip the registry and the scores: `promote` rejects the candidate.
+#}
+{% macro _feeds_registry() %}
+    {% for node in graph.nodes.values() if node.resource_type == 'model' %}
+        {% if model.unique_id in node.depends_on.nodes and modules.re.search('\\bpromote\\s*[(]', node.raw_code) %}
+            {% do return(true) %}
+        {% endif %}
+    {% endfor %}
+    {% do return(false) %}
 {% endmacro %}

@@ -19,12 +19,7 @@
 {% macro _class_metrics(plan) %}
 {% set per_class = plan.parts + ['class_index'] %}
 {% set ranking_keys = plan.parts[:1] + ['class_index'] %}
-{% set outranked -%}
-    sum(negatives) over (
-            {{ sqlbayes._partition_by(ranking_keys) }}
-            order by standing rows between unbounded preceding and current row
-        ) - negatives / 2 as outranked
-{%- endset %}
+{% set outranked = sqlbayes._outranked(ranking_keys, 'standing') %}
 {% set running_sums = sqlbayes._running_sums(ranking_keys, 'standing') if plan.positive else [] %}
 {{ sqlbayes._judged(plan) }}
 sqlbayes_standings as (

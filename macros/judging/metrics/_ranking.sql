@@ -18,6 +18,15 @@
 {% endmacro %}
 
 
+{# A select item: how many `negatives` have a lower `score`, with those of an equal one counted half. #}
+{% macro _outranked(keys, score) -%}
+    sum(negatives) over (
+            {{ sqlbayes._partition_by(keys) }}
+            order by {{ score }} rows between unbounded preceding and current row
+        ) - negatives / 2 as outranked
+{%- endmacro %}
+
+
 {#
     CTEs ending in sqlbayes_outcomes, for a plan from `_judging` with log odds: a row per part, class (or its `positive`
     one) and distinct probability, as `threshold`, with positives, negatives, their `_running_sums` and the `lightest`

@@ -1,6 +1,7 @@
 {#
     Fails, with the rows of `drift` at fault, if `metric` is above `value` for any of `features` (by default, all) and
-    sampling noise cannot explain that. With no rows to measure it fails too, with a row of NULLs.
+    sampling noise cannot explain that. With no rows to measure it fails too, with a row of NULLs. A * in
+    a feature's name stands for any text.
 #}
 {% test max_drift(model, source, value=0.25, metric='psi', features=none, version=none) %}
 {{ sqlbayes._drift_bound(model, source, value, metric, features, version) }}
@@ -18,18 +19,17 @@
     {% if model is none %}
         {% do return(sqlbayes._unbuilt()) %}
     {% endif %}
-    {% set known = model.features | map(attribute='name') | list %}
-    {% for name in names if name not in known %}
-        {% do sqlbayes._error(
-            "features names '" ~ name ~ "', which the model does not use." ~ sqlbayes._suggestion(name, known)
-        ) %}
-    {% endfor %}
+    {% set watched = sqlbayes._watched_features(model, names) %}
+    {% if names and not watched %}
+        {% do log('sqlbayes: no feature of ' ~ model.name ~ ' matches ' ~ names | join(' or ') ~ '.', info=true) %}
+        {% do return('select 1 as one from (select 1 as one) as once where false') %}
+    {% endif %}
 
     {% set training = sqlbayes._drift_training(model, sqlbayes._source(source), true) %}
     {% set columns = sqlbayes._drift_columns() %}
     {% set query %}{% call sqlbayes._query('max_drift') %}
 {{ sqlbayes._drift_tables(model, training) }}
-{{ sqlbayes._drift_significance(model, training, names) }}
+{{ sqlbayes._drift_significance(model, training, watched) }}
 select
     {{ sqlbayes._report_columns(model, 'drifted', columns) }}
 from (select 1 as one) as once
@@ -46,5 +46,25 @@ where feature is null
     or ({{ share }} > {{ limit }} and (is_significant or {{ usual_share }} not between 1e-9 and {{ limit }}))
 {% endif %}
     {% endcall %}{% endset %}
-    {% do return(query) %}
+    {% set rows = sqlbayes._best_seen(source, 'max_drift') %}
+    {% set subject = rows.name ~ ' has drifted from the rows that trained ' ~ model.name %}
+    {% do return(sqlbayes._alarm(subject, query, rows)) %}
+{% endmacro %}
+
+
+{# The model's features that have one of the `names`. A pattern may match none, since `max_features` may drop them. #}
+{% macro _watched_features(model, names) %}
+    {% set known, watched = model.features | map(attribute='name') | list, [] %}
+    {% for name in names %}
+        {% if name not in known and '*' not in name %}
+            {% do sqlbayes._error(
+                "features names '" ~ name ~ "', which the model does not use." ~ sqlbayes._suggestion(name, known)
+            ) %}
+        {% endif %}
+        {% set pattern = '(?is)' ~ modules.re.escape(name).replace('\\*', '.*') %}
+        {% for own in known if own == name or (name not in known and modules.re.fullmatch(pattern, own)) %}
+            {% do watched.append(own) %}
+        {% endfor %}
+    {% endfor %}
+    {% do return(watched) %}
 {% endmacro %}

@@ -19,6 +19,7 @@
     {% set metric = sqlbayes._choice('metric', metric, sqlbayes._metric_names()) %}
     {% set limit = sqlbayes._number(sqlbayes._real('value', value)) %}
     {# The outer join leaves a row of NULLs where a segmented model has no result at all. #}
+    {% set query %}
 select evaluation.*
 from (select 1 as one) as once
 left join (
@@ -29,4 +30,9 @@ where false
     {% else %}
 where {{ metric }} is null or {{ metric }} {{ comparison }} {{ limit }}
     {% endif %}
+    {% endset %}
+    {% set rows = sqlbayes._best_seen(source, 'evaluate') %}
+    {% set bound = ('at least ' if comparison == '<' else 'at most ') ~ value %}
+    {% set subject = metric ~ ' on ' ~ rows.name ~ ' must be ' ~ bound %}
+    {% do return(sqlbayes._alarm(subject, query, rows)) %}
 {% endmacro %}

@@ -5,7 +5,7 @@
 
     exists     true if the table is built and stays
     promoted   the versions that it holds
-    serving    the one that serves, or none
+    serving    the `_registry_record` of the one that serves, or none
     pinned     the one that is pinned, if a pin is the latest event, or else none
     newest     the highest version that was ever given, or 0
     event      the number of the latest event, or 0
@@ -47,18 +47,19 @@
 {% endmacro %}
 
 
-{# (the registry's records in order of events, with what `promote` reads of them; the serving version or none) #}
+{# (the registry's records in order of events, with what `promote` reads of them; the serving one or none) #}
 {% macro _stored_records() %}
     {% set query %}
         select
             version, event, kind, ':' || category, value, row_count, counts_digest, numbers_digest, mean,
-            case when is_serving then 1 else 0 end
+            log_loss, ':' || feature, case when is_serving then 1 else 0 end
         from {{ sqlbayes._records(this) }} as records
         order by event, kind desc
     {% endset %}
     {% set rows = run_query(query).rows %}
     {% set records, serving = [], [] %}
-    {% for version, event, kind, category, newest, row_count, counts, numbers, fine, is_serving in rows %}
+    {% for version, event, kind, category, newest, row_count, counts, numbers, fine, loss, json, is_serving in rows %}
+        {% set notes = fromjson(json[1:]) if json and json[1:] else {} %}
         {% set digest = {} if kind == 'pin' else {
             'category': category[1:],
             'counts_digest': counts | float,
@@ -67,9 +68,10 @@
         } %}
         {% do records.append(sqlbayes._registry_record(
             kind, version | int, event | int, digest=digest, newest=(newest or 0) | int,
-            metrics={} if kind == 'pin' else {'row_count': row_count | float},
+            metrics={} if kind == 'pin' else {'row_count': row_count | float, 'log_loss': loss | float},
+            profile=notes.get('profile'), is_shifted=notes.get('is_shifted', false),
         )) %}
-        {% do serving.append(version | int) if is_serving | int %}
+        {% do serving.append(records[-1]) if is_serving | int %}
     {% endfor %}
     {% do return((records, serving[-1] if serving else none)) %}
 {% endmacro %}

@@ -10,9 +10,12 @@
     training_rows, category, counts_digest, numbers_digest, fine_digest
                      the candidate's `_digest`. The last is stored as `mean`.
     newest           for a pin, the highest version so far, so that none is used twice. It is stored as `value`.
+    profile          for a promotion, the `_holdout_profile` of its day. An earlier release kept none.
+    is_shifted       true if `max_shift` rejected the candidate. This and the profile are JSON in `feature`.
 #}
 {% macro _registry_record(
-    kind, version, event=none, reason=none, metrics={}, serving_metric=none, digest={}, newest=none
+    kind, version, event=none, reason=none, metrics={}, serving_metric=none, digest={}, newest=none,
+    profile=none, is_shifted=false
 ) %}
     {% set record = {
         'kind': kind,
@@ -26,6 +29,8 @@
         'numbers_digest': digest.get('numbers_digest'),
         'fine_digest': digest.get('fine_digest'),
         'newest': newest,
+        'profile': profile,
+        'is_shifted': is_shifted,
     } %}
     {% for name in sqlbayes._metric_names() %}
         {% do record.update({name: metrics.get(name)}) %}
@@ -52,29 +57,25 @@
 
 {#
     The SELECT of `promote`. For a promotion it is the model's rows, whose settings row carries the `record`. Otherwise
-    it is that record alone, or no row if there is none, with the column types of the model or of the table that it is
-    `typed_like`.
+    it is that record alone, or no row if there is none, with the model's column types.
 #}
-{% macro _appended(model, record, typed_like=none) %}
-    {% set model = sqlbayes._read_model(typed_like) if typed_like else model %}
+{% macro _appended(model, record) %}
     {% set segments = model.segments | map(attribute='sql') | list %}
     {% set is_promotion = record and record.kind == 'settings' %}
-    {% set fine_digest = sqlbayes._number(record.fine_digest) if record and record.fine_digest is not none
-        else 'null' %}
+    {% set notes = sqlbayes._record_notes(record) if record else {} %}
 
     {% set query %}{% call sqlbayes._query('promote') %}
 {% if is_promotion %}
     {% set settings = sqlbayes._snapshot_settings(model, {}) %}
 {{ sqlbayes._open_model(model) }}
-{{ sqlbayes._snapshot_rows(model, settings, [sqlbayes._learned_part(model)], fine_digest) }}
+{{ sqlbayes._snapshot_rows(model, settings, [sqlbayes._learned_part(model)], notes) }}
 {% else %}
     {% set parts = [{'from': model.table ~ ' as stored where false', 'columns': ['class_label'] + segments}] %}
     {% if record %}
-        {% do parts.append({'kind': record.kind, 'columns': [], 'fixed': {
-            'category': sqlbayes._literal(record.category),
-            'value': 'null' if record.newest is none else record.newest,
-            'mean': fine_digest,
-        } }) %}
+        {% do parts.append({'kind': record.kind, 'columns': [], 'fixed': dict(
+            notes,
+            category=sqlbayes._literal(record.category), value='null' if record.newest is none else record.newest,
+        )}) %}
     {% endif %}
 sqlbayes_snapshot as (
     {{ sqlbayes._stacked(parts, segments, has_batch=false, version=2) }}
@@ -93,6 +94,16 @@ select {{ sqlbayes._at_once() }}
 from ({{ sqlbayes._model_rows('sqlbayes_snapshot', segments) }}) as appended
     {% endcall %}{% endset %}
     {% do return(query) %}
+{% endmacro %}
+
+
+{# {column: SQL} for what a record keeps in those columns of a model table that its row has no use for. #}
+{% macro _record_notes(record) %}
+    {% set json = tojson({'profile': record.profile, 'is_shifted': record.is_shifted}) %}
+    {% do return({
+        'mean': 'null' if record.fine_digest is none else sqlbayes._number(record.fine_digest),
+        'feature': sqlbayes._literal(json) if record.profile or record.is_shifted else 'null',
+    }) %}
 {% endmacro %}
 
 

@@ -4,8 +4,9 @@
     metric      the one by which a candidate is compared with the serving version
     tolerance   the share by which it may be worse
     bounds      for each entry of at_least and at_most: its `metric`, its `value`, and that `argument`
+    max_shift   the share by which the holdout may have changed since the last promotion, or none
 #}
-{% macro _promotion_rule(metric, tolerance, at_least, at_most) %}
+{% macro _promotion_rule(metric, tolerance, at_least, at_most, max_shift) %}
     {% set names, bounds = sqlbayes._metric_names(), [] %}
     {% for argument, given in [('at_least', at_least), ('at_most', at_most)] %}
         {% for name, value in sqlbayes._mapping(argument, given, "{'roc_auc': 0.8}").items() %}
@@ -19,36 +20,69 @@
         'metric': sqlbayes._choice('metric', metric, names[1:-2]),
         'tolerance': sqlbayes._real('tolerance', tolerance, 0),
         'bounds': bounds,
+        'max_shift': none if max_shift in [none, ''] else sqlbayes._real('max_shift', max_shift, 0),
     }) %}
 {% endmacro %}
 
 
 {#
-    The `_verdict` on a candidate, with its `figures` and the `rival` figure of the `serving` model, which is that
-    `version`. Both are measured by the serving model's weights, since a candidate must not choose its own yardstick.
+    is_promoted   true if the candidate is to serve
+    reason        why, or why not
+    figures       its `evaluate` columns on the holdout
+    rival         the serving version's `metric` there, or none
+    profile       its `_holdout_profile`, or none if there are no rows
+    is_shifted    true if `max_shift` rejects it
 #}
-{% macro _contest(rule, candidate, serving, version, source) %}
-    {% set weights = (serving or candidate).sample_weight %}
-    {% set figures = sqlbayes._overall_metrics(dict(candidate, sample_weight=weights), source) %}
-    {% set has_rival = serving and figures.row_count %}
-    {% set rival = sqlbayes._overall_metrics(serving, dict(source, may_lack_features=true))[rule.metric] if has_rival
-        else none %}
-    {% set verdict = sqlbayes._verdict(rule, figures, version, rival) %}
-    {% set note = '' if weights == candidate.sample_weight or not has_rival
-        else " (both are weighted by '" ~ weights ~ "')" if weights else ' (both are measured without weights)' %}
-    {% if note and not verdict.is_promoted %}
-        {% set note = note ~ '. To change the weights on purpose, raise tolerance for one run' %}
-    {% endif %}
-    {% do return(dict(verdict, reason=verdict.reason ~ note, figures=figures, rival=rival)) %}
+{% macro _verdict(is_promoted, reason, figures, rival=none, profile=none, is_shifted=false) %}
+    {% do return({
+        'is_promoted': is_promoted, 'reason': reason, 'figures': figures, 'rival': rival, 'profile': profile,
+        'is_shifted': is_shifted,
+    }) %}
 {% endmacro %}
 
 
-{# {is_promoted, reason}. `rival` is the figure of the `serving` version, if there is one. #}
-{% macro _verdict(rule, figures, serving, rival) %}
-    {% set faults, own = [], figures[rule.metric] %}
+{#
+    The `_verdict` on a candidate. `promotion` is the record of the `serving` model. Both models are measured by the
+    serving one's weights, since a candidate must not choose its own yardstick.
+#}
+{% macro _contest(rule, candidate, serving, promotion, source) %}
+    {% set weights = (serving or candidate).sample_weight %}
+    {% set figures = sqlbayes._overall_metrics(dict(candidate, sample_weight=weights), source) %}
     {% if not figures.row_count %}
-        {% do return({'is_promoted': false, 'reason': 'the holdout has no labelled row'}) %}
+        {% do return(sqlbayes._verdict(false, 'the holdout has no labelled row', figures)) %}
     {% endif %}
+    {% set rival = sqlbayes._overall_metrics(serving, dict(source, may_lack_features=true))[rule.metric] if serving
+        else none %}
+    {% set faults, summary = sqlbayes._faults(rule, figures, promotion.version if serving else none, rival) %}
+    {% set note = '' if weights == candidate.sample_weight
+        else " (both are weighted by '" ~ weights ~ "')" if weights else ' (both are measured without weights)' %}
+    {% if note and faults %}
+        {% set note = note ~ '. To change the weights on purpose, raise tolerance for one run' %}
+    {% endif %}
+
+    {% set survey = sqlbayes._survey_holdout(candidate, serving, source) %}
+    {% set limit = 0.25 if rule.max_shift is none else rule.max_shift %}
+    {% set shifts = sqlbayes._shifts(survey, promotion, [candidate, serving], limit) if survey.serving else [] %}
+    {% set is_shifted = shifts | length > 0 and rule.max_shift is not none %}
+    {% if shifts and not is_shifted %}
+        {% do log(
+            'sqlbayes: warning: ' ~ shifts | join('; ') ~ '. With max_shift=0.25 that would reject ' ~ candidate.name
+            ~ '.', info=true,
+        ) %}
+    {% endif %}
+    {% set advice = '. Check the labels and the features. If the change is real, leave out max_shift for one run' %}
+    {% set faults = (shifts if is_shifted else []) + ([candidate.unmet] if candidate.unmet else []) + faults %}
+    {% set reason = (faults | join('; ') or summary) ~ note ~ (advice if is_shifted else '') %}
+    {% do return(sqlbayes._verdict(not faults, reason, figures, rival, survey.candidate, is_shifted)) %}
+{% endmacro %}
+
+
+{#
+    (what is wrong with a candidate's `figures`, a summary of them). `rival` is the figure of the `serving` version, if
+    there is one.
+#}
+{% macro _faults(rule, figures, serving, rival) %}
+    {% set faults, own = [], figures[rule.metric] %}
     {% for bound in rule.bounds %}
         {% set value = figures[bound.metric] %}
         {% if value is none or (value < bound.value if bound.argument == 'at_least' else value > bound.value) %}
@@ -76,5 +110,5 @@
             {% do faults.append(summary ~ ', which is worse by more than ' ~ (100 * rule.tolerance) | round(4) ~ '%') %}
         {% endif %}
     {% endif %}
-    {% do return({'is_promoted': not faults, 'reason': faults | join('; ') or summary}) %}
+    {% do return((faults, summary)) %}
 {% endmacro %}
