@@ -8,6 +8,7 @@ macros:
   - {name: _add, docs: {show: false}}
   - {name: _add_feature, docs: {show: false}}
   - {name: _add_pairs, docs: {show: false}}
+  - {name: _admit, docs: {show: false}}
   - {name: _advise_planner, docs: {show: false}}
   - {name: _alarm, docs: {show: false}}
   - {name: _aliased, docs: {show: false}}
@@ -41,6 +42,9 @@ macros:
   - {name: _axes_of_pairs, docs: {show: false}}
   - {name: _axis_points, docs: {show: false}}
   - {name: _backslash_quoted, docs: {show: false}}
+  - {name: _banded_indexes, docs: {show: false}}
+  - {name: _banded_points_query, docs: {show: false}}
+  - {name: _bands_query, docs: {show: false}}
   - {name: _batch_checks, docs: {show: false}}
   - {name: _batch_time, docs: {show: false}}
   - {name: _begin, docs: {show: false}}
@@ -61,8 +65,11 @@ macros:
   - {name: _binned_features, docs: {show: false}}
   - {name: _binned_rows, docs: {show: false}}
   - {name: _binned_rows_of, docs: {show: false}}
+  - {name: _bins_in_range, docs: {show: false}}
+  - {name: _boost_constrained, docs: {show: false}}
   - {name: _boost_or_tune, docs: {show: false}}
   - {name: _boosted_points, docs: {show: false}}
+  - {name: _boosted_settings, docs: {show: false}}
   - {name: _boosting_job, docs: {show: false}}
   - {name: _boosting_method, docs: {show: false}}
   - {name: _boosting_size, docs: {show: false}}
@@ -94,8 +101,11 @@ macros:
   - {name: _cell_census, docs: {show: false}}
   - {name: _cell_chart, docs: {show: false}}
   - {name: _cell_dialect, docs: {show: false}}
+  - {name: _cell_fact, docs: {show: false}}
+  - {name: _cell_odds, docs: {show: false}}
   - {name: _cell_type, docs: {show: false}}
   - {name: _cell_types, docs: {show: false}}
+  - {name: _cells_of_features, docs: {show: false}}
   - {name: _cells_of_rows_query, docs: {show: false}}
   - {name: _cells_to_fit_query, docs: {show: false}}
   - {name: _census_query, docs: {show: false}}
@@ -147,6 +157,9 @@ macros:
   - {name: _confusion, docs: {show: false}}
   - {name: _conjugate_gradients, docs: {show: false}}
   - {name: _constant_rows, docs: {show: false}}
+  - {name: _constraints, docs: {show: false}}
+  - {name: _constraints_after, docs: {show: false}}
+  - {name: _constraints_on, docs: {show: false}}
   - {name: _content_key, docs: {show: false}}
   - {name: _contest, docs: {show: false}}
   - {name: _continued_model, docs: {show: false}}
@@ -196,6 +209,7 @@ macros:
   - {name: _differing_feature, docs: {show: false}}
   - {name: _digest, docs: {show: false}}
   - {name: _digits_after_the_first, docs: {show: false}}
+  - {name: _directions_in_order, docs: {show: false}}
   - {name: _distinct_estimates, docs: {show: false}}
   - {name: _dot, docs: {show: false}}
   - {name: _double_of, docs: {show: false}}
@@ -256,6 +270,7 @@ macros:
   - {name: _extent_problem, docs: {show: false}}
   - {name: _extract, docs: {show: false}}
   - {name: _extreme, docs: {show: false}}
+  - {name: _facts_of_group, docs: {show: false}}
   - {name: _fade, docs: {show: false}}
   - {name: _faded_away, docs: {show: false}}
   - {name: _faded_rows, docs: {show: false}}
@@ -266,6 +281,7 @@ macros:
   - {name: _faults, docs: {show: false}}
   - {name: _feature, docs: {show: false}}
   - {name: _feature_column, docs: {show: false}}
+  - {name: _feature_gains, docs: {show: false}}
   - {name: _features, docs: {show: false}}
   - {name: _features_whose_type, docs: {show: false}}
   - {name: _feeds_registry, docs: {show: false}}
@@ -348,6 +364,7 @@ macros:
   - {name: _integrated_information, docs: {show: false}}
   - {name: _is_always_drawn, docs: {show: false}}
   - {name: _is_base_table, docs: {show: false}}
+  - {name: _is_chosen, docs: {show: false}}
   - {name: _is_compared_as_text, docs: {show: false}}
   - {name: _is_counted_raw, docs: {show: false}}
   - {name: _is_cte_name, docs: {show: false}}
@@ -362,10 +379,12 @@ macros:
   - {name: _is_new_code, docs: {show: false}}
   - {name: _is_new_verdict, docs: {show: false}}
   - {name: _is_numeric, docs: {show: false}}
+  - {name: _is_one_of, docs: {show: false}}
   - {name: _is_pooled, docs: {show: false}}
   - {name: _is_present, docs: {show: false}}
   - {name: _is_registry, docs: {show: false}}
   - {name: _is_relation, docs: {show: false}}
+  - {name: _is_ruled, docs: {show: false}}
   - {name: _is_running, docs: {show: false}}
   - {name: _is_same_candidate, docs: {show: false}}
   - {name: _is_single, docs: {show: false}}
@@ -373,6 +392,7 @@ macros:
   - {name: _is_surely_below, docs: {show: false}}
   - {name: _is_text, docs: {show: false}}
   - {name: _is_wide, docs: {show: false}}
+  - {name: _isotonic_regression, docs: {show: false}}
   - {name: _java_double_text, docs: {show: false}}
   - {name: _join_codes, docs: {show: false}}
   - {name: _joined_card, docs: {show: false}}
@@ -384,6 +404,7 @@ macros:
   - {name: _keeping, docs: {show: false}}
   - {name: _kept_batches, docs: {show: false}}
   - {name: _kept_columns, docs: {show: false}}
+  - {name: _kept_features, docs: {show: false}}
   - {name: _kernel, docs: {show: false}}
   - {name: _kernel_edges, docs: {show: false}}
   - {name: _kernel_points, docs: {show: false}}
@@ -420,6 +441,7 @@ macros:
   - {name: _list, docs: {show: false}}
   - {name: _list_coefficients, docs: {show: false}}
   - {name: _list_terms, docs: {show: false}}
+  - {name: _listed_bands, docs: {show: false}}
   - {name: _listed_features, docs: {show: false}}
   - {name: _listed_literal, docs: {show: false}}
   - {name: _listed_names, docs: {show: false}}
@@ -428,6 +450,7 @@ macros:
   - {name: _literals, docs: {show: false}}
   - {name: _llr_term, docs: {show: false}}
   - {name: _log, docs: {show: false}}
+  - {name: _log2, docs: {show: false}}
   - {name: _log_choice, docs: {show: false}}
   - {name: _log_odds, docs: {show: false}}
   - {name: _log_smoothed, docs: {show: false}}
@@ -439,12 +462,16 @@ macros:
   - {name: _lowest_safe_rung, docs: {show: false}}
   - {name: _mapping, docs: {show: false}}
   - {name: _matched_keys, docs: {show: false}}
+  - {name: _matched_rules, docs: {show: false}}
   - {name: _matches, docs: {show: false}}
   - {name: _materialized, docs: {show: false}}
   - {name: _may_be_fractional, docs: {show: false}}
   - {name: _may_change_verdict, docs: {show: false}}
   - {name: _mean_impacts, docs: {show: false}}
+  - {name: _merge_into_bands, docs: {show: false}}
   - {name: _merged, docs: {show: false}}
+  - {name: _merged_neighbours, docs: {show: false}}
+  - {name: _merging_costs, docs: {show: false}}
   - {name: _merits, docs: {show: false}}
   - {name: _message, docs: {show: false}}
   - {name: _metric_bound, docs: {show: false}}
@@ -461,15 +488,18 @@ macros:
   - {name: _model_table, docs: {show: false}}
   - {name: _moment_tests, docs: {show: false}}
   - {name: _moments, docs: {show: false}}
+  - {name: _monotone_signs, docs: {show: false}}
   - {name: _name, docs: {show: false}}
   - {name: _name_limit, docs: {show: false}}
   - {name: _name_sense, docs: {show: false}}
+  - {name: _named_feature, docs: {show: false}}
   - {name: _named_probabilities, docs: {show: false}}
   - {name: _names, docs: {show: false}}
   - {name: _names_batch, docs: {show: false}}
   - {name: _narrow_reasons, docs: {show: false}}
   - {name: _narrow_scores, docs: {show: false}}
   - {name: _narrow_terms, docs: {show: false}}
+  - {name: _nearest_edges, docs: {show: false}}
   - {name: _nearest_whole, docs: {show: false}}
   - {name: _new_column, docs: {show: false}}
   - {name: _new_plan, docs: {show: false}}
@@ -502,6 +532,8 @@ macros:
   - {name: _open_model, docs: {show: false}}
   - {name: _open_registry, docs: {show: false}}
   - {name: _or_missing, docs: {show: false}}
+  - {name: _ordered_axes, docs: {show: false}}
+  - {name: _ordered_features, docs: {show: false}}
   - {name: _other_sort, docs: {show: false}}
   - {name: _outcome_check, docs: {show: false}}
   - {name: _outcomes, docs: {show: false}}
@@ -511,6 +543,8 @@ macros:
   - {name: _outranked, docs: {show: false}}
   - {name: _over_segments, docs: {show: false}}
   - {name: _overall_metrics, docs: {show: false}}
+  - {name: _overridden_cells, docs: {show: false}}
+  - {name: _overridden_rows, docs: {show: false}}
   - {name: _own_dialect, docs: {show: false}}
   - {name: _own_names, docs: {show: false}}
   - {name: _own_segments, docs: {show: false}}
@@ -532,6 +566,7 @@ macros:
   - {name: _part_items, docs: {show: false}}
   - {name: _partition_by, docs: {show: false}}
   - {name: _parts_of, docs: {show: false}}
+  - {name: _parts_summed, docs: {show: false}}
   - {name: _per, docs: {show: false}}
   - {name: _percent, docs: {show: false}}
   - {name: _period_at, docs: {show: false}}
@@ -618,6 +653,8 @@ macros:
   - {name: _repeats, docs: {show: false}}
   - {name: _replace_all, docs: {show: false}}
   - {name: _report_columns, docs: {show: false}}
+  - {name: _require_log_odds, docs: {show: false}}
+  - {name: _require_two_classes, docs: {show: false}}
   - {name: _required_class, docs: {show: false}}
   - {name: _residuals, docs: {show: false}}
   - {name: _result_columns, docs: {show: false}}
@@ -632,6 +669,7 @@ macros:
   - {name: _rows, docs: {show: false}}
   - {name: _rows_of, docs: {show: false}}
   - {name: _rows_to_code, docs: {show: false}}
+  - {name: _ruled_codes, docs: {show: false}}
   - {name: _run_boosting, docs: {show: false}}
   - {name: _run_stage, docs: {show: false}}
   - {name: _rungs, docs: {show: false}}
@@ -639,6 +677,7 @@ macros:
   - {name: _running_totals, docs: {show: false}}
   - {name: _sampled_rows, docs: {show: false}}
   - {name: _sampled_rows_plan, docs: {show: false}}
+  - {name: _scale, docs: {show: false}}
   - {name: _scaled_square, docs: {show: false}}
   - {name: _scan, docs: {show: false}}
   - {name: _scan_gaps, docs: {show: false}}
@@ -658,6 +697,7 @@ macros:
   - {name: _segment_names, docs: {show: false}}
   - {name: _segment_sizes, docs: {show: false}}
   - {name: _seldom_repeats, docs: {show: false}}
+  - {name: _select_features, docs: {show: false}}
   - {name: _select_terms, docs: {show: false}}
   - {name: _settings, docs: {show: false}}
   - {name: _settings_part, docs: {show: false}}
@@ -678,6 +718,7 @@ macros:
   - {name: _single_types, docs: {show: false}}
   - {name: _sliced_columns, docs: {show: false}}
   - {name: _slope_and_curvature_of_levels, docs: {show: false}}
+  - {name: _slots_query, docs: {show: false}}
   - {name: _slug, docs: {show: false}}
   - {name: _smoothed, docs: {show: false}}
   - {name: _snapshot, docs: {show: false}}
@@ -717,6 +758,7 @@ macros:
   - {name: _stored_points, docs: {show: false}}
   - {name: _stored_probability, docs: {show: false}}
   - {name: _stored_records, docs: {show: false}}
+  - {name: _stored_segment, docs: {show: false}}
   - {name: _stored_types, docs: {show: false}}
   - {name: _strategy, docs: {show: false}}
   - {name: _strongest_features, docs: {show: false}}
@@ -812,6 +854,7 @@ macros:
   - {name: _with_missing, docs: {show: false}}
   - {name: _with_next_class, docs: {show: false}}
   - {name: _with_pairs, docs: {show: false}}
+  - {name: _with_readable_parts, docs: {show: false}}
   - {name: _with_rival, docs: {show: false}}
   - {name: _with_warnings, docs: {show: false}}
   - {name: _without_missing_codes, docs: {show: false}}

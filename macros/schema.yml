@@ -186,6 +186,44 @@ macros:
       - name: key
         type: any
         description: A column, or a list of them. Rows with an equal key are held out together.
+      - name: max_features
+        type: integer
+        description: Keeps at most this many features, pairs aside. The model reads no other column.
+      - name: max_bands
+        type: integer
+        description: Merges a feature's bins or categories into at most this many levels of points.
+      - name: positive_class
+        type: any
+        description: The class that `increasing` and `decreasing` are about.
+      - name: increasing
+        type: list[column]
+        description: Binned features with which the probability of `positive_class` never falls.
+      - name: decreasing
+        type: list[column]
+        description: Binned features with which it never rises.
+
+  - name: override
+    description: Returns a model table in which a person has set some points. It records each rule.
+    arguments:
+      - *model
+      - name: positive_class
+        type: any
+        description: The class in whose log odds the points are given.
+      - name: rules
+        type: list[dict[string, any]]
+        description: Each has a `feature` and `points`, and may have a `value`, or `from` and `to`, and a `note`.
+
+  - name: points_table
+    description: Returns a two-class model's bands for people to read, with their rows, positive rate and points.
+    arguments:
+      - *model
+      - name: positive_class
+        type: any
+        description: The class in whose log odds the points are given.
+      - &scale
+        name: scale
+        type: dict[string, float]
+        description: "Credit-style points, such as `{'score': 600, 'odds': 50, 'double': 20}`."
 
   - name: predict
     description: >
@@ -225,6 +263,7 @@ macros:
       - name: top
         type: integer
         description: Adds `class_<n>` and `probability_<n>` from the second class down to this one.
+      - *scale
 
   - name: posteriors
     description: >
@@ -603,6 +642,8 @@ macros:
       - name: keep
         type: optional[list[column]]
         description: The columns to return. Default those that the model reads.
+      - *positive_class
+      - *scale
 
   - name: fetch
     description: Runs a query, and returns its rows as mappings that JSON can hold.

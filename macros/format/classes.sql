@@ -26,3 +26,29 @@
     {% endif %}
     {% do return(model.classes.index(text) + 1) %}
 {% endmacro %}
+
+
+{# `owner` begins the message, as in "override needs". #}
+{% macro _require_two_classes(owner, model, advice) %}
+    {% if model.classes | length != 2 and not model.placeholder %}
+        {% do sqlbayes._error(
+            owner ~ ' two classes, so that what is for one is against the other, and ' ~ model.name ~ ' has '
+            ~ model.classes | length ~ '. ' ~ advice ~ ', or make the label true or false.'
+        ) %}
+    {% endif %}
+{% endmacro %}
+
+
+{# The `deciding` of a macro that cannot do without a positive class. #}
+{% macro _required_class(name, model, positive_class) %}
+    {% if positive_class is not defined or positive_class is none %}
+        {% do sqlbayes._error(name ~ ' needs positive_class, one of: ' ~ model.classes[:20] | join(', ') ~ '.') %}
+    {% endif %}
+    {% do return({'positive_class': positive_class}) %}
+{% endmacro %}
+
+
+{# An aggregate: the `column` of the class whose class_index is `index`. #}
+{% macro _pivot(column, index) %}
+    {% do return('max(case when class_index = ' ~ index ~ ' then ' ~ column ~ ' end)') %}
+{% endmacro %}

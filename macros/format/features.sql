@@ -106,3 +106,23 @@
         coefficients=first.type.coefficients + list_coefficients,
     )) %}
 {% endmacro %}
+
+
+{# The one of the `features` that the user means by a `name`: an exact match, or the only one that ignores case. #}
+{% macro _named_feature(features, argument, name) %}
+    {% set known = features | map(attribute='name') | list %}
+    {% set found = sqlbayes._find_column({'columns': dict(zip(known, known))}, sqlbayes._name(argument, name)) %}
+    {% if found is none %}
+        {% do sqlbayes._error(
+            argument ~ " names '" ~ name ~ "', which the model does not use."
+            ~ (sqlbayes._suggestion(name, known) or ' Its features are: ' ~ known[:20] | join(', ') ~ '.')
+        ) %}
+    {% endif %}
+    {% do return(features[known.index(found)]) %}
+{% endmacro %}
+
+
+{# A condition on the column `feature`: it names one of these features. #}
+{% macro _is_one_of(features) %}
+    {% do return('(feature in (' ~ features | map(attribute='literal') | join(', ') ~ '))' if features else 'false') %}
+{% endmacro %}

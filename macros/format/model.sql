@@ -95,12 +95,13 @@
 {# A model as its statistics were counted, without what a learner added. #}
 {% macro _as_counted(model) %}
     {% set settings = dict(model.settings) %}
-    {% for learned in ['boosted', 'cutoffs', 'unmet'] %}
+    {% for learned in ['boosted', 'constraints', 'overrides', 'cutoffs', 'unmet'] %}
         {% do settings.pop(learned, none) %}
     {% endfor %}
     {% set features = sqlbayes._features(settings, model.truths) %}
     {% do return(dict(
         model, settings=settings, features=features, groups=sqlbayes._groups(features, settings),
-        boosted=none, cutoffs=none, pairs=[], stores_points=false, applies_tuning=false, text_alpha=none,
+        boosted=none, constraints=none, overrides=[], cutoffs=none,
+        pairs=[], stores_points=false, applies_tuning=false, text_alpha=none,
     )) %}
 {% endmacro %}

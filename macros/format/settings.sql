@@ -22,13 +22,15 @@
     faded_by      the column that was the batch, in a snapshot of a model with a half_life
     points        true if the table holds its scorecard
     boosted       {missing, pairs, parts}, if `boost` wrote that: see `_as_boosted`
+    constraints   what `boost` was told to keep to: see `_constraints`
+    overrides     the rules that `override` applied, in order
     cutoffs       {names, positive_class}, if `with_cutoffs` stored any
     unmet         why it could not, in a candidate that is only there for `promote` to reject
 #}
 {% macro _complete_settings(settings) %}
     {% set complete = {
         'auto': none, 'auto_edges': [], 'key': [], 'time': none, 'half_life': none, 'faded_by': none,
-        'points': false, 'boosted': none, 'cutoffs': none, 'unmet': none,
+        'points': false, 'boosted': none, 'constraints': none, 'overrides': [], 'cutoffs': none, 'unmet': none,
     } %}
     {% do complete.update(settings) %}
     {% do return(complete) %}

@@ -10,19 +10,23 @@
 
 {#
     CTEs ending in sqlbayes_snapshot, after `_open_model`: the merged statistics, the edges, these `settings` and
-    further `parts` (see `_stacked`). A registry keeps `notes` ({column: SQL}) in the settings row.
+    further `parts` (see `_stacked`). Features that the settings lack are left out. A registry keeps `notes`
+    ({column: SQL}) in the settings row.
 #}
 {% macro _snapshot_rows(model, settings, parts, notes={}) %}
 {% set written = sqlbayes._settings_part(settings) %}
 {% set segments = model.segments | map(attribute='sql') | list %}
 {% set typed = ['class_label'] + segments %}
 {% set keys = model.scope + ['kind', 'feature', 'category', 'class_index'] %}
+{% set kept = model.features | selectattr('name', 'in', settings.features | map(attribute='name') | list) | list %}
+{% set is_kept = sqlbayes._is_one_of(kept) if kept | length < model.features | length else none %}
+{% set edges = sqlbayes._stored_edges('sqlbayes_model') ~ (' where ' ~ is_kept if is_kept else '') %}
 {% set own = [
     {
         'from': 'sqlbayes_merged' if model.batch else 'sqlbayes_statistics',
         'columns': typed + ['kind', 'feature', 'category', 'n', 'mean', 'm2', 'minimum', 'maximum'],
     },
-    {'kind': 'edge', 'from': sqlbayes._stored_edges('sqlbayes_model'), 'columns': ['feature', 'value']},
+    {'kind': 'edge', 'from': edges, 'columns': ['feature', 'value']},
     dict(written, **{'from': 'sqlbayes_check', 'fixed': dict(written.fixed, **notes)}),
 ] %}
 sqlbayes_statistics as (
@@ -32,6 +36,7 @@ sqlbayes_statistics as (
         n, mean, m2, minimum, maximum
     from sqlbayes_model
     where n is not null{{ " and segment <> 'all'" if model.scope }}
+        {{ 'and (feature is null or ' ~ is_kept ~ ')' if is_kept }}
 ),
 {{ sqlbayes._merged('sqlbayes_merged', 'sqlbayes_statistics', keys, carried=typed) if model.batch }}
 sqlbayes_snapshot as (

@@ -69,12 +69,3 @@
     {% set wanted = sqlbayes._flag('weighted', weighted) and model.sample_weight %}
     {% do return(model.sample_weight if wanted and sqlbayes._find_column(source, model.sample_weight) else none) %}
 {% endmacro %}
-
-
-{# The `deciding` of a macro that cannot do without a positive class. #}
-{% macro _required_class(name, model, positive_class) %}
-    {% if positive_class is not defined or positive_class is none %}
-        {% do sqlbayes._error(name ~ ' needs positive_class, one of: ' ~ model.classes[:20] | join(', ') ~ '.') %}
-    {% endif %}
-    {% do return({'positive_class': positive_class}) %}
-{% endmacro %}

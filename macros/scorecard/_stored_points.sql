@@ -15,12 +15,7 @@
 {% if group.type.is_coded %}
     {% do keys.update({'category': sqlbayes._category_of(group, filter)}) %}
 {% endif %}
-{% if model.segments %}
-    {% set segment -%}
-        case when kind like 'pooled%' then 'all' else {{ sqlbayes._segment_key(model.segments) }} end
-    {%- endset %}
-    {% do keys.update({'segment': segment}) %}
-{% endif %}
+{% do keys.update({'segment': sqlbayes._stored_segment(model)} if model.segments else {}) %}
 {% set pivoted = sqlbayes._each("max(case when kind like '%#' then value end) as #", names) %}
 -- The scorecard that the model has stored for these features.
 {{ group.cte }}_points as (
@@ -31,6 +26,11 @@
     {{ sqlbayes._group_by(range(1, keys | length + 1) | list) if group.coefficients }}
 ),
 {% endmacro %}
+
+
+{% macro _stored_segment(model) -%}
+    case when kind like 'pooled%' then 'all' else {{ sqlbayes._segment_key(model.segments) }} end
+{%- endmacro %}
 
 
 {# CTEs ending in sqlbayes_stored_points, with kind, feature, category, value and the typed columns. #}

@@ -131,9 +131,3 @@
 {% endif %}
 ),
 {% endmacro %}
-
-
-{# An aggregate: the `column` of the class whose class_index is `index`. #}
-{% macro _pivot(column, index) %}
-    {% do return('max(case when class_index = ' ~ index ~ ' then ' ~ column ~ ' end)') %}
-{% endmacro %}

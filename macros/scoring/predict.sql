@@ -3,17 +3,18 @@
     columns that other arguments ask for, and those that come with a model's cut-offs or version.
 #}
 {% macro predict(model, source, keep=none, probabilities=false, positive_class=none,
-    threshold=none, costs=none, prefix='', shape='auto', reasons=0, top=1) %}
-    {% set model = sqlbayes._begin(
-        'predict', model, kwargs,
-        ['keep', 'probabilities', 'positive_class', 'threshold', 'costs', 'prefix', 'shape', 'reasons', 'top'],
-    ) %}
+    threshold=none, costs=none, prefix='', shape='auto', reasons=0, top=1, scale=none) %}
+    {% set model = sqlbayes._begin('predict', model, kwargs, [
+        'keep', 'probabilities', 'positive_class', 'threshold', 'costs', 'prefix', 'shape', 'reasons', 'top', 'scale',
+    ]) %}
     {% if model is none %}
         {% do return(sqlbayes._unbuilt()) %}
     {% elif prefix is not string %}
         {% do sqlbayes._error("prefix must be text such as 'churn_', not '" ~ prefix ~ "'.") %}
     {% endif %}
+    {% do sqlbayes._required_class('scale', model, positive_class) if scale is not none %}
     {% set asked = {
+        'scale': sqlbayes._scale(scale),
         'positive': sqlbayes._positive_index(model, positive_class),
         'named': sqlbayes._named_probabilities(model, probabilities, prefix),
         'reasons': sqlbayes._whole('reasons', reasons or 0, 0, 20),
@@ -41,7 +42,7 @@
 {% endmacro %}
 
 
-{# `asked` is as for `_choices`, with the probabilities that are `named` in place of those that are wanted. #}
+{# `asked` is as for `_choices`, with the `named` probabilities in place of those wanted, and any `_scale`. #}
 {% macro _predictions(plan, decision, asked, prefix='') %}
     {% set model, cutoffs = plan.model, sqlbayes._cutoff_names(plan.model) %}
     {% set classes -%}
@@ -59,6 +60,11 @@
     {% if asked.positive %}
         {% do before.append(('positive_probability', 'results.p_' ~ asked.positive)) %}
         {% do before.append(('log_odds', sqlbayes._null_if_infinite('results.log_odds'))) %}
+    {% endif %}
+    {% if asked.scale %}
+        {% set log_odds = sqlbayes._null_if_infinite('results.log_odds') %}
+        {% set offset, factor = sqlbayes._number(asked.scale.offset), sqlbayes._number(asked.scale.factor) %}
+        {% do before.append(('score', offset ~ ' + ' ~ factor ~ ' * ' ~ log_odds)) %}
     {% endif %}
     {% for place in range(2, asked.top + 1) %}
         {% set labels = sqlbayes._labels(classes, 'results.choice_' ~ place, 'classes_' ~ place) %}

@@ -14,6 +14,7 @@
         'label': model.label, 'label_family': model.label_family, 'classes': model.classes, 'features': features,
         'group_by': model.group_by, 'sample_weight': model.sample_weight,
         'tuned': model.tuned, 'boosted': true if model.boosted else false, 'is_registry': model.is_versioned,
+        'constraints': model.constraints, 'overrides': model.overrides,
     }) %}
 {% endmacro %}
 

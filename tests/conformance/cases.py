@@ -32,6 +32,7 @@ TABLES: dict[str, Callable[[], pa.Table]] = {
     "awkward": tables.awkward,
     "signups": lambda: pa.Table.from_pylist(signups(1, 80)).select(SIGNUP_COLUMNS),
     "crossed": lambda: pa.Table.from_pylist(crossed(1, 300)),
+    "two_classes": lambda: pa.Table.from_pylist(crossed(2, 400, [False, True])),
     "repeats": tables.repeats,
     "disguised": tables.disguised,
     "visits": lambda: pa.table(
@@ -146,9 +147,27 @@ MODELS = {
         "fit", CROSSED, "y", categorical="side", binned="depth", bins=8, sample_weight="w"
     ),
     "crossed_boosted": macro("boost", ref("crossed_model"), CROSSED, rounds=2, key="row_id"),
+    "banded_counts": macro(
+        "fit", source("two_classes"), "y", categorical="plan", binned=["depth", "age"], bins=6
+    ),
     "crossed_predictions": macro(
         "predict", ref("crossed_boosted"), CROSSED, keep="row_id", probabilities=True
     ),
+    "banded": macro(
+        "boost",
+        ref("banded_counts"),
+        source("two_classes"),
+        rounds=2,
+        max_features=2,
+        max_bands=3,
+        positive_class=True,
+        increasing="age",
+        key="row_id",
+    ),
+    "banded_edited": macro(
+        "override", ref("banded"), True, [{"feature": "plan", "value": "pro", "points": 0.25}]
+    ),
+    "banded_points": macro("points_table", ref("banded_edited"), True),
     "split_by_time": FAR_AWAY
     + "select row_id, split from ("
     + macro("split", SIGNUPS, "y", time="seen", horizon="30 days")
@@ -286,7 +305,7 @@ MONITORS = {
 }
 
 # `boost` stores points to seven decimals, so a difference in the last bit can move one by 1e-7.
-BOOSTED = ("crossed_boosted", "crossed_predictions")
+BOOSTED = ("crossed_boosted", "crossed_predictions", "banded", "banded_edited", "banded_points")
 BOOSTED_TOLERANCE = 1e-6
 
 # Data tests on `worded`, each with the status that it must end in.

@@ -23,7 +23,7 @@ SCHEDULED_COMMANDS = [
     shlex.split(line)[1:]
     for example in EXAMPLES
     for line in example.text.splitlines()
-    if example.page == "scheduling.md" and line.startswith("dbt ")
+    if example.page in ("scheduling.md", "incremental.md") and line.startswith("dbt ")
 ]
 
 

@@ -23,7 +23,7 @@ PUBLIC = {
 def test_the_yaml_documents_every_public_macro_and_argument():
     macros = yaml.safe_load((ROOT / "macros" / "schema.yml").read_text(encoding="utf-8"))["macros"]
     documented = {macro["name"]: [argument["name"] for argument in macro["arguments"]] for macro in macros}
-    assert documented == {name: re.findall(r"(?:^|, )(\w+)", text) for name, text in PUBLIC.items()}
+    assert documented == {name: re.findall(r"(?:^|, )([a-z]\w*)", text) for name, text in PUBLIC.items()}
 
 
 def test_every_other_macro_is_hidden_from_dbt_docs():

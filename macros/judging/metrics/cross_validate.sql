@@ -7,7 +7,7 @@
     {% set model = sqlbayes._begin('cross_validate', model, kwargs, ['key', 'folds', 'seed']) %}
     {% if model is none %}
         {% do return(sqlbayes._unbuilt()) %}
-    {% elif model.tuned %}
+    {% elif model.tuned or model.overrides %}
         {% do sqlbayes._error(
             'cross_validate cannot judge the tuned or boosted model ' ~ model.name ~ ', whose points saw every row. '
             ~ 'Pass the model from fit, or evaluate this one on held-out rows.'

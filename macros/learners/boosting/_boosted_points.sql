@@ -6,7 +6,8 @@
 {# What `_snapshot` stores of the best round of a `run`. #}
 {% macro _boosted_points(job, run) %}
     {% set by_index = sqlbayes._term_importances(job, run, sqlbayes._best_points(run)) %}
-    {% set features, pairs, parts = job.model.features | list, [], {} %}
+    {% set kept = sqlbayes._kept_features(job) %}
+    {% set features, pairs, parts = kept | list, [], {} %}
     {% for pair in run.model.pairs or [] if by_index.get(pair.index) %}
         {% do features.append(pair) %}
         {% do pairs.append({'name': pair.name, 'first': pair.sides[0].name, 'second': pair.sides[1].name}) %}
@@ -14,7 +15,9 @@
             {% do parts.update({side.name: side.parts}) %}
         {% endfor %}
     {% endfor %}
-    {% set stored, groups, importances = sqlbayes._with_pairs(job.model, pairs, parts), [], [] %}
+    {% set kept_groups = sqlbayes._groups(kept, job.model.settings, plain_lists=true) %}
+    {% set singles = dict(job.model, features=kept, groups=kept_groups) %}
+    {% set stored, groups, importances = sqlbayes._with_pairs(singles, pairs, parts), [], [] %}
     {% for group in stored.groups %}
         {% do groups.append(dict(group, points=sqlbayes._learned_points)) %}
     {% endfor %}
@@ -33,9 +36,26 @@ sqlbayes_importances as (
     {% endset %}
     {% do return({
         'ctes': ctes, 'model': dict(stored, groups=groups),
-        'settings': {'boosted': {'missing': job.size.missing, 'pairs': pairs, 'parts': parts}},
+        'settings': sqlbayes._boosted_settings(job, kept | map(attribute='name') | list, pairs, parts),
         'parts': [{'kind': 'importance', 'from': 'sqlbayes_importances', 'columns': ['feature', 'value']}],
     }) %}
+{% endmacro %}
+
+
+{# The settings that change. They name no feature but those that are `kept`. #}
+{% macro _boosted_settings(job, kept, pairs, parts) %}
+    {% set before, missing = job.model.settings, job.size.missing | select('in', kept) | list %}
+    {% set settings = {'boosted': {'missing': missing, 'pairs': pairs, 'parts': parts}} %}
+    {% do settings.update({'constraints': sqlbayes._constraints_on(job.constraints, kept)}) if job.constraints %}
+    {% if job.chosen %}
+        {% set edges = {} %}
+        {% for name in before.bin_edges if name in kept %}
+            {% do edges.update({name: before.bin_edges[name]}) %}
+        {% endfor %}
+        {% set features = before.features | selectattr('name', 'in', kept) | list %}
+        {% do settings.update({'features': features, 'bin_edges': edges}) %}
+    {% endif %}
+    {% do return(settings) %}
 {% endmacro %}
 
 

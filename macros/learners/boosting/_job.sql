@@ -11,7 +11,7 @@
     single, pair      the knots' spacing at each level, as a share of the bins, and the weight of the noise penalty
     paired_features   how many of the strongest features are tried in pairs,
     bin_parts, category_parts   and how far they are coarsened for it
-    min_pair_gain     the least gain for which a pair is taken
+    min_gain          the least gain for which a pair is taken, or a feature under `max_features`
 #}
 {% macro _boosting_method() %}
     {% do return({
@@ -19,7 +19,7 @@
         'share_unpaired': 0.375,
         'single': {'spacings': [0, 0.06, 0.2, 1], 'noise_penalty': 0.85},
         'pair': {'spacings': [0, 0.2, 0.5, 1], 'noise_penalty': 0.9},
-        'paired_features': 20, 'bin_parts': 16, 'category_parts': 32, 'min_pair_gain': 3,
+        'paired_features': 20, 'bin_parts': 16, 'category_parts': 32, 'min_gain': 3,
     }) %}
 {% endmacro %}
 
@@ -32,6 +32,9 @@
     method, size       see `_boosting_method` and `_boosting_size`
     rows, scratch      see `_dealt_source` and `_learning_task`
     max_pairs, max_rounds   the arguments of `boost`
+    constraints        see `_constraints`, or none
+    signs              see `_monotone_signs`
+    chosen             the indexes of each path's features, once `_select_features` has chosen them. None for all.
     all_classes        the layout, for `_each_class`, of all classes,
     fitted_classes     and of those that get points
     by_class           ['class_index'] if each class has a row in the tables, and [] if it has columns
@@ -41,7 +44,7 @@
     copies             how many times a row takes part: in each path, and with segments again for the pooled model
     compared_rows      about how many rows fit the tuned model, which has few numbers, and compare it with this one
 #}
-{% macro _boosting_job(task, size, rows, max_pairs, max_rounds) %}
+{% macro _boosting_job(task, size, rows, max_pairs, max_rounds, constraints) %}
     {% set model, classes = task.model, sqlbayes._classes_of(task.model) %}
     {% set is_wide = classes | length <= 100 %}
     {% set validation_folds, paths = sqlbayes._count_paths(rows, size.row_budget) %}
@@ -53,6 +56,9 @@
         'scratch': task.scratch,
         'max_pairs': max_pairs,
         'max_rounds': max_rounds,
+        'constraints': constraints,
+        'signs': sqlbayes._monotone_signs(model, constraints),
+        'chosen': none,
         'all_classes': sqlbayes._learner_layout(classes, is_wide),
         'fitted_classes': sqlbayes._learner_layout(sqlbayes._classes_with_points(model), is_wide),
         'by_class': [] if is_wide else ['class_index'],

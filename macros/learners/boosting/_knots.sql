@@ -1,9 +1,10 @@
 {#
     How corrections are smoothed: cell, term, level, knot, share and penalty, from a table of `_cells_to_fit_query`. At
     each of a term's four levels, its bins have evenly spaced knots, and a bin is shared between the two beside it (for
-    a pair, the four around it). Any other code, and a missing cell, is a knot by itself.
+    a pair, the four around it). Any other code, and a missing cell, is a knot by itself. With a table of `bands`,
+    each band is one knot.
 #}
-{% macro _knots_query(job, model, dictionary) %}
+{% macro _knots_query(job, model, dictionary, bands=none) %}
     {% set method = job.method.pair if model.pairs else job.method.single %}
     {% set levels = {'smoothing': range(4) | list, 'spacing': sqlbayes._doubles(method.spacings)} %}
     {% set corners = {'side_1': [0, 0, 1, 1], 'side_2': [0, 1, 0, 1]} %}
@@ -11,8 +12,18 @@
 
     {% set query %}{% call sqlbayes._query('knots') %}
 sqlbayes_axes as (
+{% if bands %}
+    select
+        cells.cell, term,
+        case when feature_index in ({{ sqlbayes._banded_indexes(job) | join(', ') }}) then coalesce(band, -1)
+            else id end as place_1,
+        0 as last_1, 0 as place_2, 0 as last_2
+    from {{ dictionary }} as cells
+    left join {{ bands }} as bands on bands.cell = cells.cell
+{% else %}
     select cell, term, {{ sqlbayes._axes_of_pairs(model) if model.pairs else sqlbayes._axes_of_features(model) }}
     from {{ dictionary }}
+{% endif %}
 ),
 
 -- Where each cell lies on each axis, counted in knots.

@@ -37,7 +37,7 @@
 {# The most important so far of the features that can pair, in the model's order. #}
 {% macro _strongest_features(job, run) %}
     {% set importances, ranked = sqlbayes._term_importances(job, run, sqlbayes._latest_points(run)), [] %}
-    {% for feature in sqlbayes._features_whose_type(job.model, 'can_pair') %}
+    {% for feature in sqlbayes._kept_features(job) if feature.type.can_pair %}
         {% do ranked.append(dict(feature, rank=-importances.get(feature.index, 0) + feature.index * 1e-13)) %}
     {% endfor %}
     {% do return((ranked | sort(attribute='rank'))[:job.method.paired_features] | sort(attribute='index')) %}
@@ -76,7 +76,7 @@ from (
 ) as levels
 inner join {{ scratch.pairs }} as cells on cells.cell = levels.term
 group by path, feature_index
-having sum(gain) > {{ job.method.min_pair_gain }}
+having sum(gain) > {{ job.method.min_gain }}
     {% endcall %}{% endset %}
     {% set ranked = [] %}
     {% for path, feature_index, gain in run_query(query ~ ' order by 3 desc, 2, 1').rows %}
@@ -101,7 +101,7 @@ having sum(gain) > {{ job.method.min_pair_gain }}
             {% endfor %}
             {% set cuts = found.get(feature.index, []) | map(attribute='place') | list %}
             {% do parts.update({feature.name: {'cuts': cuts, 'labels': labels + [missing]}}) %}
-        {% elif not feature.type.is_binned and texts | length > (0 if feature.missing else 1) %}
+        {% elif not feature.type.is_binned and texts | length > (0 if feature.missing or job.constraints else 1) %}
             {% do parts.update({feature.name: {'values': texts, 'labels': texts + ['(other)', missing]}}) %}
         {% endif %}
     {% endfor %}
@@ -109,19 +109,32 @@ having sum(gain) > {{ job.method.min_pair_gain }}
 {% endmacro %}
 
 
-{# feature_index, place and label, for each edge that is kept and each of the commonest categories. #}
+{#
+    feature_index, place and label, for each edge that is kept and each of the commonest categories. Under a small
+    `max_bands` the edges are those between the bands, and no feature has more parts than that.
+#}
 {% macro _coarse_parts_query(job, features) %}
     {% set bins = '(select * from sqlbayes_codes where x >= 0) as bins' %}
+    {% set max_bands = (job.constraints.max_bands if job.constraints else none) or 1000 %}
     {% set query %}{% call sqlbayes._query('parts') %}
 sqlbayes_codes as (
-    select feature_index, category, code as x, n, sum(n) over (partition by feature_index) as whole
+    select term, feature_index, category, code as x, n, sum(n) over (partition by feature_index) as whole
     from {{ job.scratch.dictionary }}
-    where path = 0 and n > 0 and feature_index in ({{ features | map(attribute='index') | join(', ') }})
+    where path = {{ job.paths - 1 }} and n > 0
+        and feature_index in ({{ features | map(attribute='index') | join(', ') }})
         {{ "and segment = 'all'" if job.model.scope }}
 ),
 
 sqlbayes_cuts as (
+{% if max_bands <= job.method.bin_parts %}
+    select feature_index, min(code) as edge
+    from {{ job.scratch.dictionary }} as cells
+    inner join {{ job.scratch.bands }} as bands on bands.cell = cells.cell
+    where band > 0 and cells.term in (select term from sqlbayes_codes)
+    group by feature_index, band
+{% else %}
     {{ sqlbayes._quantile_edges(bins, ['feature_index'], job.method.bin_parts) }}
+{% endif %}
 ),
 
 sqlbayes_edges as (
@@ -145,7 +158,7 @@ from (
     from sqlbayes_codes
     where category <> {{ sqlbayes._literal(sqlbayes._missing_code()) }}
 ) as ranked
-where place <= {{ job.method.category_parts }}
+where place <= {{ [job.method.category_parts, max_bands - 1] | min }}
     {% endcall %}{% endset %}
     {% do return(query) %}
 {% endmacro %}

@@ -20,33 +20,43 @@ sqlbayes_parts as (
     select
         cell, {{ 'corrections.class_index,' if job.by_class }}
         {{ sqlbayes._for_classes(classes, '0e0 as points@, 0e0 as best_points@, scale@ * correction@ as direction@') }},
-        0e0 as noise
+        0e0 as noise, 0e0 as gain
     from sqlbayes_cell_corrections as corrections
     inner join sqlbayes_levels as levels {{ sqlbayes._on('levels', 'corrections', ['level'] + job.by_class) }}
     union all
-    -- The noise of a term is kept with its first cell, for the size of the step.
+    -- The first cell of a term keeps its noise, for the size of the step, and its gain.
     select
         {{ sqlbayes._and_class(job, 'term') }},
         {{ sqlbayes._for_classes(classes, '0, 0, 0') }},
-        {{ sqlbayes._all_classes(classes, 'scale@ * noise@') }}
+        {{ sqlbayes._all_classes(classes, 'scale@ * noise@') }}, {{ sqlbayes._all_classes(classes, 'gain@') }}
     from sqlbayes_levels
     {% if run.points %}
     union all
-    select {{ keys }}, {{ sqlbayes._for_classes(classes, carried_over) }}, 0
+    select {{ keys }}, {{ sqlbayes._for_classes(classes, carried_over) }}, 0, 0
     from {{ run.points }}
     {% endif %}
 ),
-
-select
-    {{ keys }},
-    {{ sqlbayes._for_classes(classes, sqlbayes._cast('sum(points@)', 'double') ~ ' as points@') }},
-    {{ sqlbayes._for_classes(classes, sqlbayes._cast('sum(best_points@)', 'double') ~ ' as best_points@') }},
-    {{ sqlbayes._for_classes(classes, sqlbayes._cast('sum(direction@)', 'double') ~ ' as direction@') }},
-    sum(noise) as noise
-from sqlbayes_parts
-group by {{ keys }}
+{{ sqlbayes._parts_summed(job) }}
+{{ sqlbayes._directions_in_order(job, run) if job.signs }}
+select * from sqlbayes_{{ 'in_order' if job.signs else 'proposed' }}
     {% endcall %}{% endset %}
     {% do return(query) %}
+{% endmacro %}
+
+
+{# From sqlbayes_parts to sqlbayes_proposed, a table of points. #}
+{% macro _parts_summed(job) %}
+{% set classes, keys = job.fitted_classes, sqlbayes._and_class(job, 'cell') %}
+sqlbayes_proposed as (
+    select
+        {{ keys }},
+        {{ sqlbayes._for_classes(classes, sqlbayes._cast('sum(points@)', 'double') ~ ' as points@') }},
+        {{ sqlbayes._for_classes(classes, sqlbayes._cast('sum(best_points@)', 'double') ~ ' as best_points@') }},
+        {{ sqlbayes._for_classes(classes, sqlbayes._cast('sum(direction@)', 'double') ~ ' as direction@') }},
+        sum(noise) as noise, max(gain) as gain
+    from sqlbayes_parts
+    group by {{ keys }}
+),
 {% endmacro %}
 
 
@@ -85,7 +95,8 @@ left join (
 {{ sqlbayes._residuals(classes) }}
 {{ sqlbayes._step('centered', 'residuals', [sqlbayes._across(classes, 'sum', 'p@ * direction@') ~ ' as mean']) }}
 select
-    coalesce(sum(training_weight * ({{ slope }})), 0) - (select coalesce(sum(noise), 0) from {{ run.points }}) as slope,
+    coalesce(sum(training_weight * ({{ slope }})), 0)
+        - (select coalesce(sum(noise), 0) from {{ run.points }} as points) as slope,
     coalesce(sum(training_weight * ({{ curvature }})), 0) as curvature
 from sqlbayes_centered
     {% endcall %}{% endset %}

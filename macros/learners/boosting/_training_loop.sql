@@ -1,15 +1,21 @@
-{# Boosts in two stages, first on single features and then with pairs too. Returns the run: see `_start_run`. #}
+{#
+    Boosts in two stages: first on single features, and then with pairs too, and with cells merged into any bands.
+    Returns the run: see `_start_run`.
+#}
 {% macro _run_boosting(job) %}
     {% set run = sqlbayes._start_run(job) %}
-    {% set can_pair = job.max_pairs and sqlbayes._features_whose_type(job.model, 'can_pair') | length > 1 %}
+    {% set coded = sqlbayes._kept_features(job) | selectattr('type.can_pair') | list %}
+    {% set can_pair = job.max_pairs and coded | length > 1 %}
+    {% set has_bands = job.constraints and job.constraints.max_bands and coded %}
     {% set unpaired_rounds = (job.max_rounds * job.method.share_unpaired) | round(0, 'ceil') | int %}
-    {% set is_improving = sqlbayes._run_stage(job, run, unpaired_rounds if can_pair else job.max_rounds) %}
+    {% set is_improving = sqlbayes._run_stage(job, run, unpaired_rounds if can_pair or has_bands else job.max_rounds) %}
 
     {% set rounds_left = job.max_rounds - run.latest.round %}
+    {% do sqlbayes._merge_into_bands(job, run) if has_bands %}
     {% if can_pair and rounds_left %}
         {% do run.update({'model': sqlbayes._add_pairs(job, run)}) %}
     {% endif %}
-    {% if run.model.pairs or (is_improving and rounds_left) %}
+    {% if run.model.pairs or ((is_improving or has_bands) and rounds_left) %}
         {% do sqlbayes._run_stage(job, run, rounds_left) %}
     {% endif %}
     {% do return(run) %}
@@ -46,18 +52,21 @@
     turn             0 or 1. Each of those tables is written from the one before, so two of each take turns.
     step             how far to go along their `direction`. The next round's queries add it in, which saves a pass.
     latest, best     the `round` and its losses (see `_losses_after_step`), for the last round and for the best
+    priors           the same before the first round
     is_best          true if that step leads to the best round
+    is_banded        true once cells are merged into bands
 #}
 {% macro _start_run(job) %}
     {% set scratch = job.scratch %}
-    {% do sqlbayes._store(scratch.dictionary, sqlbayes._cells_to_fit_query(job, job.model)) %}
+    {% set is_fitted = sqlbayes._is_chosen(job, job.chosen) if job.chosen else 'true' %}
+    {% do sqlbayes._store(scratch.dictionary, sqlbayes._cells_to_fit_query(job, job.model, is_fitted)) %}
     {% do sqlbayes._store(scratch.cells, sqlbayes._cells_of_rows_query(job, job.model, scratch.dictionary)) %}
     {% do sqlbayes._store(scratch.knots, sqlbayes._knots_query(job, job.model, scratch.dictionary)) %}
     {% do sqlbayes._store(scratch.state_0, sqlbayes._first_state_query(job)) %}
     {% set priors = dict(sqlbayes._losses_after_step(job, scratch.state_0, 0), round=0) %}
     {% do return({
         'model': job.model, 'state': scratch.state_0, 'points': none, 'turn': 0, 'step': 0,
-        'latest': priors, 'best': priors, 'is_best': false,
+        'latest': priors, 'best': priors, 'priors': priors, 'is_best': false, 'is_banded': false,
     }) %}
 {% endmacro %}
 
@@ -74,7 +83,8 @@
 
 {# {step, losses}: Newton's step, halved until the training loss falls. None if it falls too little. #}
 {% macro _line_search(job, run) %}
-    {% set full_step, before = sqlbayes._newton_step_size(job, run), run.latest.training_loss %}
+    {% set newton_step, before = sqlbayes._newton_step_size(job, run), run.latest.training_loss %}
+    {% set full_step = [newton_step, 1] | min if job.signs else newton_step %}
     {% for halvings in range(20 if full_step else 0) %}
         {% set step = full_step / 2 ** halvings %}
         {% set losses = sqlbayes._losses_after_step(job, run.state, step) %}

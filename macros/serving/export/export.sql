@@ -5,12 +5,13 @@
     Returns {sql, verbatim}. `sql` is in this warehouse's dialect and uses only what sqlglot can translate.
     `verbatim` maps placeholders in it to the expressions that read cells and tokens, which are already in `dialect`.
 #}
-{% macro export(model, dialect, keep=none) %}
-    {% set model = sqlbayes._begin('export', model, kwargs, ['keep']) %}
+{% macro export(model, dialect, keep=none, positive_class=none, scale=none) %}
+    {% set model = sqlbayes._begin('export', model, kwargs, ['keep', 'positive_class', 'scale']) %}
     {% if model is none %}
         {% do return(none) %}
     {% endif %}
     {% do sqlbayes._refuse_export(model, dialect) %}
+    {% do sqlbayes._required_class('scale', model, positive_class) if scale is not none %}
 
     {% set wanted = sqlbayes._columns_read(model) + model.group_by if keep is none else keep %}
     {% set names = wanted | unique(case_sensitive=true) | list %}
@@ -21,7 +22,8 @@
     ) %}
     {% set card = sqlbayes._frozen_card(plan, dialect) %}
     {% set asked = {
-        'positive': none, 'named': sqlbayes._named_probabilities(model, true, ''), 'reasons': 0, 'top': 1,
+        'positive': sqlbayes._positive_index(model, positive_class), 'scale': sqlbayes._scale(scale),
+        'named': sqlbayes._named_probabilities(model, true, ''), 'reasons': 0, 'top': 1,
     } %}
     {% set decision = sqlbayes._decision(model, none, none, none) %}
     {% set query = sqlbayes._predictions(dict(plan, frozen=card), decision, asked) %}

@@ -56,15 +56,14 @@ where feature is null
 {% macro _watched_features(model, names) %}
     {% set known, watched = model.features | map(attribute='name') | list, [] %}
     {% for name in names %}
-        {% if name not in known and '*' not in name %}
-            {% do sqlbayes._error(
-                "features names '" ~ name ~ "', which the model does not use." ~ sqlbayes._suggestion(name, known)
-            ) %}
+        {% if '*' in name and name not in known %}
+            {% set pattern = '(?is)' ~ modules.re.escape(name).replace('\\*', '.*') %}
+            {% for own in known if modules.re.fullmatch(pattern, own) %}
+                {% do watched.append(own) %}
+            {% endfor %}
+        {% else %}
+            {% do watched.append(sqlbayes._named_feature(model.features, 'features', name).name) %}
         {% endif %}
-        {% set pattern = '(?is)' ~ modules.re.escape(name).replace('\\*', '.*') %}
-        {% for own in known if own == name or (name not in known and modules.re.fullmatch(pattern, own)) %}
-            {% do watched.append(own) %}
-        {% endfor %}
     {% endfor %}
     {% do return(watched) %}
 {% endmacro %}
