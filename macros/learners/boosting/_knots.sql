@@ -24,6 +24,7 @@ sqlbayes_axes as (
     select cell, term, {{ sqlbayes._axes_of_pairs(model) if model.pairs else sqlbayes._axes_of_features(model) }}
     from {{ dictionary }}
 {% endif %}
+    {{ sqlbayes._fence() }}
 ),
 
 -- Where each cell lies on each axis, counted in knots.
@@ -40,6 +41,7 @@ sqlbayes_positions as (
         {% endfor %}
     from sqlbayes_axes
     inner join ({{ sqlbayes._constant_rows(levels) }}) as levels on smoothing = 0 or last_1 > 1 or last_2 > 1
+    {{ sqlbayes._fence() }}
 ),
 
 select
