@@ -74,7 +74,7 @@ benchmark: $(UV) $(FEATURETOOLS)
 	$(SYNC) --group bench --group postgres --group spark
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
-quality: $(UV) $(FEATURETOOLS)
+quality: $(UV) $(FEATURETOOLS) $(subst featuretools,optbinning,$(FEATURETOOLS))
 	$(SYNC) --group bench
 	$(BIN)/python -m benchmarks.quality $(ARGS)
 

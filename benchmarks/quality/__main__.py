@@ -13,7 +13,7 @@ from support import data, shapes
 from benchmarks import WORK
 from benchmarks.events import tasks
 from benchmarks.markdown import print_table
-from benchmarks.quality import datasets, ours, peers, repeating, routing
+from benchmarks.quality import datasets, guard, ours, peers, repeating, routing, scorecards
 from benchmarks.quality.events import report
 
 LOSSES = (*ours.MODELS, peers.LOGISTIC, peers.BOOSTING)
@@ -25,8 +25,11 @@ def main() -> None:
     add = parser.add_argument
     add("data", nargs="?", type=Path, help="the folder of the data sets that no Python package ships")
     add("--only", nargs="+", metavar="SET", help="such as adult or breast_cancer")
-    add("--no-peers", action="store_true", help="leave out scikit-learn, featuretools and LightGBM")
+    add("--no-peers", action="store_true", help="leave out every other library's models")
     add("--routing", action="store_true", help="print only how much of banking77 can be routed")
+    add("--scorecards", action="store_true", help="print only the small scorecards")
+    add("--orders", action="store_true", help="print only what increasing and decreasing gain")
+    add("--guard", action="store_true", help="print only the false alarms and the catches of max_shift")
     add("--shapes", nargs="*", choices=shapes.SHAPES, help="print only the made-up tables, or those named")
     add("--sizes", nargs="+", type=int, default=repeating.SIZES, help="the sizes of the made-up tables")
     add("--events", nargs="*", choices=tasks.NAMES, help="print only the event tasks, or those named")
@@ -36,6 +39,13 @@ def main() -> None:
 
     if arguments.events is not None:
         return _compare_events(arguments)
+
+    if arguments.guard:
+        return guard.simulate()
+
+    if arguments.orders:
+        with tempfile.TemporaryDirectory() as folder:
+            return scorecards.compare_orders(Path(folder))
 
     if arguments.shapes is not None:
         with tempfile.TemporaryDirectory() as folder:
@@ -55,6 +65,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         if arguments.routing:
             return routing.compare(chosen[0], Path(folder))
+        if arguments.scorecards:
+            return scorecards.compare_with_optbinning(chosen, Path(folder), not arguments.no_peers)
         figures = ours.figures(chosen, Path(folder))
 
     rows = []
@@ -74,6 +86,9 @@ def main() -> None:
         ]
         print_table(f"Over {len(tables)} tables", ["Log loss", "Geometric mean", "Worst"], ratios)
     if not arguments.only:
+        with tempfile.TemporaryDirectory() as folder:
+            scorecards.compare_with_optbinning(chosen, Path(folder), not arguments.no_peers)
+            scorecards.compare_orders(Path(folder))
         _compare_events(arguments)
 
 

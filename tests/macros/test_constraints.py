@@ -8,8 +8,9 @@ from support.cases import column
 from support.loans import KINDS, loans
 from support.project import macro, ref
 
-TRAIN, FRESH = loans(1, 16_000), loans(2, 5000)
+TRAIN, FRESH = loans(1, 15_000), loans(2, 5000)
 ORDER = {"positive_class": True, "increasing": ["debt", "noise"], "decreasing": "age"}
+CHOSEN = ["debt", "age", "purpose", "owner"]
 STEPS = 40
 REFUSALS = {
     "category": ({"positive_class": True, "increasing": "purpose"}, "only bins have an order"),
@@ -38,10 +39,10 @@ def sweeps():
 def run(project):
     train, fresh = project.load("train", TRAIN), project.load("fresh", FRESH)
     counts = project.model("counts", macro("fit", train, "bad", **KINDS))
-    few = project.model("few", macro("boost", counts, train, pairs=0, max_features=3, max_bands=4))
+    few = project.model("few", macro("boost", counts, train, pairs=0, max_features=4, max_bands=4))
     project.model("few_points", macro("points_table", few, True))
     project.model("few_metrics", macro("evaluate", few, fresh))
-    bare = project.load("bare", FRESH[["debt", "age", "purpose"]])
+    bare = project.load("bare", FRESH[CHOSEN])
     project.model("few_scores", macro("predict", few, bare))
     project.model("few_drift", macro("drift", few, bare))
 
@@ -71,8 +72,8 @@ def run(project):
 
 
 def test_the_chosen_features_are_no_copies_and_the_only_ones_read(run):
-    assert set(column(run.rows("few_drift"), "feature")) == {"debt", "age", "purpose"}
-    assert set(column(run.rows("few"), "feature")) == {None, "debt", "age", "purpose"}
+    assert set(column(run.rows("few_drift"), "feature")) == set(CHOSEN)
+    assert set(column(run.rows("few"), "feature")) == {None, *CHOSEN}
     assert len(run.rows("few_scores")) == len(FRESH)
     (metrics,) = run.rows("few_metrics")
     assert metrics["log_loss"] < 0.85 * metrics["baseline_log_loss"]
@@ -81,20 +82,23 @@ def test_the_chosen_features_are_no_copies_and_the_only_ones_read(run):
 def test_bands_are_few_and_missing_cells_stay_apart(run):
     table = pd.DataFrame(run.rows("few_points"))
     levels = table[~table.band.str.startswith("(") & (table.feature != "(base)")].groupby("feature").points
-    assert levels.nunique().to_dict() == {"debt": 4, "age": 4, "purpose": 4}
-    assert levels.size().to_dict() == {"debt": 4, "age": 4, "purpose": 10}
+    assert levels.nunique().to_dict() == {"debt": 4, "age": 4, "purpose": 4, "owner": 2}
+    assert levels.size().to_dict() == {"debt": 4, "age": 4, "purpose": 10, "owner": 2}
     assert table.set_index(["feature", "band"]).row_count["debt", "(missing)"] == TRAIN.debt.isna().sum()
 
 
 def test_three_classes_share_their_bands(run):
     card = pd.DataFrame(run.rows("grades_card")).query("feature != '(prior)' and category != '(missing)'")
     cells = card.pivot(index=["feature", "category"], columns="class_label", values="points")
-    assert cells.reset_index("feature").drop_duplicates().feature.value_counts().tolist() == [3, 3]
+    assert cells.reset_index("feature").drop_duplicates().feature.value_counts().to_dict() == {
+        "debt": 3,
+        "owner": 2,
+    }
 
 
 @pytest.mark.parametrize("name", ["ordered", "ordered_bands"])
 def test_the_probability_never_moves_the_wrong_way(run, name):
-    assert {"debt × age", "debt × owner"} <= set(column(run.rows(f"{name}_card"), "feature"))
+    assert {"age × debt", "owner × debt"} <= set(column(run.rows(f"{name}_card"), "feature"))
     scores = pd.DataFrame(run.rows(f"{name}_sweeps"))
     lines = scores.pivot(index=["swept", "row_id"], columns="step", values="log_odds").diff(axis=1)
     for feature, sign in {"debt": 1, "noise": 1, "age": -1}.items():

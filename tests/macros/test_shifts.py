@@ -6,7 +6,9 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import pytest
+from support import oracle
 from support.cases import column
+from support.oracle import shifts
 from support.project import Jinja, macro, ref
 
 APPEND = {"materialized": "incremental", "incremental_strategy": "append"}
@@ -110,15 +112,30 @@ def test_a_shift_can_be_accepted_or_mended_and_is_recorded_once(project, nights)
     assert statuses("inverted") == ["serving", "rejected"]
 
 
-def test_the_rows_of_one_customer_count_as_one(project, nights):
-    (row,) = project.query("select feature from ordinary where kind = 'settings' and version = 1")
-    share, worth = json.loads(row["feature"])["profile"]["shares"]["true"]
-    expected = np.average(HOLDOUT.y, weights=HOLDOUT.w)
-    residuals = (HOLDOUT.w * (HOLDOUT.y - expected)).groupby(HOLDOUT.customer).sum()
-    assert (share, share * (1 - share) / worth) == pytest.approx(
-        (expected, (residuals**2).sum() / HOLDOUT.w.sum() ** 2)
-    )
-    assert worth < len(HOLDOUT) / 4
+def test_the_figures_are_the_oracles_and_the_rows_of_one_customer_count_as_one(project, nights):
+    def probabilities(train, rows):
+        model = oracle.fit(train.to_dict("records"), "y", gaussian=["a"], sample_weight="w")
+        return model.probabilities(rows.to_dict("records"))[:, 1]
+
+    def profile(rows):
+        labels, weights, keys = (rows[name].to_numpy() for name in ("y", "w", "customer"))
+        return shifts.profile(labels, probabilities(TRAIN, rows), weights, keys)
+
+    (row,) = project.query("select feature from rescaled where kind = 'settings'")
+    stored, expected = json.loads(row["feature"])["profile"], profile(HOLDOUT)
+    assert stored["shares"]["true"] == pytest.approx([expected.share, expected.rows])
+    assert stored["loss"] == pytest.approx([expected.loss, expected.loss_variance])
+    assert expected.rows < len(HOLDOUT) / 4
+
+    train, rows = (pd.DataFrame(project.rows(f"rescaled_{part}")) for part in ("train", "holdout"))
+    serving, now = probabilities(TRAIN, rows), profile(rows)
+    gap = np.average(abs(serving - probabilities(train, rows)), weights=rows.w)
+    minority = min(sample.w[sample.y].sum() for sample in (TRAIN, train))
+    allowed = shifts.allowed_gap(serving, rows.w, now, np.average(TRAIN.y, weights=TRAIN.w), minority, 0.25)
+    reason = nights[1]["rescaled"][1]["reason"]
+    assert f"by {round(gap, 4)} on average, where {round(allowed, 4)} is allowed" in reason
+    assert shifts.loss_has_shifted(expected, now, 0.25)
+    assert shifts.share_has_shifted(expected, now, 0.25) == ("the class" in reason)
 
 
 @pytest.fixture(scope="module")
