@@ -761,6 +761,7 @@ macros:
   - {name: _stored_segment, docs: {show: false}}
   - {name: _stored_types, docs: {show: false}}
   - {name: _strategy, docs: {show: false}}
+  - {name: _stretches, docs: {show: false}}
   - {name: _strongest_features, docs: {show: false}}
   - {name: _structure_check, docs: {show: false}}
   - {name: _subsample, docs: {show: false}}
@@ -793,6 +794,7 @@ macros:
   - {name: _thinned_curve, docs: {show: false}}
   - {name: _threshold_cutoff, docs: {show: false}}
   - {name: _time_column, docs: {show: false}}
+  - {name: _timeline, docs: {show: false}}
   - {name: _timestamp_at, docs: {show: false}}
   - {name: _token_counts, docs: {show: false}}
   - {name: _token_steps, docs: {show: false}}

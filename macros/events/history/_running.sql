@@ -1,7 +1,9 @@
 {#
-    The SQL for one entry, in time linear in its events and rows. The events and some probes go into one stream for each
-    key, in the order of time. A row has a probe at its own time and one at the start of each window. Running totals
-    are read at the probes, and a window's total is the difference of two.
+    The SQL for one entry, in time linear in its events and rows. A row has a probe at its own time and one at the start
+    of each window. Running totals are read at the probes, and a window's total is the difference of two.
+
+    Running aggregates are the dear part. So a narrow timeline first cuts each key's events into stretches, one between
+    each two probes, and the totals run over those.
 
     The CTEs' names start with `cte`. The last, <cte>_features, has the keys, `row_time`, and feature_1 and so on.
 #}
@@ -14,6 +16,8 @@
 {{ sqlbayes._event_moments(cte, keys, entry, summaries) }}
 {{ sqlbayes._first_sightings(cte, keys, summaries.counted) if summaries.counted }}
 {{ sqlbayes._probes(cte, keys, entry, rows, row_time) }}
+{{ sqlbayes._timeline(cte, keys, summaries) }}
+{{ sqlbayes._stretches(cte, keys, summaries) }}
 {{ sqlbayes._running_totals(cte, keys, summaries) }}
 {{ sqlbayes._window_totals(cte, keys, entry.windows | list, summaries) }}
 {{ cte }}_features as (
@@ -26,9 +30,9 @@
 
 {# The events of one key and time become one row, which says if it is the first or the last of its day. #}
 {% macro _event_moments(cte, keys, entry, summaries) %}
-    {% set aggregates = dict(summaries.tallies) %}
-    {% for name, state in summaries.states.items() %}
-        {% do aggregates.update({name: state.of_moment}) %}
+    {% set columns = keys + ['event_time', sqlbayes._day_of('event_time') ~ ' as event_day'] %}
+    {% for name, state in summaries.latest.items() %}
+        {% do columns.append(state.of_moment ~ ' as ' ~ name) %}
     {% endfor %}
     {% set in_order = 'over (partition by ' ~ keys | join(', ') ~ ' order by event_time)' %}
 {{ cte }}_events as {{ sqlbayes._inlined() }}(
@@ -48,8 +52,7 @@
         case when lead(event_day) {{ in_order }} = event_day then 0 else 1 end as days_closed
     from (
         select
-            {{ keys | join(', ') }}, event_time, {{ sqlbayes._day_of('event_time') }} as event_day,
-            {{ sqlbayes._list(sqlbayes._aliased(aggregates), 12) }}
+            {{ sqlbayes._list(columns, 12) }}
         from {{ cte }}_events
         group by {{ keys | join(', ') }}, event_time
     ) as grouped
@@ -91,32 +94,36 @@
 {% endmacro %}
 
 
-{% macro _running_totals(cte, keys, summaries) %}
-    {% set summed = ['days_opened', 'days_closed'] + summaries.tallies | list %}
-    {% set of_moments = summed + summaries.states | list %}
+{#
+    Each moment learns its stretch, and each probe the time of the event before it. What depends on the order of the
+    events within a stretch also runs here: days, distinct values and latest values.
+
+    Readers filter on `is not null`. PostgreSQL would guess that `kind = 1` leaves few rows, and join in nested loops.
+#}
+{% macro _timeline(cte, keys, summaries) %}
+    {% set of_moments = ['days_opened', 'days_closed'] + summaries.latest | list %}
     {% set distincts = sqlbayes._each('#_distinct', summaries.counted) %}
     {% set no_number, nulls = sqlbayes._cast('null', 'integer'), ['null'] * of_moments | length %}
     {% set so_far -%}
-        (
-            partition by {{ keys | join(', ') }} order by event_time, is_event
-            rows between unbounded preceding and current row
-        )
+        (partition by {{ keys | join(', ') }} order by event_time, kind rows unbounded preceding)
     {%- endset %}
-    {% set running = sqlbayes._each('sum(#) over ' ~ so_far ~ ' as #', summed + distincts) %}
-    {% for name, state in summaries.states.items() %}
-        {% set kept = state.keep ~ '(' ~ name ~ ') over ' ~ so_far if state.keep in ['min', 'max']
-            else sqlbayes._latest(name, state.keep, 'event_time', so_far) %}
-        {% do running.append(kept ~ ' as ' ~ name) %}
+    {% set running = [
+        'case kind when 1 then count(probe) over ' ~ so_far ~ ' end as stretch',
+        'max(case kind when 1 then event_time end) over ' ~ so_far ~ ' as seen_until',
+    ] + sqlbayes._each('sum(#) over ' ~ so_far ~ ' as #', ['days_opened', 'days_closed'] + distincts) %}
+    {% for name, state in summaries.latest.items() %}
+        {% do running.append(sqlbayes._latest(name, state.type, 'event_time', so_far) ~ ' as ' ~ name) %}
     {% endfor %}
 {{ cte }}_stream as (
+    -- Kind 0 is a probe, 1 a moment, and 2 the first sighting of a value.
     select
-        {{ keys | join(', ') }}, event_time, 1 as is_event, {{ no_number }} as row_time, {{ no_number }} as probe,
+        {{ keys | join(', ') }}, event_time, 1 as kind, {{ no_number }} as row_time, {{ no_number }} as probe,
         {{ sqlbayes._row(of_moments + sqlbayes._each('0 as #', distincts)) }}
     from {{ cte }}_moments
     {% if distincts %}
     union all
     select
-        {{ keys | join(', ') }}, event_time, 1, null, null,
+        {{ keys | join(', ') }}, event_time, 2, null, null,
         {{ sqlbayes._row(
             nulls + sqlbayes._each('case when column_number = # then 1 else 0 end', range(1, distincts | length + 1))
         ) }}
@@ -129,11 +136,56 @@
         {{ sqlbayes._row(nulls + ['0'] * distincts | length) }}
     from {{ cte }}_probes
 ),
-{{ cte }}_running as (
+{{ cte }}_timeline as (
     select
-        {{ keys | join(', ') }}, row_time, probe,
+        {{ keys | join(', ') }}, event_time, row_time, probe,
         {{ sqlbayes._list(running) }}
     from {{ cte }}_stream
+),
+{% endmacro %}
+
+
+{% macro _stretches(cte, keys, summaries) %}
+    {% set aggregates = dict(summaries.tallies) %}
+    {% for name, extreme in summaries.extremes.items() %}
+        {% do aggregates.update({name: extreme.of_events}) %}
+    {% endfor %}
+{{ cte }}_stretches as (
+    -- A stretch is the events of one key between two probes.
+    select
+        {{ keys | join(', ') }}, max(event_time) as ended_at,
+        {{ sqlbayes._list(sqlbayes._aliased(aggregates)) }}
+    from {{ cte }}_events
+    join (
+        select {{ keys | join(', ') }}, event_time, stretch from {{ cte }}_timeline where stretch is not null
+    ) as moments using ({{ keys | join(', ') }}, event_time)
+    group by {{ keys | join(', ') }}, stretch
+),
+{% endmacro %}
+
+
+{# A probe reads the running totals of the last stretch before it. One without earlier events has nothing to read. #}
+{% macro _running_totals(cte, keys, summaries) %}
+    {% set so_far = '(partition by ' ~ keys | join(', ') ~ ' order by ended_at rows unbounded preceding)' %}
+    {% set running = sqlbayes._each('sum(#) over ' ~ so_far ~ ' as #', summaries.tallies | list) %}
+    {% for name, extreme in summaries.extremes.items() %}
+        {% do running.append(extreme.keep ~ '(' ~ name ~ ') over ' ~ so_far ~ ' as ' ~ name) %}
+    {% endfor %}
+    {% set of_probes = ['row_time', 'probe', 'days_opened', 'days_closed'] + summaries.latest | list
+        + sqlbayes._each('#_distinct', summaries.counted) %}
+{{ cte }}_running as (
+    select
+        {{ keys | join(', ') }}, ended_at,
+        {{ sqlbayes._list(running) }}
+    from {{ cte }}_stretches
+),
+{{ cte }}_readings as (
+    select
+        {{ sqlbayes._row(sqlbayes._each('probes.#', of_probes) + ['running.*']) }}
+    from {{ cte }}_timeline as probes
+    join {{ cte }}_running as running
+        on {{ sqlbayes._each('running.# = probes.#', keys) | join(' and ') }} and running.ended_at = probes.seen_until
+    where probes.probe is not null
 ),
 {% endmacro %}
 
@@ -153,13 +205,13 @@
             {% do totals.append('sum(' ~ signed ~ ') as ' ~ name ~ '_' ~ window) %}
         {% endfor %}
     {% endfor %}
-    {% set at_row = summaries.states | list + sqlbayes._each('#_distinct', summaries.counted) %}
+    {% set at_row = summaries.extremes | list + summaries.latest | list
+        + sqlbayes._each('#_distinct', summaries.counted) %}
 {{ cte }}_totals as (
     select
         {{ keys | join(', ') }}, row_time,
         {{ sqlbayes._list(totals + sqlbayes._each('max(case probe when 0 then # end) as #', at_row)) }}
-    from {{ cte }}_running
-    where probe is not null
+    from {{ cte }}_readings
     group by {{ keys | join(', ') }}, row_time
 ),
 {% endmacro %}

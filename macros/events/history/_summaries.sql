@@ -2,14 +2,15 @@
     What is kept of an entry's events, and the columns that are made of it. _running.sql writes the SQL.
 
     inputs      {name: SQL on an event}
-    tallies     {name: an aggregate of the inputs of one moment}. These add up, so each is known for every window,
+    tallies     {name: an aggregate of the inputs}. These add up, so each is known for every window,
                 as <name>_<window>, and for all time, as <name>_all.
-    states      {name: {of_moment, keep}}: the 'min', the 'max', or the last 'double' or 'text' of all earlier moments
+    extremes    {name: {of_events, keep}}: an aggregate of the inputs, whose 'min' or 'max' so far is kept
+    latest      {name: {of_moment, type}}: an aggregate of one moment's inputs, whose last 'double' or 'text' is kept
     counted     the inputs whose distinct values are counted, as <input>_distinct
     features    the columns that the user gets, as {name, sql, is_total}. A total over no events is 0.
 #}
 {% macro _summaries(entry) %}
-    {% set summaries = {'inputs': {}, 'tallies': {}, 'states': {}, 'counted': [], 'features': []} %}
+    {% set summaries = {'inputs': {}, 'tallies': {}, 'extremes': {}, 'latest': {}, 'counted': [], 'features': []} %}
     {% set spans = entry.windows | list + ['all'] %}
     {% do sqlbayes._summarize_events(summaries, spans) %}
     {% set aliases = sqlbayes._aliases(entry.columns | map(attribute='name') | list) %}
@@ -36,9 +37,9 @@
 {% macro _summarize_events(summaries, spans) %}
     {% set day = sqlbayes._day_micros() %}
     {% do summaries.tallies.update({'events': 'count(*)'}) %}
-    {% do summaries.states.update({
-        'first_time': {'of_moment': 'event_time', 'keep': 'min'},
-        'last_time': {'of_moment': 'event_time', 'keep': 'max'},
+    {% do summaries.extremes.update({
+        'first_time': {'of_events': 'min(event_time)', 'keep': 'min'},
+        'last_time': {'of_events': 'max(event_time)', 'keep': 'max'},
     }) %}
     {% for span in spans %}
         {% do sqlbayes._add_feature(summaries, 'count_' ~ span, sqlbayes._cast('events_' ~ span, 'integer'), true) %}
@@ -92,9 +93,13 @@
         {% set count = 'nullif(' ~ alias ~ 'count_' ~ span ~ ', 0)' %}
         {% do sqlbayes._add_feature(summaries, word ~ '_mean_' ~ span, sums[span] ~ ' / ' ~ count) %}
     {% endfor %}
-    {% for name, aggregate, keep in [('last', 'max', 'double'), ('min', 'min', 'min'), ('max', 'max', 'max')] %}
-        {% set of_moment = sqlbayes._cast(aggregate ~ '(' ~ x ~ ')', 'double') %}
-        {% do summaries.states.update({alias ~ name: {'of_moment': of_moment, 'keep': keep}}) %}
+    {% set least, greatest = sqlbayes._cast('min(' ~ x ~ ')', 'double'), sqlbayes._cast('max(' ~ x ~ ')', 'double') %}
+    {% do summaries.latest.update({alias ~ 'last': {'of_moment': greatest, 'type': 'double'}}) %}
+    {% do summaries.extremes.update({
+        alias ~ 'min': {'of_events': least, 'keep': 'min'},
+        alias ~ 'max': {'of_events': greatest, 'keep': 'max'},
+    }) %}
+    {% for name in ['last', 'min', 'max'] %}
         {% do sqlbayes._add_feature(summaries, word ~ '_' ~ name, alias ~ name) %}
     {% endfor %}
 {% endmacro %}
@@ -109,7 +114,7 @@
     {% do summaries.counted.append(alias ~ 'value') %}
     {% if column.sort == 'text' %}
         {% set greatest = 'max(' ~ sqlbayes._byte_order(alias ~ 'value') ~ ')' %}
-        {% do summaries.states.update({alias ~ 'last': {'of_moment': greatest, 'keep': 'text'}}) %}
+        {% do summaries.latest.update({alias ~ 'last': {'of_moment': greatest, 'type': 'text'}}) %}
         {% do sqlbayes._add_feature(summaries, word ~ '_last', sqlbayes._uncollated(sqlbayes._exact(alias ~ 'last'))) %}
     {% endif %}
     {% set count = sqlbayes._cast(alias ~ 'value_distinct', 'integer') %}
