@@ -20,6 +20,7 @@
         {% do entries.append(sqlbayes._event_entry(name, options, table, rows, key, windows)) %}
     {% endfor %}
     {% do sqlbayes._check_width(entries) %}
+    {% do sqlbayes._advise_planner() %}
 
     {% set ctes, joins, columns, names = [], [], [], [] %}
     {% set aliases = sqlbayes._aliases(entries | map(attribute='name') | list) %}
