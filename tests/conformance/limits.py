@@ -1,6 +1,6 @@
 """The cases and test files that an engine cannot run, each with the reason."""
 
-INCREMENTAL = ["test_incremental.py", "test_reading_settings.py", "test_registry.py"]
+INCREMENTAL = ["test_incremental.py", "test_reading_settings.py", "test_registry.py", "test_schedule.py"]
 LARGE = ["large", "large_predictions", "crossed_boosted", "crossed_predictions"]
 LONG = ["worded_tuned", "worded_tuned_predictions", "smoothed_figures"]
 NO_LISTS = {"suggestions": "the stand-in cannot return the list column of an ephemeral model"}

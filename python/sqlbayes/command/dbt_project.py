@@ -56,9 +56,8 @@ class Project:
             with path.open("x", encoding="utf-8") as file:
                 file.write(text)
 
-    def next_steps(self, selection: str) -> list[str]:
-        build = f"Build and test them with: dbt build -s {selection}"
+    def next_steps(self, advice: list[str]) -> list[str]:
         if (self.folder / "dbt_packages" / "sqlbayes").exists():
-            return [build]
+            return advice
         entry = f"- local: {json.dumps(str(runner.PACKAGE))}"
-        return [f"Add sqlbayes to packages.yml, by its git URL or as `{entry}`, and run: dbt deps", build]
+        return [f"Add sqlbayes to packages.yml, by its git URL or as `{entry}`, and run: dbt deps", *advice]

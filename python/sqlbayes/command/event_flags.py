@@ -45,6 +45,7 @@ class EventsCommand(click.Command):
 
 def options(place: str, events_help: str) -> Callable[[Command], Command]:
     """`place` is FILE or TABLE."""
+    every = "7, or a shorter --horizon" if place == "TABLE" else "--horizon"
     return together(
         click.option("--events", multiple=True, metavar=f"[NAME={place}:TIME ...]", help=events_help),
         click.option(
@@ -59,7 +60,7 @@ def options(place: str, events_help: str) -> Callable[[Command], Command]:
             help="The key of those events, if it has another name there. Repeatable.",
         ),
         click.option(
-            "--every", metavar="DURATION", help="From one date to the next, or 'month'.  [default: --horizon]"
+            "--every", metavar="DURATION", help=f"From one date to the next, or 'month'.  [default: {every}]"
         ),
         click.option("--active", metavar="DURATION", help="Ask only about keys with an event this recently."),
         click.option("--start", metavar="DATE", help="The first date, such as 2025-01-06."),

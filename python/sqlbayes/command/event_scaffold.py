@@ -9,7 +9,7 @@ from ..operations import arguments, event_values, examples
 from ..operations.events import OVERWRITTEN, Events, Question
 from ..running import job
 from ..running.job import Job
-from . import scaffold, templating
+from . import scaffold, schedule, templating
 from .dbt_project import Project
 from .templating import Call, Sources
 
@@ -21,11 +21,21 @@ def for_events(work: Job, project: Project, question: Question, method: str) -> 
     relations = _look_at_tables(work, project, question, sources)
     unbuilt = list(dict.fromkeys(events.place for events in question.tables if events.columns is None))
     request = question.arguments(lambda events: job.table_parts(events.place)) | {"is_built": not unbuilt}
-    examples.run(work, ["event_check"], request, project.folder)
+    sent = examples.run(work, ["event_check"], request, project.folder)
 
     rows = {"key": question.source.key, "time": "as_of"}
-    values = question.arguments(relations.get) | {
+    calls = question.arguments(relations.get)
+    asked = schedule.with_dates(calls["examples"])
+    commands = _commands(name)
+    values = {
         "name": name,
+        "adapter": sent["adapter"],
+        "advice": schedule.advice(commands),
+        "examples": asked,
+        "history": calls["history"],
+        "outcomes": schedule.outcomes(asked, sent.get("latest_event")),
+        "model_age": schedule.model_age(asked["every"]),
+        "shortest_window": schedule.shortest_window(question.windows),
         "method": method,
         "label": question.label,
         "key": question.source.key,
@@ -42,15 +52,30 @@ def for_events(work: Job, project: Project, question: Question, method: str) -> 
         for place in unbuilt
     ]
     if "until" in question.options:
-        warnings.append(f"No date after --until is scored. For a schedule, remove it in {name}_examples.sql.")
+        warnings.append(
+            "No date after --until is scored. For a schedule, remove it in "
+            f"{name}_examples.sql and {name}_outcomes.sql."
+        )
+    if not sent.get("latest_event"):
+        warnings.append(
+            f"The date of the latest event is not known, so {name}_outcomes labels every day of the past. "
+            "To save that work, give it your first night as start."
+        )
     return {
         "key": question.source.key,
         "label": question.label,
         "values": question.listed_values(),
         "warnings": [*warnings, OVERWRITTEN],
         "files": list(map(str, paths.values())),
-        "next_steps": project.next_steps(f"+{name}_metrics +{name}_scores {name}_versions"),
+        "commands": commands,
+        "next_steps": project.next_steps(schedule.advice(commands)),
     }
+
+
+def _commands(name: str) -> dict[str, str]:
+    rows, scores = f"{name}_to_score", f"{name}_scores"
+    scoring = [f"+{rows}", f"{name}_outcomes", f"{scores}+"]
+    return schedule.commands(name, scores, [f"+{name}_monitor"], scoring, skipped=rows)
 
 
 def _look_at_tables(work: Job, project: Project, question: Question, sources: Sources) -> dict[Events, Call]:

@@ -11,7 +11,7 @@ from ..findings import holdout, remarks
 from ..operations import arguments
 from ..running import job
 from ..running.job import Job
-from . import templating
+from . import schedule, templating
 from .dbt_project import Project
 from .templating import Call, Sources
 
@@ -43,8 +43,13 @@ def for_table(
     plan = sent["plan"] | {"split": sent["split"]}
 
     sources, is_ref = Sources(name), parts[-1] in project.resources
+    scores = f"{name}_predictions"
+    scoring = [f"+{parts[-1]}", f"{scores}+"] if is_ref else [f"{scores}+"]
+    commands = schedule.commands(name, scores, [f"+{scores}"], scoring, skipped=scores)
     values = {
         "name": name,
+        "adapter": sent["adapter"],
+        "advice": schedule.advice(commands),
         "method": method,
         "label": plan["label"],
         "arguments": plan["arguments"],
@@ -61,5 +66,6 @@ def for_table(
         "split": holdout.outline(plan),
         "warnings": remarks.on_plan(plan),
         "files": list(map(str, paths.values())),
-        "next_steps": project.next_steps(f"+{name}_metrics +{name}_predictions {name}_versions"),
+        "commands": commands,
+        "next_steps": project.next_steps(schedule.advice(commands)),
     }

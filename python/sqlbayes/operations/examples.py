@@ -55,10 +55,12 @@ def survey(
     return list(job.run(["event_survey"], request, directory).sent["survey"])
 
 
-def run(job: Job, models: list[str], request: Mapping[str, Any], directory: Path | None = None) -> None:
-    """Run models that call the macros, and give the macros' advice in the command's words."""
+def run(
+    job: Job, models: list[str], request: Mapping[str, Any], directory: Path | None = None
+) -> Mapping[str, Any]:
+    """What models that call the macros send. The macros' advice is given in the command's words."""
     try:
-        job.run(models, request, directory)
+        return job.run(models, request, directory).sent
     except SqlbayesError as error:
         message = str(error).partition(" It cannot be SQL.")[0]
         argument = r"(?:^|(?<=ass )|(?<=later )|(?<=earlier )|(?<=longer )|(?<=each of )|(?<=is after ))"
