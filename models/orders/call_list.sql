@@ -7,7 +7,7 @@ with today as (
 ),
 
 scores as (
-    {{ sqlbayes.predict(ref('order_model'), 'today', keep='customer_id', positive_class=false, reasons=2) }}
+    {{ sqlbayes.predict(ref('order_registry'), 'today', keep='customer_id', positive_class=false, reasons=2) }}
 )
 
 select customer_id, positive_probability as risk, reason_1, reason_2

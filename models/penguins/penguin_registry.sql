@@ -5,5 +5,6 @@
     ref('penguin_model'),
     ref('penguins_holdout'),
     at_least={'accuracy': 0.9},
+    max_shift=var('penguin_max_shift', 0.25),
     pin=var('penguin_version', none)
 ) }}

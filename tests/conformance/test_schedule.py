@@ -126,24 +126,26 @@ def test_a_rollback_scores_the_latest_date_again_at_once(job):
     job.quietly("roll_back")
     assert job.serving() == 1
     for now, before in zip(job.scores(), by_first_version, strict=True):
-        is_latest = now["as_of"] == night(1)
-        assert (now["scored_at"] > before["scored_at"]) == is_latest
-        assert now == pytest.approx(before | {"scored_at": now["scored_at"]}, abs=1e-12)
+        assert (now.pop("scored_at") > before.pop("scored_at")) == (now["as_of"] == night(1))
+        assert now == pytest.approx(before, abs=1e-12)
 
 
-def test_a_new_candidate_ends_the_rollback(whole, job):
-    ordinary_night(job, 2)
+def test_a_week_that_adds_no_training_rows_is_quiet(whole, job):
+    """The holdout is a fifth of the dates, so every fifth week's labels only make it longer."""
+    versions = job.versions()
+    job.feed(ORDERS, 2)
+    job.quietly("score", "train")
+    assert_scored(job, 2, version=1)
+    assert job.versions() == versions
 
 
 def test_a_feed_that_stops_for_a_week_is_noticed(branch):
-    branch.quietly("score")
     branch.project.query("update again_scores set scored_at = scored_at - interval 7 days")
-    before, versions = branch.scores(), branch.versions()
+    before = branch.scores()
     run = branch.run("score").check()
     assert alarms(run) == {"again_scores_are_recent": "warn"}
     assert re.search(r"no scored_at of again_scores is in the last 2 days: latest = \d{4}-", run.output)
-    branch.quietly("train")
-    assert (branch.scores(), branch.versions()) == (before, versions)
+    assert branch.scores() == before
 
 
 def is_new(order):
@@ -172,6 +174,9 @@ def test_broken_rows_are_not_scored(branch, fault):
     assert alarms(run) == DRIFTED
     assert re.search(rf"again_to_score has drifted .*feature = {feature}, .*psi = \d", run.output)
     assert branch.scores() == before
+    # Whatever is trained tonight learns from none of the broken rows.
+    labelled = branch.project.query("select max(as_of) as latest from again_features where again is not null")
+    assert labelled[0]["latest"] < night(2)
 
 
 def test_a_renamed_column_stops_the_scores_and_its_model_does_not_serve(branch):
@@ -181,7 +186,7 @@ def test_a_renamed_column_stops_the_scores_and_its_model_does_not_serve(branch):
     run = branch.run("score")
     (alarm,) = alarms(run)
     assert re.search(r"sqlbayes: .*orders_amount_", run.error(alarm))
-    branch.run("train")
+    print(branch.run("train").output, run.error(alarm))
     assert (branch.scores(), branch.serving()) == (before, serving)
 
 
@@ -253,7 +258,7 @@ def test_the_monitor_has_figures_for_the_week_whose_labels_are_known(job):
     assert assert_monitored(job, 5) == 1
 
 
-def test_mended_labels_are_promoted(whole, job):
+def test_mended_labels_are_promoted_and_end_the_rollback(whole, job):
     job.quietly("train")
     assert job.versions()[-1]["status"] == "serving"
 

@@ -52,6 +52,14 @@ def test_orders_become_a_call_list_with_reasons(demo):
     assert any(re.fullmatch(r"orders_days_since_last = \d+", row["reason_1"]) for row in calls)
 
 
+def test_inverted_labels_leave_the_call_list_as_it_was(demo):
+    project, calls = demo.project, demo.rows("call_list", "customer_id")
+    project.query("update order_sides set orders_again = not orders_again")
+    run = project.dbt("build", "--select", "order_counts+").check()
+    assert re.search(r"version 2 is rejected: the class '\w+' is [\d.]+% of the holdout", run.output)
+    assert run.rows("call_list", "customer_id") == list(map(pytest.approx, calls))
+
+
 def test_a_bad_model_is_rejected_and_a_second_run_counts_nothing_twice(demo):
     project = demo.project
     tables = ("penguin_predictions", "spam_scores", "spam_word_probabilities")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import random
 import re
 import shlex
@@ -18,13 +19,15 @@ from .pages import EXAMPLES
 
 FILES = [example for example in EXAMPLES if example.path and example.path != "packages.yml"]
 MODELS = [Path(example.path).stem for example in FILES if example.path.endswith(".sql")]
-STATEMENTS = [example.text for example in EXAMPLES if example.language == "sql" and not example.path]
-SCHEDULED_COMMANDS = [
-    shlex.split(line)[1:]
-    for example in EXAMPLES
-    for line in example.text.splitlines()
-    if example.page in ("scheduling.md", "incremental.md") and line.startswith("dbt ")
-]
+
+
+def statements(page: str) -> list[str]:
+    return [each.text for each in EXAMPLES if (each.page, each.language, each.path) == (page, "sql", None)]
+
+
+def commands(page: str) -> list[list[str]]:
+    lines = [line for example in EXAMPLES if example.page == page for line in example.text.splitlines()]
+    return [shlex.split(line)[1:] for line in lines if line.startswith("dbt ")]
 
 
 def people(count: int, first_id: int, days: list[int]) -> list[Row]:
@@ -154,14 +157,23 @@ def test_the_gates_and_the_unit_test_ran(manual):
         "candidate_promoted",
         "max_model_age",
         "max_drift",
+        "max_age",
         "new_customers_who_cancel_churn",
     ):
         assert any(test in name for name in passed), test
 
 
-def test_the_schedule_adds_corrects_and_forgets_days_and_rolls_back(manual):
+def test_the_signed_scorecard_is_small_and_its_scale_turns_odds_into_points(manual):
+    features = {row["feature"] for row in manual.rows["card_points"]} - {"(base)"}
+    assert 2 <= len(features) <= 4
+    for row in manual.rows["card_scores"]:
+        odds = (1 - row["positive_probability"]) / row["positive_probability"]
+        assert row["score"] == pytest.approx(600 + 20 * math.log2(odds / 50))
+
+
+def test_days_are_added_corrected_and_forgotten(manual):
     project = manual.project
-    score_only, roll_back, correct_a_day = SCHEDULED_COMMANDS
+    (correct_a_day,), (forget_a_day,) = commands("incremental.md"), statements("incremental.md")
 
     def churned_by_day() -> dict[int, float]:
         rows = project.query("select batch, n from daily_model where kind = 'class' and class_label")
@@ -176,22 +188,41 @@ def test_the_schedule_adds_corrects_and_forgets_days_and_rolls_back(manual):
     arrived = CUSTOMERS + people(100, 2000, [3, 4])
     corrected = [row | {"churned": True} if row["loaded_on"].day == 2 else row for row in arrived]
     project.load("raw_customers", corrected)
-    project.dbt("build", "--select", "daily_model", "churn_registry").check()
+    project.dbt("build", "--select", "daily_model").check()
     assert churned_by_day() == expected(arrived, [1, 2, 3, 4])
 
     project.dbt(*correct_a_day).check()
     assert churned_by_day() == expected(corrected, [1, 2, 3, 4])
 
-    for statement in STATEMENTS:
-        project.query(statement)
+    project.query(forget_a_day)
     assert churned_by_day() == expected(corrected, [2, 3, 4])
 
-    project.load("raw_prospects", unlabelled(PROSPECTS + people(10, 3000, [4])))
-    assert set(project.dbt(*score_only).check().nodes) == {"daily_scores"}
-    scores = project.rows("daily_scores", "customer_id")
-    assert scores[:-10] == sorted(manual.rows["daily_scores"], key=lambda row: row["customer_id"])
-    assert [row["customer_id"] for row in scores[-10:]] == list(range(3000, 3010))
 
-    project.dbt(*roll_back).check()
-    assert project.rows("churn_versions", "version")[0]["status"] == "serving"
-    assert project.query("select version from churn_registry where kind = 'pin'") == [{"version": 1}]
+def test_the_nightly_job_scores_rejects_accepts_rolls_back_and_prunes(manual):
+    project = manual.project
+    (score, train, accept, roll_back), (prune,) = commands("scheduling.md"), statements("scheduling.md")
+
+    def statuses() -> dict[int, str]:
+        return {row["version"]: row["status"] for row in project.rows("order_versions")}
+
+    last_day, week = max(row["ordered_at"] for row in ORDERS), timedelta(7)
+    repeated = [row | {"ordered_at": row["ordered_at"] + week} for row in ORDERS]
+    project.load("raw_orders", ORDERS + [row for row in repeated if row["ordered_at"] > last_day])
+    scoring = project.dbt(*score).check()
+    scores = scoring.rows("order_scores", "as_of, customer_id")
+    assert {row["as_of"] for row in scores} == {last_day + timedelta(1), last_day + timedelta(8)}
+    assert max(row["as_of"] for row in scoring.rows("order_outcomes")) == last_day + timedelta(8)
+    assert sum(row["row_count"] for row in scoring.rows("order_monitor")) == len(scores)
+
+    project.query("update order_features set orders_again = not orders_again")
+    training = project.dbt(*train).check()
+    assert not set(training.nodes) & set(scoring.nodes)
+    assert statuses() == {1: "serving", 2: "rejected"}
+
+    project.dbt(*accept).check()
+    assert statuses() == {1: "retired", 2: "rejected", 3: "serving"}
+
+    assert project.dbt(*roll_back).check().rows("order_scores", "as_of, customer_id") == scores
+    project.query("update order_registry set version = 40 where version = 3")
+    project.query(prune)
+    assert statuses() == {1: "serving", 40: "retired"}

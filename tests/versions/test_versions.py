@@ -12,7 +12,7 @@ from support.project import ROOT, Row, Run
 from . import models
 
 DEMO_MODELS = sorted(file.stem for file in ROOT.glob("models/**/*.sql"))
-BOOSTED_DEMO_MODELS = ("order_model", "order_evaluation", "call_list")
+BOOSTED_DEMO_MODELS = ("order_model", "order_registry", "order_evaluation", "call_list")
 
 
 def comparable(run: Run, name: str) -> list[Row]:

@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -78,6 +80,17 @@ def test_the_report_on_the_built_model_has_words_by_points(run: Run, folder: Pat
     assert "an additive model fitted by boosting" in page
     assert "no held-out figures" in page
     assert "<span>refund <small>+" in page
+
+
+def test_a_failed_training_costs_no_predictions(project: Project, run: Run, folder: Path) -> None:
+    written = (folder / "models" / "churn" / "churn_tests.yml").read_text()
+    _, score, train, _, _ = map(shlex.split, re.findall(r"^#   dbt (.*)", written, re.MULTILINE))
+    assert "var('churn_max_shift', 0.25)" in (folder / "models" / "churn" / "churn_registry.sql").read_text()
+    project.query("update customers set churned = null")
+    training = project.dbt(*train)
+    assert (training.returncode, training["churn_registry"].status) == (1, "skipped")
+    assert "churn_predictions" not in training.nodes
+    assert len(project.dbt(*score).check().rows("churn_predictions")) == 400
 
 
 def test_nothing_is_overwritten(project: Project, folder: Path) -> None:

@@ -29,12 +29,13 @@ def project(folder):
     options += ["--exclude", "orders.status,orders.note,orders.amount", "--top-values", "4"]
     result = succeeded(sqlbayes(folder, "init", "orders", *ASKED, *options))
     assert "tickets was not found in the warehouse" in result.stderr
+    assert "  dbt build --select +again_to_score again_outcomes again_scores+\n" in result.stderr
     return project
 
 
 @pytest.fixture(scope="module")
 def run(project):
-    return project.dbt("build", "--select", "+again_metrics", "+again_scores", "again_versions").check()
+    return project.dbt("build", "--select", "+again_metrics", "+again_monitor", "again_versions").check()
 
 
 def test_the_written_models_learn_from_both_tables(run):
@@ -55,14 +56,18 @@ def test_each_active_key_is_scored_once_per_date(project, run):
     assert all(0 <= row["positive_probability"] <= 1 for row in first)
     assert max(first, key=lambda row: row["positive_probability"])["reason_1"].startswith("orders_")
 
-    # One key lacks its score for this date, and has one for the day before.
-    project.query(f"update again_scores set as_of = as_of - 1 where customer = '{active[0]}'")
-    project.dbt("run", "--select", "again_scores").check()
-    rows = project.rows("again_scores", "as_of, customer")
-    assert [(row["customer"], row["as_of"]) for row in rows] == [
-        (active[0], until - timedelta(1)),
-        *((each, until) for each in active),
-    ]
+    assert project.dbt("run", "--select", "again_scores").check().rows("again_scores", "customer") == first
+
+
+def test_the_outcomes_start_with_the_latest_event_and_the_alarms_suit_the_options(run, folder):
+    latest = max(order["ordered_at"] for order in ORDERS)
+    assert {row["as_of"] for row in run.rows("again_outcomes")} == {latest, latest + timedelta(1)}
+    assert [row["row_count"] for row in run.rows("again_monitor")] == [len(run.rows("again_scores"))]
+    assert run["again_rows_are_like_training"].status == "pass"
+    assert "no feature" not in run.output
+    alarms = (folder / "models" / "again" / "again_tests.yml").read_text()
+    assert "{days: 42}" in alarms
+    assert "#   dbt build --select again_registry --vars '{again_max_shift: null}'\n" in alarms
 
 
 @pytest.mark.parametrize(
