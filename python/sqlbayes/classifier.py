@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import os
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -10,7 +11,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 from .common import output
 from .errors import UsageError, option, warn
-from .operations import arguments, methods, scoring, training
+from .operations import arguments, boosting, methods, scorecards, scoring, training
+from .operations.scorecards import Rules, Scale
 from .operations.scoring import Question
 from .reading import ROW
 from .reading.options import FileOptions
@@ -79,13 +81,17 @@ class NaiveBayes:
         `method` is "plain", "tune" or "boost". By default it is boost, or tune for data past boost's limits.
         `tune=True` means "tune", and `tune=False` "plain". `options` are about the file. Other arguments are
         those of the macro `fit`, such as `dates=["signed_up"]` or `alpha=0.5`, and `ignore` means `exclude`.
-        `key`, `time` and `horizon` choose the held-out rows, as in the macro `split`.
+        `key`, `time` and `horizon` choose the held-out rows, as in the macro `split`. The macro `boost` gets
+        `pairs`, `max_features`, `max_bands`, `positive_class`, `increasing` and `decreasing`.
         """
         method = methods.named(method, tune)
+        limits = boosting.take(fit_arguments, method)
         given = arguments.checked(fit_arguments)
         horizon = arguments.horizon(horizon, given)
         with self._job() as work:
-            self.summary = training.train(work, data, str(label), given, method, options, horizon=horizon)
+            self.summary = training.train(
+                work, data, str(label), given, method, options, boosting=limits, horizon=horizon
+            )
         for warning in self.summary["warnings"]:
             self._notify(warning)
         return self
@@ -98,10 +104,17 @@ class NaiveBayes:
         explain: bool = False,
         keep: Columns | None = None,
         prefix: str = "",
+        positive_class: Any = None,
+        scale: Scale | None = None,
         options: FileOptions = AS_FOUND,
     ) -> pd.DataFrame:
-        """Each row's `keep` columns (all by default), predicted_class, probability and unseen_features."""
-        return self._frame(data, _prediction(probabilities, explain, keep, prefix), options)
+        """Each row's `keep` columns (all by default), predicted_class, probability and unseen_features.
+
+        `positive_class` adds positive_probability and log_odds. With it, a `scale` such as
+        `{"score": 600, "odds": 50, "double": 20}` adds score.
+        """
+        question = _prediction(probabilities, explain, keep, prefix, positive_class, scale)
+        return self._frame(data, question, options)
 
     def write_predictions(
         self,
@@ -113,10 +126,12 @@ class NaiveBayes:
         explain: bool = False,
         keep: Columns | None = None,
         prefix: str = "",
+        positive_class: Any = None,
+        scale: Scale | None = None,
         options: FileOptions = AS_FOUND,
     ) -> int:
         """Stream `predict`'s rows to a file, the table `into` or standard output. Returns their count."""
-        question = _prediction(probabilities, explain, keep, prefix)
+        question = _prediction(probabilities, explain, keep, prefix, positive_class, scale)
         if into and output:
             raise UsageError(
                 f"{option('output')} and {option('into')} each say where the predictions go. Give one."
@@ -144,6 +159,29 @@ class NaiveBayes:
         with self._job() as work:
             return scoring.evaluate(work, data, options)
 
+    def points_table(self, positive_class: Any, *, scale: Scale | None = None) -> pd.DataFrame:
+        """A row for each band of a two-class model, with its points: log odds of that class, or a scale's."""
+        with self._job() as work:
+            return scorecards.points_table(work, positive_class, scale)
+
+    def write_points_table(
+        self, positive_class: Any, output: PathLike | None = None, *, scale: Scale | None = None
+    ) -> int:
+        """Write `points_table`'s rows to a file or standard output. Returns their count."""
+        with self._job() as work:
+            return scorecards.write_points(work, positive_class, scale, Path(output) if output else None)
+
+    def override(self, positive_class: Any, rules: Rules, *, into: str) -> Self:
+        """Store this model, with some points set by `rules`, as the model `into`. Returns a handle on that.
+
+        A rule is as for the macro, such as `{"feature": "plan", "value": "legacy", "points": 0}`.
+        """
+        overridden = copy.copy(self)
+        overridden.name, overridden.summary = job.checked_name(into, "into"), None
+        with self._job() as work:
+            scorecards.override(work, rules, positive_class, overridden.name)
+        return overridden
+
     def report(self, path: PathLike, data: Data | None = None, *, options: FileOptions = AS_FOUND) -> None:
         """Write one self-contained HTML page about the model.
 
@@ -162,15 +200,25 @@ class NaiveBayes:
         with output.replacing(Path(path)) as partial:
             partial.write_text(page, encoding="utf-8")
 
-    def export(self, dialect: str, *, table: str = "new_rows", keep: Columns | None = None) -> str:
-        """One SELECT that scores `table` with no other table. `keep` defaults to the model's own columns."""
+    def export(
+        self,
+        dialect: str,
+        *,
+        table: str = "new_rows",
+        keep: Columns | None = None,
+        positive_class: Any = None,
+        scale: Scale | None = None,
+    ) -> str:
+        """One SELECT that scores `table` with no other table. `keep` defaults to the model's own columns.
+
+        `positive_class` and `scale` are as for `predict`.
+        """
         from .operations import export
 
         dialect = export.checked_dialect(dialect)
         source = export.checked_table(table, dialect)
-        sent = self._run_on_model(
-            "exported", {"dialect": dialect, "keep": None if keep is None else _listed(keep)}
-        )
+        request = {"dialect": dialect, "keep": None if keep is None else _listed(keep)}
+        sent = self._run_on_model("exported", request | scorecards.scaling(positive_class, scale))
         return export.translate(sent["exported"], dialect, source)
 
     def _job(self) -> AbstractContextManager[Job]:
@@ -178,9 +226,7 @@ class NaiveBayes:
 
     def _run_on_model(self, model: str, request: dict[str, Any]) -> dict[str, Any]:
         with self._job() as work:
-            if not self.profile:
-                work.fetch_model()
-            return work.run([model], request).sent
+            return work.run_on_model([model], request)
 
     def _frame(self, data: Data, question: Question, options: FileOptions) -> pd.DataFrame:
         import pandas as pd
@@ -199,7 +245,15 @@ def _listed(columns: Columns) -> list[str]:
     return [columns] if isinstance(columns, str) else list(map(str, columns))
 
 
-def _prediction(probabilities: bool, explain: bool, keep: Columns | None, prefix: str) -> Question:
+def _prediction(
+    probabilities: bool,
+    explain: bool,
+    keep: Columns | None,
+    prefix: str,
+    positive_class: Any,
+    scale: Scale | None,
+) -> Question:
+    kept = None if keep is None else _listed(keep)
     return Question(
-        "predict", None if keep is None else _listed(keep), prefix, probabilities, REASONS * explain
+        "predict", kept, prefix, probabilities, REASONS * explain, positive_class=positive_class, scale=scale
     )

@@ -18,7 +18,7 @@ from .command import display, event_flags, flags, signals
 from .common.output import check_destination, replacing
 from .errors import ON_COMMAND_LINE, SqlbayesError, UsageError
 from .operations import examples as event_examples
-from .operations import methods
+from .operations import methods, scorecards
 from .operations.events import OVERWRITTEN
 from .running import job, runner
 
@@ -58,6 +58,7 @@ def commands() -> None:
 @click.argument("data")
 @click.option("--label", required=True, metavar="COLUMN", help="The column to predict.")
 @flags.column_options
+@flags.boost_options
 @flags.model_options
 @flags.file_options
 def train(data: str, as_json: bool, **arguments: Any) -> None:
@@ -71,6 +72,8 @@ def train(data: str, as_json: bool, **arguments: Any) -> None:
       sqlbayes train customers.csv --label churned --ignore cancelled_on
       sqlbayes train orders.csv --label returned --tags 'topics=;' --bins price=16 --sample-weight units
       sqlbayes train snapshots.csv --label churned --key customer_id --time as_of --horizon 30
+      sqlbayes train loans.csv --label bad --pairs 0 --max-features 8 --max-bands 5 \\
+          --positive-class true --increasing debt
       sqlbayes train messages.tsv --names label,message --label label
       sqlbayes train crm.customers --label churned --profile warehouse --name churn
     """
@@ -95,6 +98,8 @@ def train(data: str, as_json: bool, **arguments: Any) -> None:
 @click.option("--explain", is_flag=True, help="Add the three strongest reasons for each prediction.")
 @flags.columns_option("--keep", "Repeat only these columns of DATA.  [default: all]")
 @click.option("--prefix", default="", help="Put this before the names of the added columns.")
+@flags.positive_class_option("Add this class's positive_probability and log_odds.")
+@flags.scale_option
 @flags.model_options
 @flags.file_options
 def predict(data: str, output: str | None, keep: list[str], as_json: bool, **arguments: Any) -> None:
@@ -165,10 +170,62 @@ def report(data: str | None, output: str, as_json: bool, **arguments: Any) -> No
 
 
 @commands.command()
+@flags.positive_class_option("The class whose log odds the points are.", required=True)
+@flags.scale_option
+@click.option("--output", "-o", metavar="FILE", help="A .csv, .tsv, .parquet or .jsonl file to write.")
+@flags.model_options
+def points(
+    positive_class: str, scale: scorecards.Scale | None, output: str | None, as_json: bool, **arguments: Any
+) -> None:
+    """List the points of a two-class model.
+
+    Writes a row for each band of each feature, with its training rows, their rate and its points, by default
+    as CSV on standard output.
+
+    \b
+      sqlbayes points --positive-class Yes
+      sqlbayes points --positive-class Yes --scale score=600,odds=50,double=20 --output card.csv
+    """
+    if as_json and not output:
+        raise UsageError("--json needs --output, since the points would share standard output.")
+    with _model(arguments, []) as model:
+        count = model.write_points_table(positive_class, output, scale=scale)
+    written = f"Wrote {count:,} rows of points to {output}." if output else None
+    _finish(as_json, {"row_count": count, "output": output}, [], written)
+
+
+@commands.command()
+@click.argument("rules")
+@flags.positive_class_option("The class whose log odds the rules' points are.", required=True)
+@click.option("--into", required=True, metavar="TABLE", help="The name of the new model, beside the old one.")
+@flags.model_options
+def override(rules: str, positive_class: str, into: str, as_json: bool, **arguments: Any) -> None:
+    """Set some points by hand, and store that as a model.
+
+    RULES is a JSON file, or - for standard input, such as:
+
+    \b
+      [{"feature": "plan", "value": "legacy", "points": 0, "note": "no longer sold"},
+       {"feature": "spend", "from": 500, "points": -0.4}]
+
+    \b
+      sqlbayes override rules.json --positive-class Yes --into signed
+      sqlbayes predict prospects.csv --name signed
+    """
+    notes: list[str] = []
+    given = scorecards.read_rules(Path("/dev/stdin" if rules == "-" else rules).expanduser())
+    with _model(arguments, notes) as model:
+        name = model.override(positive_class, given, into=into).name
+    _finish(as_json, {"name": name}, notes, f"Stored '{name}', which is '{model.name}' with these rules.")
+
+
+@commands.command()
 @click.option("--dialect", required=True, help="sqlite, duckdb, postgres, or another that sqlglot writes.")
 @click.option("--table", default="new_rows", show_default=True, help="The table that the query scores.")
 @flags.columns_option("--keep", "The columns of that table to return.  [default: the model's features]")
 @click.option("--output", "-o", metavar="FILE", help="The file to write.  [default: standard output]")
+@flags.positive_class_option("Add this class's positive_probability and log_odds.")
+@flags.scale_option
 @flags.model_options
 def export(
     dialect: str, table: str, keep: list[str], output: str | None, as_json: bool, **arguments: Any
@@ -181,7 +238,7 @@ def export(
     if output:
         check_destination(Path(output))
     with _model(arguments, []) as model:
-        query = model.export(dialect, table=table, keep=keep or None)
+        query = model.export(dialect, table=table, keep=keep or None, **arguments)
     if output:
         with replacing(Path(output)) as partial:
             partial.write_bytes(f"{query}\n".encode())

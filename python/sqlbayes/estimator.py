@@ -19,7 +19,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .classifier import AS_FOUND, NaiveBayes
 from .errors import SqlbayesError, option, warn
-from .operations import arguments, methods, training
+from .operations import arguments, boosting, methods, training
 from .running import job, runner
 
 LABEL, WEIGHT, GROUP = "sqlbayes_class", "sqlbayes_weight", "sqlbayes_group"
@@ -57,6 +57,12 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     unseen: str | None = None
     variance: str | None = None
     var_smoothing: float | None = None
+    pairs: int | None = None
+    max_features: int | None = None
+    max_bands: int | None = None
+    positive_class: Any = None
+    increasing: Any = None
+    decreasing: Any = None
     holds_out: bool = True
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
@@ -84,16 +90,17 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             frame[GROUP] = codes
 
         with _database() as path:
-            given = self._arguments(list(frame), classes.tolist())
+            method, given = methods.named(self.method, None), self._arguments(list(frame), classes.tolist())
+            limits = boosting.take(given, method)
             with job.start("model", path, None, runner.find_dbt(None), _warn, lambda step: None) as work:
-                method = methods.named(self.method, None)
                 summary = training.train(
                     work,
                     frame,
                     LABEL,
-                    given,
+                    arguments.checked(given),
                     method,
                     AS_FOUND,
+                    boosting=limits,
                     holds_out=self.holds_out,
                     class_names=classes.tolist(),
                 )
@@ -143,12 +150,15 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             cells = np.array(X, dtype=object) if isinstance(X, list | tuple) else X
             cells = check_array(cells, dtype=None, ensure_all_finite=False, estimator=self)
             X = pd.DataFrame(cells).infer_objects()
+        if not is_training and self.max_features and set(X) < set(getattr(self, "feature_names_in_", ())):
+            # The model reads only the columns that it chose, and says so itself if one of those is missing.
+            return X.reset_index(drop=True)
         validate_data(self, X, reset=is_training, skip_check_array=True)
         names = getattr(self, "feature_names_in_", [f"x{position}" for position in range(X.shape[1])])
         return X.set_axis(list(names), axis="columns").reset_index(drop=True)
 
     def _arguments(self, columns: list[str], classes: list[Any]) -> dict[str, Any]:
-        """The parameters for `fit`, with names for the positions of columns, and positions for classes."""
+        """Those of `fit` and `boost`, with names for the positions of columns, and positions for classes."""
 
         def named(value: Any) -> Any:
             if isinstance(value, Mapping):
@@ -164,15 +174,20 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         del given["method"], given["holds_out"]
         for name, value in given.items():
             by_column = name in ("bins", "bin_edges") and isinstance(value, Mapping)
-            if arguments.ARGUMENTS[name].reading or name == "missing" or by_column:
+            is_role = name in arguments.ARGUMENTS and arguments.ARGUMENTS[name].reading
+            if is_role or by_column or name in ("missing", *boosting.ORDERS):
                 given[name] = named(value)
+        if self.positive_class is not None:
+            if self.positive_class not in classes:
+                raise ValueError(f"`positive_class` must be one of {classes}, not {self.positive_class!r}.")
+            given["positive_class"] = str(classes.index(self.positive_class))
         if isinstance(self.priors, Mapping):
             if set(self.priors) != set(classes):
                 raise ValueError(
                     f"`priors` must have a share for each of the classes {classes}, and no other."
                 )
             given["priors"] = {str(classes.index(label)): share for label, share in self.priors.items()}
-        return arguments.checked(given)
+        return dict(given)
 
 
 def _warn(message: str) -> None:

@@ -30,6 +30,8 @@ STEPS = {
     "metrics": "Scoring",
     "outline": "Reading the model",
     "exported": "Reading the model",
+    "listed_points": "Reading the model",
+    "overridden": "Setting the points",
     "event_survey": "Looking at the columns",
     "event_examples": "Labelling each key on each date",
     "event_features": "Adding what was known before",

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ..operations import methods
-from ..operations.arguments import ARGUMENTS, flags, split_names
+from ..operations.arguments import ARGUMENTS, flags, named_numbers, split_names
 from ..reading.options import DATE_ORDERS, FileOptions
 
 Command = Callable[..., None]
@@ -20,6 +20,10 @@ def columns_option(flag: str, help: str) -> Callable[[Command], Command]:
     return click.option(
         flag, multiple=True, metavar="A,B", callback=lambda _, __, values: split_names(values), help=help
     )
+
+
+def positive_class_option(help: str, *, required: bool = False) -> Callable[[Command], Command]:
+    return click.option("--positive-class", metavar="CLASS", required=required, help=help)
 
 
 def _fit_option(name: str) -> Callable[[Command], Command]:
@@ -77,6 +81,21 @@ column_options = together(
         help="Naive Bayes as counted, or with tuned weights, or a boosted additive model.  [default: boost]",
     ),
     click.option("--tune/--no-tune", default=None, help="The same as --method tune and --method plain."),
+)
+boost_options = together(
+    click.option("--pairs", type=int, metavar="N", help="The most pairs of features, or 0.  [default: 30]"),
+    click.option("--max-features", type=int, metavar="N", help="Keep at most this many features."),
+    click.option("--max-bands", type=int, metavar="N", help="The most levels of points in each feature."),
+    positive_class_option("The class that --increasing and --decreasing are about."),
+    columns_option("--increasing", "As these numbers rise, that class's probability never falls."),
+    columns_option("--decreasing", "As these numbers rise, that class's probability never rises."),
+)
+scale_option = click.option(
+    "--scale",
+    multiple=True,
+    metavar="score=S,odds=O,double=D",
+    callback=lambda _, __, values: named_numbers(values) if values else None,
+    help="Credit-style points: S means odds of O to 1 against --positive-class, and D more double them.",
 )
 file_options = together(
     click.option(

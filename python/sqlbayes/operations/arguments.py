@@ -64,9 +64,11 @@ def _edges(values: Sequence[str]) -> dict[str, Any]:
 
 
 def _priors(values: Sequence[str]) -> Any:
-    return (
-        {name: _number(share) for name, share in _pairs(values).items()} if "=" in values[-1] else values[-1]
-    )
+    return named_numbers(values) if "=" in values[-1] else values[-1]
+
+
+def named_numbers(values: Sequence[str]) -> dict[str, Any]:
+    return {name: _number(number) for name, number in _pairs(values).items()}
 
 
 def _text_options(values: Sequence[str]) -> dict[str, Any]:
@@ -150,7 +152,7 @@ def checked(given: Mapping[str, Any]) -> dict[str, Any]:
                 value = dict.fromkeys([value] if isinstance(value, str | int) else value)
             value = arguments.get(name, {}) | {str(column): own for column, own in value.items()}
         if value is not None:
-            arguments[name] = _plain(value)
+            arguments[name] = plain(value)
     return arguments
 
 
@@ -160,19 +162,19 @@ def horizon(given: float | str | None, arguments: Mapping[str, Any]) -> float | 
         return 0
     if not arguments.get("time"):
         raise UsageError(f"{option('horizon')} needs {option('time')}, the column that it counts from.")
-    days: float | str = _number(given) if isinstance(given, str) else _plain(given)
+    days: float | str = _number(given) if isinstance(given, str) else plain(given)
     if not (isinstance(days, str) or (isinstance(days, int | float) and math.isfinite(days))):
         raise UsageError(f"{option('horizon')} takes days, or text such as '6 hours', not {given!r}.")
     return days
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """Without the types of NumPy and pandas."""
     if isinstance(value, Mapping):
-        return {_plain(key): _plain(each) for key, each in value.items()}
+        return {plain(key): plain(each) for key, each in value.items()}
     if hasattr(value, "tolist"):
         return value.tolist()
-    return list(map(_plain, value)) if isinstance(value, Iterable) and not isinstance(value, str) else value
+    return list(map(plain, value)) if isinstance(value, Iterable) and not isinstance(value, str) else value
 
 
 def request(arguments: Mapping[str, Any], method: str) -> dict[str, Any]:

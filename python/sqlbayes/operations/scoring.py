@@ -14,7 +14,7 @@ from ..reading import ROW
 from ..reading.options import FileOptions
 from ..running import runner, store
 from ..running.job import Data, Job
-from . import staging
+from . import scorecards, staging
 
 # The data as the model reads it, and the features of which the model knows no value there.
 CHECKED = ["scored_rows", "first_rows", "doubted", "doubted_rows", "unseen_features"]
@@ -30,6 +30,8 @@ class Question:
     probabilities: bool = False
     reasons: int = 0
     top: int | None = None
+    positive_class: Any = None
+    scale: Mapping[str, float] | None = None
 
     @property
     def request(self) -> dict[str, Any]:
@@ -40,6 +42,7 @@ class Question:
             "probabilities": self.probabilities,
             "reasons": self.reasons,
             "top": self.top,
+            **scorecards.scaling(self.positive_class, self.scale),
         }
 
 

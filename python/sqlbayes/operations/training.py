@@ -12,6 +12,7 @@ from ..reading.options import FileOptions
 from ..running import runner, store
 from ..running.job import Data, Job, summary_table
 from . import arguments, methods, staging
+from .boosting import is_constrained
 
 # The suffix of the dbt models that hold each method's result.
 STAGES = {"plain": "fit", "tune": "tuned", "boost": "boosted"}
@@ -25,16 +26,23 @@ def train(
     method: str | None,
     options: FileOptions,
     *,
+    boosting: Mapping[str, Any],
     horizon: float | str = 0,
     holds_out: bool = True,
     class_names: Sequence[Any] = (),
 ) -> dict[str, Any]:
-    """`given` are checked arguments of `fit`, and `method` is None if the caller named none.
+    """`given` and `boosting` are checked arguments of `fit` and `boost`. `method` is None if none was named.
 
     Without `holds_out`, the warnings are only of what can be known without held-out rows. If the labels are
     positions in `class_names`, the warnings use those names.
     """
-    request = {"label": label, "reading": {}, "holds_out": holds_out, "horizon": horizon}
+    request = {
+        "label": label,
+        "reading": {},
+        "holds_out": holds_out,
+        "horizon": horizon,
+        "boosting": boosting,
+    }
     summary = summary_table(job.name)
     unread: Iterable[str] = ()
     if job.profile:
@@ -67,12 +75,15 @@ def train(
 def _learn(
     job: Job, named: str | None, given: Mapping[str, Any], request: dict[str, Any]
 ) -> tuple[str, dict[str, Any]]:
-    """The method that ran and what it sent. Data too large to boost is tuned, unless boost was named."""
+    """The method that ran and what it sent. Data too large to boost is tuned, unless it must be boosted."""
     method = named or methods.DEFAULT
     try:
         return method, _run(job, method, request | arguments.request(given, method), boost_limit=None)
     except runner.TooLargeToBoost as error:
         limit = _boost_limit(error.refusal)
+        if is_constrained(request["boosting"]):
+            advice = f"Only boost keeps to your limits, so use {option('ignore')} or fewer {option('bins')}."
+            raise SqlbayesError(f"{limit}, and this data needs more. {advice}") from error
         if named:
             advice = f"Use {option('method', 'tune')}."
             raise SqlbayesError(f"{limit}, and this data needs more. {advice}") from error
@@ -131,7 +142,7 @@ def _left_out(summary: Mapping[str, Any], given: Mapping[str, Any], unread: Iter
     return [
         f"{names.shown(column['name'])} is left out: {column['reason'].rstrip('.')}."
         for column in summary["columns"]
-        if not column["kind"] and names.key(column["name"]) not in told
+        if not (column["kind"] or column.get("passed_over")) and names.key(column["name"]) not in told
     ]
 
 

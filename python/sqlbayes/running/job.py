@@ -24,7 +24,7 @@ MAX_DOWNLOAD = 200_000
 FILE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".gz", ".parquet", *reading.SHEETS, *reading.JSON)
 TABLE_NAME = r"[\w $-]+(\.[\w $-]+){0,2}"
 # The options that the messages of project/ name.
-ADVISED = ("name", "label", "into", "categorical", "binned", "text")
+ADVISED = ("name", "label", "into", "categorical", "binned", "text", "increasing", "decreasing")
 DOWNLOAD_TYPES = {"integer": "bigint", "double": "double", "fraction": "double", "boolean": "boolean"}
 
 # A path, a table's name or a data frame.
@@ -101,6 +101,12 @@ class Job:
         return runner.run(
             self.folder, profile, models, request, self.progress, directory=directory, executable=self.dbt
         )
+
+    def run_on_model(self, models: Sequence[str], request: Mapping[str, Any]) -> dict[str, Any]:
+        """`run` for models that read the stored model and no data. Returns what they sent."""
+        if not self.profile:
+            self.fetch_model()
+        return self.run(models, request).sent
 
     def build(self, models: Sequence[str], request: Mapping[str, Any]) -> None:
         """`run` for local models that send nothing, and whose SQL can therefore be used again."""

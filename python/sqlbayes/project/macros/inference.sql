@@ -12,6 +12,8 @@
     {% set label = find_column(asked.label, present) %}
     {% set roles = given_roles(label, present) %}
     {% set counts = count_labels(table, label, present[label].text) %}
+    {% set boosting = boost_arguments(present) %}
+    {% do bin_ordered_columns(boosting, roles, present, counts.class_count) %}
 
     {# Columns that are named under a kind are looked at too, since they may give the label away. #}
     {% set excluded = numbering + respelled(asked.roles.get('exclude', {}), present) | list %}
@@ -53,7 +55,8 @@
     {% do arguments.update({'key': [keys.found_key.column]} if keys.found_key else {}) %}
     {% do check_time(table, arguments.time) if arguments.time %}
     {% do return(dict(
-        dict(counts, **keys), label=label, columns=columns, arguments=arguments, horizon=asked.horizon,
+        dict(counts, **keys), label=label, columns=columns, arguments=arguments, boosting=boosting,
+        horizon=asked.horizon,
         table={'database': table.database, 'schema': table.schema, 'identifier': table.identifier},
     )) %}
 {% endmacro %}

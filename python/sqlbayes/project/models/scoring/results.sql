@@ -11,7 +11,8 @@
         {% endfor %}
     {% else %}
         {% set query = sqlbayes.predict(
-            model_table(), rows, keep=keep, probabilities=asked.probabilities, reasons=asked.reasons, prefix='sqlbayes_'
+            model_table(), rows, keep=keep, probabilities=asked.probabilities, reasons=asked.reasons,
+            positive_class=asked.positive_class, scale=asked.scale, prefix='sqlbayes_',
         ) %}
         {% set no_rows = run_query('select * from (' ~ query ~ ') as results where false limit 0') %}
         {% set names = no_rows.column_names | map('lower') %}

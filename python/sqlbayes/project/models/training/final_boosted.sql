@@ -1,1 +1,1 @@
-{{ boost_within_limits(ref('final_fit'), ref('examples')) }}
+{{ boost_within_limits(ref('plan'), ref('final_fit'), ref('examples')) }}

@@ -7,6 +7,7 @@
     {% do figures.update(features=sqlbayes.model_figures(counted, charts=false).features) if figures.boosted %}
 {{ keep_document('summary', dict(
     dict(plan, **request().reading),
+    columns=chosen_columns(plan, final),
     data=request().where,
     boost_limit=request().boost_limit,
     stamp=model_stamp(final),
