@@ -38,6 +38,7 @@ macros:
   - {name: _assumed_spelling, docs: {show: false}}
   - {name: _at_once, docs: {show: false}}
   - {name: _auto, docs: {show: false}}
+  - {name: _average_odds, docs: {show: false}}
   - {name: _axes_of_features, docs: {show: false}}
   - {name: _axes_of_pairs, docs: {show: false}}
   - {name: _axis_points, docs: {show: false}}
@@ -353,6 +354,7 @@ macros:
   - {name: _holdout_profile, docs: {show: false}}
   - {name: _horizon_in, docs: {show: false}}
   - {name: _impacts, docs: {show: false}}
+  - {name: _in_log_odds, docs: {show: false}}
   - {name: _in_segment, docs: {show: false}}
   - {name: _in_set, docs: {show: false}}
   - {name: _independent_agreement, docs: {show: false}}
@@ -445,6 +447,7 @@ macros:
   - {name: _listed_features, docs: {show: false}}
   - {name: _listed_literal, docs: {show: false}}
   - {name: _listed_names, docs: {show: false}}
+  - {name: _listed_points, docs: {show: false}}
   - {name: _literal, docs: {show: false}}
   - {name: _literal_bin, docs: {show: false}}
   - {name: _literals, docs: {show: false}}
@@ -584,6 +587,7 @@ macros:
   - {name: _point_figures, docs: {show: false}}
   - {name: _point_keys, docs: {show: false}}
   - {name: _point_limit, docs: {show: false}}
+  - {name: _points_factor, docs: {show: false}}
   - {name: _points_of, docs: {show: false}}
   - {name: _points_to_store, docs: {show: false}}
   - {name: _poisson, docs: {show: false}}
@@ -653,6 +657,7 @@ macros:
   - {name: _repeats, docs: {show: false}}
   - {name: _replace_all, docs: {show: false}}
   - {name: _report_columns, docs: {show: false}}
+  - {name: _reported_class, docs: {show: false}}
   - {name: _require_log_odds, docs: {show: false}}
   - {name: _require_two_classes, docs: {show: false}}
   - {name: _required_class, docs: {show: false}}

@@ -627,10 +627,14 @@ macros:
       - name: impacts
         type: dict[string, float]
         description: Those of `holdout_figures`, by which features are then ranked.
+      - &reported_class
+        name: positive_class
+        type: any
+        description: The one of two classes to report on. Default that of the model's order or overrides, or the rarer.
 
   - name: holdout_figures
     description: Returns a mapping of what a report shows about a model on labelled rows.
-    arguments: [*model, *source]
+    arguments: [*model, *source, *reported_class]
 
   - name: export
     description: Returns a mapping with a query that scores without the model table.

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from .common import output
 from .errors import UsageError, option, warn
-from .operations import arguments, boosting, methods, scorecards, scoring, training
+from .operations import arguments, boosting, methods, monitoring, scorecards, scoring, training
 from .operations.scorecards import Rules, Scale
 from .operations.scoring import Question
 from .reading import ROW
@@ -182,12 +182,24 @@ class NaiveBayes:
             scorecards.override(work, rules, positive_class, overridden.name)
         return overridden
 
-    def report(self, path: PathLike, data: Data | None = None, *, options: FileOptions = AS_FOUND) -> None:
+    def report(
+        self,
+        path: PathLike,
+        data: Data | None = None,
+        *,
+        monitor: Data | None = None,
+        options: FileOptions = AS_FOUND,
+    ) -> None:
         """Write one self-contained HTML page about the model.
 
         `data` are labelled rows that did not train it. Without them, the held-out figures are those of `fit`.
+        `monitor` is the result of that macro, whose figures are then drawn over time.
         """
         output.check_destination(Path(path))
+        periods = None
+        if monitor is not None:
+            with self._job() as work:
+                periods = monitoring.read(work, monitor)
         if data is None:
             sent = self._run_on_model("outline", {})
         else:
@@ -196,7 +208,7 @@ class NaiveBayes:
         from .report import render
 
         self._progress("draw")
-        page = render(self.name, sent["outline"])
+        page = render(self.name, sent["outline"], periods)
         with output.replacing(Path(path)) as partial:
             partial.write_text(page, encoding="utf-8")
 

@@ -151,9 +151,10 @@ def evaluate(data: str, as_json: bool, **arguments: Any) -> None:
 @click.option(
     "--output", "-o", default="report.html", show_default=True, metavar="FILE", help="The page to write."
 )
+@click.option("--monitor", metavar="TABLE|FILE", help="The result of the macro monitor, to draw over time.")
 @flags.model_options
 @flags.file_options
-def report(data: str | None, output: str, as_json: bool, **arguments: Any) -> None:
+def report(data: str | None, output: str, monitor: str | None, as_json: bool, **arguments: Any) -> None:
     """Write one HTML page about a model.
 
     DATA are labelled rows that did not train the model. Without them, the page has the held-out figures
@@ -162,10 +163,11 @@ def report(data: str | None, output: str, as_json: bool, **arguments: Any) -> No
     \b
       sqlbayes report --output report.html
       sqlbayes report churn_holdout --profile warehouse --name churn_model
+      sqlbayes report --profile warehouse --name churn_registry --monitor churn_monitor
     """
     notes: list[str] = []
     with _model(arguments, notes) as model:
-        model.report(output, data, options=flags.take_file_options(arguments))
+        model.report(output, data, monitor=monitor, options=flags.take_file_options(arguments))
     _finish(as_json, {"output": output}, notes, f"Wrote {output}.")
 
 

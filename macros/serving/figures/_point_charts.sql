@@ -1,10 +1,10 @@
 {#
     The numbers behind the charts of one segment's scorecard. What all classes earn alike changes no probability, so
-    points are taken relative to their mean over the classes.
+    points are taken relative to their mean over the classes, and those of two classes then become log odds.
 #}
 
-{# `shares` and `scorecard` are queries of the segment's `category_probabilities` and points. #}
-{% macro _point_figures(table, shares, scorecard, outline) %}
+{# `shares`, `scorecard` and any `averages` are the segment's `category_probabilities`, points and `_average_odds`. #}
+{% macro _point_figures(model, shares, scorecard, averages, outline) %}
     {% set card, columns = '(' ~ scorecard ~ ')', sqlbayes._column_names(scorecard) | map('lower') | list %}
     {% set strong = outline.ranked | selectattr('pull') | list %}
     {% set shown = (strong | rejectattr('kind', 'in', ['text', 'tags']) | list)[:9] %}
@@ -16,13 +16,21 @@
     {% set drawn = outline.classes[:6] | map(attribute='class_label') | list %}
     {% set figures = {
         'cells': sqlbayes._cell_chart(shares, card, coded),
-        'curves': sqlbayes._curve_chart(table, card, columns, curved),
+        'curves': sqlbayes._curve_chart(model.table, card, columns, curved),
         'words': sqlbayes._word_chart(card, texts[:2]),
+        'pairs': sqlbayes._pair_chart(card, pairs, outline.positive_class),
     } %}
-    {% for name, rows in figures.items() | list %}
-        {% do figures.update({name: rows | selectattr('class_label', 'in', drawn) | list}) %}
+    {% set average_of = {} %}
+    {% for row in (sqlbayes.fetch(averages) if averages and coded else []) %}
+        {% do average_of.update({row.feature: row.average}) %}
     {% endfor %}
-    {% do return(dict(figures, pairs=sqlbayes._pair_chart(card, pairs, outline.classes))) %}
+    {% for name, rows in figures.items() | list %}
+        {# Two classes have opposite points, so one is drawn. But each has words of its own. #}
+        {% set labels = drawn if outline.positive_class is none or name == 'words' else [outline.positive_class] %}
+        {% set kept = rows if name == 'pairs' else rows | selectattr('class_label', 'in', labels) | list %}
+        {% do figures.update({name: sqlbayes._in_log_odds(kept, sqlbayes._points_factor(model), average_of)}) %}
+    {% endfor %}
+    {% do return(figures) %}
 {% endmacro %}
 
 
@@ -89,8 +97,8 @@ order by feature, place
 {% endmacro %}
 
 
-{# The cells of each pair for one class: the rarer of two, as in the other charts, or that whose points vary most. #}
-{% macro _pair_chart(card, names, classes) %}
+{# The cells of each pair for one class: the `positive` of two, or of more that whose points vary most. #}
+{% macro _pair_chart(card, names, positive) %}
     {% set query %}
 select feature, class_label, first_cell, first_place, second_cell, second_place, points
 from (
@@ -101,11 +109,8 @@ from (
         where feature in ({{ sqlbayes._literals(names) | join(', ') }}) and first_place is not null
     ) as spreads
 ) as ranked
-{{ 'where place = 1' if classes | length > 2 }}
+{{ 'where place = 1' if positive is none }}
     {% endset %}
     {% set cells = sqlbayes.fetch(query) if names else [] %}
-    {% if classes | length > 2 %}
-        {% do return(cells) %}
-    {% endif %}
-    {% do return(cells | selectattr('class_label', 'eq', classes[-1].class_label) | list) %}
+    {% do return(cells if positive is none else cells | selectattr('class_label', 'eq', positive) | list) %}
 {% endmacro %}

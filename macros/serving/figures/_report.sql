@@ -16,3 +16,19 @@ order by 2 desc, 1
     {% endset %}
     {% do return(sqlbayes.fetch(query)) %}
 {% endmacro %}
+
+
+{#
+    The label of the one of two `classes` that a report is about: the one `given`, or that of the model's order or its
+    last override, or else the rarer. None for more classes.
+#}
+{% macro _reported_class(model, classes, given) %}
+    {% set known = [given, (model.constraints or {}).get('positive_class')]
+        + model.overrides[-1:] | map(attribute='positive_class') | list %}
+    {% set index = sqlbayes._positive_index(model, (known | reject('none') | list + [none])[0]) %}
+    {% if classes | length != 2 %}
+        {% do return(none) %}
+    {% endif %}
+    {% set is_larger = index == sqlbayes._class_index(model, 'a label', classes[0].class_label) %}
+    {% do return(classes[0 if is_larger else 1].class_label) %}
+{% endmacro %}

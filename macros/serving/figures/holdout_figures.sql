@@ -1,8 +1,8 @@
 {#
     Returns a mapping of what a report shows about a model on labelled rows, or none without such rows. Segments are
-    added up.
+    added up. The curves of two classes are those of `positive_class`.
 #}
-{% macro holdout_figures(model, source) %}
+{% macro holdout_figures(model, source, positive_class=none) %}
     {% set model = sqlbayes._begin_report('holdout_figures', model, kwargs) %}
     {% if not model or not sqlbayes._is_running() %}
         {% do return(none) %}
@@ -14,8 +14,9 @@
         {% do return(none) %}
     {% endif %}
     {% set classes = sqlbayes._largest_classes(model) %}
-    {# Two classes have one curve, drawn for the rarer. Of more, the largest few are drawn. #}
-    {% set drawn = (classes[1:] if classes | length == 2 else classes[:4]) | map(attribute='class_label') | list %}
+    {% set positive = sqlbayes._reported_class(model, classes, positive_class) %}
+    {# Two classes have one curve. Of more, the largest few are drawn. #}
+    {% set drawn = classes[:4] | map(attribute='class_label') | list if positive is none else [positive] %}
     {% set roc, cutoffs, gains = [], [], [] %}
     {% for label in drawn %}
         {% set curve, points = sqlbayes._thinned_curve(model, source, label), [] %}

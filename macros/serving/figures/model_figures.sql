@@ -1,9 +1,9 @@
 {#
     Returns a mapping of what a report shows about a model: its `classes`, largest first, and its `features` and
     `pairs`, strongest first. `charts` adds the numbers to draw, with the features `ranked` by their `impacts` if those
-    are given.
+    are given. The points of two classes are log odds of `positive_class`.
 #}
-{% macro model_figures(model, charts=true, impacts={}) %}
+{% macro model_figures(model, charts=true, impacts={}, positive_class=none) %}
     {% set model = sqlbayes._begin_report('model_figures', model, kwargs) %}
     {% if model is none or not sqlbayes._is_running() %}
         {% do return(none) %}
@@ -31,7 +31,8 @@ order by 2 desc, 1
         {% endfor %}
     {% endfor %}
     {% if sqlbayes._flag('charts', charts) %}
-        {% do figures.update(sqlbayes._ranked_features(model, figures.features, impacts)) %}
+        {% do figures.update({'positive_class': sqlbayes._reported_class(model, figures.classes, positive_class)}) %}
+        {% do figures.update(sqlbayes._ranked_features(model, figures.features, figures.pairs, impacts)) %}
         {% do figures.update(sqlbayes._charts(model, figures)) %}
     {% endif %}
     {% do return(figures) %}
@@ -41,12 +42,18 @@ order by 2 desc, 1
 {#
     The features as they are `ranked`, whether that is `by_impact`, and the two that are the `axes` of decision regions.
     A feature's `pull` is its importance times its weight. One with none does not move the score, and is ranked last.
+    A boosted model's importances are points, so here and in `ranked_pairs` they have the report's unit.
 #}
-{% macro _ranked_features(model, features, impacts) %}
-    {% set ranked = [] %}
+{% macro _ranked_features(model, features, pairs, impacts) %}
+    {% set ranked, ranked_pairs, factor = [], [], sqlbayes._points_factor(model) if model.boosted else 1 %}
     {% for feature in features %}
-        {% set pull = feature.importance * feature.weight %}
-        {% do ranked.append(dict(feature, pull=pull, impact=impacts.get(feature.feature, 0))) %}
+        {% set importance = factor * feature.importance %}
+        {% do ranked.append(dict(
+            feature, importance=importance, pull=importance * feature.weight, impact=impacts.get(feature.feature, 0),
+        )) %}
+    {% endfor %}
+    {% for pair in pairs %}
+        {% do ranked_pairs.append(dict(pair, importance=factor * pair.importance)) %}
     {% endfor %}
     {# A plain model counts features that say the same twice, so that its strongest may have the lowest impact. #}
     {% set by_impact = true if impacts and (model.tuned or model.boosted) else false %}
@@ -59,7 +66,10 @@ order by 2 desc, 1
         or 'missing' in model.features | map(attribute='part') | list %}
     {% set has_regions = not (model.boosted or model.group_by or reads_missing) %}
     {% set axes = numeric | sort(attribute='pull', reverse=true) if has_regions else [] %}
-    {% do return({'ranked': ranked, 'by_impact': by_impact, 'axes': axes[:2] | map(attribute='feature') | list}) %}
+    {% do return({
+        'ranked': ranked, 'ranked_pairs': ranked_pairs, 'by_impact': by_impact,
+        'axes': axes[:2] | map(attribute='feature') | list,
+    }) %}
 {% endmacro %}
 
 
@@ -71,18 +81,20 @@ order by 2 desc, 1
     {% set all_shares = sqlbayes.category_probabilities(model.relation, **model.options) %}
     {% set all_gaussians = sqlbayes.gaussians(model.relation, **model.options) %}
     {% set all_points = sqlbayes.scorecard(model.relation, **model.options) %}
+    {% set all_averages = sqlbayes._average_odds(model, outline.positive_class) %}
     {% set sizes, drawn = sqlbayes._segment_sizes(model), [] %}
     {% set segments = sqlbayes.fetch('select * from (' ~ sizes ~ ') as sizes order by place') %}
     {% for segment in segments[:3] %}
         {% set shares = sqlbayes._of_segment(all_shares, model, sizes, loop.index) %}
         {% set gaussians = sqlbayes._of_segment(all_gaussians, model, sizes, loop.index) if normal else none %}
         {% set points = sqlbayes._of_segment(all_points, model, sizes, loop.index) %}
+        {% set averages = sqlbayes._of_segment(all_averages, model, sizes, loop.index) if all_averages else none %}
         {% do drawn.append({
             'segment': (segment.values() | list)[:model.group_by | length],
             'row_count': segment.row_count,
             'shares': sqlbayes._category_shares(shares, coded),
             'densities': sqlbayes._densities(model.table, gaussians, normal),
-            'points': sqlbayes._point_figures(model.table, shares, points, outline),
+            'points': sqlbayes._point_figures(model, shares, points, averages, outline),
         }) %}
     {% endfor %}
     {% set thresholds = sqlbayes.fetch(
@@ -90,6 +102,7 @@ order by 2 desc, 1
     ) %}
     {% do return({
         'segments': drawn,
+        'points_table': sqlbayes._listed_points(model, outline.positive_class),
         'segment_count': segments | length,
         'regions': sqlbayes._regions(model, outline.axes) if outline.axes | length == 2 else [],
         'threshold': thresholds[0].value if thresholds else none,

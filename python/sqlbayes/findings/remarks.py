@@ -51,7 +51,8 @@ def on_training(summary: Summary) -> list[str]:
         if (other := spellings.setdefault(label.casefold(), label)) != label:
             found.append(f"{shown(other)} and {shown(label)} differ only in case, and are two classes.")
     if not summary["held_out"]:
-        return found + ([] if summary.get("split") else ["No row was held out, so there are no metrics."])
+        is_explained = summary.get("split") or summary.get("overrides")
+        return found + ([] if is_explained else ["No row was held out, so there are no metrics."])
 
     lone = [shown(str(each["class_label"])) for each in summary["classes"] if each["row_count"] == 1]
     if lone and "sample_weight" not in summary.get("arguments", {}):
@@ -111,7 +112,7 @@ def _on_split(summary: Summary) -> list[str]:
 
 def _on_score(summary: Summary) -> list[str]:
     metrics = summary["held_out"]["metrics"]
-    if not _beats_guessing(metrics, _units(summary)):
+    if not beats_guessing(summary):
         return [
             "The model does no better on held-out rows than guessing from the classes' shares, "
             "allowing for chance."
@@ -137,8 +138,9 @@ def _units(summary: Summary) -> list[float]:
     return [count for count in rows.values() if count]
 
 
-def _beats_guessing(metrics: Mapping[str, Any], units: list[float]) -> bool:
-    """Whether the accuracy or the ROC AUC is further above a guess's than chance would put it."""
+def beats_guessing(summary: Summary) -> bool:
+    """Whether the held-out accuracy or ROC AUC is further above a guess's than chance would put it."""
+    metrics, units = summary["held_out"]["metrics"], _units(summary)
     if len(units) < 2:
         return bool(metrics["log_loss"] < metrics["baseline_log_loss"])
     size, usual = sum(units), metrics["baseline_accuracy"]

@@ -85,6 +85,16 @@ def for_scoring(
     return loaded, staged
 
 
+def for_reading(job: Job, data: Data, readings: Mapping[str, Reading]) -> dict[str, Any]:
+    """Read local data that no model will see. It must have the columns of `readings`, and others are text."""
+
+    def choose(loaded: Loaded) -> Mapping[str, Reading]:
+        as_text: dict[str, Reading] = dict.fromkeys(loaded.columns, "text")
+        return as_text | {loaded.find(name): reading for name, reading in readings.items()}
+
+    return _stage(job, data, FileOptions(), Decisions(), list(readings), choose)[2]
+
+
 def rereadable(job: Job, file: Data, number: int = 0) -> Path:
     """The file's path, or a copy if it is a pipe, which can be read only once. Each copy needs a `number`."""
     path = Path(str(locate(file)))

@@ -10,9 +10,11 @@ import jinja2
 
 from ..findings import holdout, remarks
 from ..findings.metrics import METRICS
-from . import canvas, charts, history, judging, scorecard
+from . import canvas, charts, headline, history, judging, monitoring, points_table, scorecard
 
 FEATURES = 15
+# Where one class is rare, accuracy says least, so it does not lead.
+FIRST_METRICS = ("roc_auc", "log_loss")
 
 
 def _pull(feature: Mapping[str, Any]) -> float:
@@ -20,7 +22,8 @@ def _pull(feature: Mapping[str, Any]) -> float:
     return float(feature["importance"] * feature["weight"])
 
 
-def render(name: str, outline: Mapping[str, Any]) -> str:
+def render(name: str, outline: Mapping[str, Any], periods: canvas.Rows | None = None) -> str:
+    """`periods` are the rows of the macro `monitor`, if it was given."""
     classes = [each["class_label"] for each in outline["classes"]]
     colors = canvas.palette(classes)
     held_out = holdout.measured(outline)
@@ -28,7 +31,7 @@ def render(name: str, outline: Mapping[str, Any]) -> str:
         ranked = sorted(outline["ranked"], key=lambda feature: -_pull(feature))
         outline = {**outline, "ranked": ranked, "by_impact": False}
     moving = [feature for feature in outline["ranked"] if _pull(feature)]
-    pairs = [pair for pair in outline["pairs"] if pair["importance"]]
+    pairs = [pair for pair in outline["ranked_pairs"] if pair["importance"]]
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -37,17 +40,22 @@ def render(name: str, outline: Mapping[str, Any]) -> str:
     )
     environment.filters["shown"] = canvas.label_text
     with canvas.style():
+        judged = judging.section(held_out, classes, colors) if held_out else None
         return environment.get_template("page.html.j2").render(
             name=name,
             model=outline,
             colors=colors,
             other_color=canvas.OTHER,
             warnings=remarks.on_training(outline) if "columns" in outline else [],
-            metric_names=METRICS,
+            metric_names={key: METRICS[key] for key in (*FIRST_METRICS, *METRICS)},
             held_out=held_out,
             split=holdout.outline(outline) if outline.get("split") else None,
             unmeasured=holdout.unmeasured(outline),
-            judged=judging.section(held_out, classes, colors) if held_out else None,
+            judged=judged,
+            headline=headline.choose(outline, judged.get("gains", [])) if judged else None,
+            monitored=None if periods is None else monitoring.section(periods),
+            tables=points_table.section(outline),
+            passed_over=[each["name"] for each in outline.get("columns", []) if each.get("passed_over")],
             history=history.section(outline["versions"]) if outline["versions"] else None,
             impacts=(held_out or {}).get("impacts", {}),
             features=[{**feature, "pull": _pull(feature)} for feature in moving[:FEATURES]],

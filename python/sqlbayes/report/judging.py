@@ -33,8 +33,9 @@ def section(held_out: Mapping[str, Any], classes: Sequence[Any], colors: Colors)
 def _gains(label: Any, groups: Rows) -> dict[str, Any]:
     rows, positives = (list(accumulate(counts)) for counts in columns(groups, "row_count", "positives"))
     points = [
-        {"share": flagged / rows[-1], "found": found / positives[-1]}
+        {"share": flagged / rows[-1], "found": found / positives[-1], "rate": found / flagged}
         for flagged, found in zip(rows, positives, strict=True)
+        if flagged
     ]
     # A rare class is all found long before a fifth of the rows.
     share = min(HEADLINE_SHARE, 2 * positives[-1] / rows[-1])

@@ -15,8 +15,8 @@ CURVE_REACH = 5
 
 
 def section(outline: Mapping[str, Any], figures: Mapping[str, Any], colors: Colors) -> dict[str, Any]:
-    # Two classes have opposite points, so only the rarer is drawn.
-    drawn = dict(list(colors.items())[1:]) if len(outline["classes"]) == 2 else colors
+    positive = outline["positive_class"]
+    drawn = colors if positive is None else {positive: colors[positive]}
     reach = _reach([segment["points"] for segment in outline["segments"]])
     return {
         "segment": figures["segment"],
