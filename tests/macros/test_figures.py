@@ -47,6 +47,8 @@ def test_describe(returned):
         "tuned": False,
         "boosted": False,
         "is_registry": True,
+        "constraints": None,
+        "overrides": [],
     }
     families = {name: (each["family"], each["is_numeric"]) for name, each in returned["table"].items()}
     assert families == {

@@ -81,6 +81,12 @@ def chart_texts(page: str) -> dict[str, str]:
     return {alt: "".join(ElementTree.fromstring(base64.b64decode(svg)).itertext()) for svg, alt in images}
 
 
+def cells(page: str, heading: str) -> list[list[str]]:
+    """The body of the first table after a heading."""
+    table = page.split(heading, 1)[1].split("</table>")[0]
+    return [found for row in table.split("<tr") if (found := re.findall(r"<td[^>]*>(.*?)</td>", row))]
+
+
 def query(database: Path, sql: str) -> list[tuple[Any, ...]]:
     with duckdb.connect(database, read_only=True) as connection:
         return connection.execute(sql).fetchall()

@@ -45,16 +45,15 @@ def read(job: Job, data: Data) -> list[dict[str, Any]]:
         dict(zip(own, row, strict=False), slice=tuple(zip(by, row[len(own) :], strict=True))) for row in rows
     ]
     if any(row["period"] is None or row["row_count"] is None for row in periods):
-        raise SqlbayesError(
-            f"{request['where']} has a row without a period or a row_count. "
-            f"Give {option('monitor')} the result of the macro monitor."
-        )
+        raise SqlbayesError(f"{request['where']} has a row without a period or a row_count. {_advice()}")
     return periods
 
 
 def _column(name: str, columns: list[str], where: str) -> str:
     if found := names.find(name, columns):
         return found
-    raise UsageError(
-        f"{where} has no column {names.shown(name)}. Give {option('monitor')} the result of the macro monitor."
-    )
+    raise UsageError(f"{where} has no column {names.shown(name)}. {_advice()}")
+
+
+def _advice() -> str:
+    return f"Give {option('monitor')} the result of the macro monitor."
