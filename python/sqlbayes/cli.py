@@ -18,7 +18,7 @@ from .command import display, event_flags, flags, signals
 from .common.output import check_destination, replacing
 from .errors import ON_COMMAND_LINE, SqlbayesError, UsageError
 from .operations import examples as event_examples
-from .operations import methods, scorecards
+from .operations import boosting, methods, scorecards
 from .operations.events import OVERWRITTEN
 from .running import job, runner
 
@@ -304,6 +304,7 @@ def examples(file: str, output: str, to_score: str | None, as_json: bool, **argu
     help="The column to predict. With --events, the name that the label gets.  [default there: happened]",
 )
 @flags.column_options
+@flags.boost_options
 @event_flags.options("TABLE", "TABLE holds events, and so do any tables listed here. Repeatable.")
 @click.option("--name", help="What the new models' names start with.  [default: the label's, or TABLE's]")
 @click.option("--project-dir", default=".", metavar="DIR", help="The dbt project.  [default: this folder]")
@@ -328,9 +329,11 @@ def init(table: str, as_json: bool, **arguments: Any) -> None:
     from .command import event_scaffold, scaffold
     from .command.dbt_project import Project
 
-    fit_arguments, label = flags.take_fit_arguments(arguments), arguments["label"]
+    fit_arguments = flags.take_fit_arguments(arguments)
+    label, horizon = arguments["label"], arguments["horizon"]
     question = event_flags.take_question_of_init(arguments, table, fit_arguments)
     method = methods.named(arguments["method"], arguments["tune"]) or methods.DEFAULT
+    limits = boosting.take(arguments, method)
     project = Project(Path(arguments["project_dir"]))
     name = scaffold.pipeline_name(arguments["name"], label or event_flags.TABLES.stem(table))
     profile = project.profile(arguments["profile"], arguments["target"], arguments["profiles_dir"])
@@ -340,10 +343,10 @@ def init(table: str, as_json: bool, **arguments: Any) -> None:
         job.start(name, Path(), profile, dbt, lambda _: None, progress) as work,
     ):
         if question:
-            outcome = event_scaffold.for_events(work, project, question, method)
+            outcome = event_scaffold.for_events(work, project, question, method, limits)
         else:
             outcome = scaffold.for_table(
-                work, project, table, fit_arguments, label=label, horizon=arguments["horizon"], method=method
+                work, project, table, fit_arguments, limits, label=label, horizon=horizon, method=method
             )
     if not as_json:
         display.show_scaffold(outcome)

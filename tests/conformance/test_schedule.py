@@ -186,7 +186,7 @@ def test_a_renamed_column_stops_the_scores_and_its_model_does_not_serve(branch):
     run = branch.run("score")
     (alarm,) = alarms(run)
     assert re.search(r"sqlbayes: .*orders_amount_", run.error(alarm))
-    print(branch.run("train").output, run.error(alarm))
+    assert alarms(branch.run("train"))
     assert (branch.scores(), branch.serving()) == (before, serving)
 
 

@@ -5,7 +5,8 @@ import shlex
 from pathlib import Path
 
 import pytest
-from support.project import Project, Run
+from support.loans import loans
+from support.project import Project, Run, macro, ref
 
 from .helpers import ODD_NAME, as_installed, customers, sqlbayes, succeeded
 
@@ -61,7 +62,7 @@ def test_the_written_models_build_and_pass_their_tests(project: Project, run: Ru
 
 def test_the_default_is_boost_with_the_given_key(project: Project, folder: Path) -> None:
     written = folder / "models" / "churn"
-    call = "sqlbayes.boost(ref('churn_statistics'), ref('churn_training'))"
+    call = "sqlbayes.boost(\n    ref('churn_statistics'),\n    ref('churn_training'),\n)"
     assert call in (written / "churn_model.sql").read_text()
     for option in ("bins=64,", "missing='category',", "text_options={'unit': 'auto'},", "time='joined',"):
         assert option in (written / "churn_statistics.sql").read_text()
@@ -105,3 +106,16 @@ def test_outside_a_project(tmp_path: Path) -> None:
     result = sqlbayes(tmp_path, "init", "customers", "--label", "churned")
     assert result.returncode == 2
     assert "--project-dir" in result.stderr
+
+
+def test_the_written_model_keeps_the_limits_of_a_scorecard(tmp_path: Path) -> None:
+    project = Project(tmp_path)
+    project.load("loans", loans(0, 600)[["bad", "debt", "purpose", "noise"]])
+    limits = "--pairs 0 --max-features 1 --max-bands 3 --positive-class true --increasing Debt"
+    succeeded(sqlbayes(tmp_path, "init", "loans", "--label", "bad", *limits.split()))
+    project.model("card", macro("points_table", ref("bad_model"), True))
+    rows = project.dbt("run", "--select", "+card").rows("card", "lower nulls first")
+    assert {row["feature"] for row in rows} == {"(base)", "debt"}
+    points = [row["points"] for row in rows if (row["lower"], row["upper"]) != (None, None)]
+    assert 2 <= len(points) <= 3
+    assert points == sorted(points)

@@ -70,9 +70,20 @@ def test_the_outcomes_start_with_the_latest_event_and_the_alarms_suit_the_option
     assert "#   dbt build --select again_registry --vars '{again_max_shift: null}'\n" in alarms
 
 
+def test_the_limits_of_a_scorecard_are_written_and_ordered_columns_are_binned(project, folder):
+    limits = "--max-features 5 --positive-class true --decreasing orders_days_since_last"
+    succeeded(sqlbayes(folder, "init", "orders", "--events", *ASKED, "--name", "card", *limits.split()))
+    model, statistics = (
+        (folder / f"models/card/card_{name}.sql").read_text() for name in ("model", "statistics")
+    )
+    assert "max_features=5,\n    positive_class='true',\n    decreasing=['orders_days_since_last']," in model
+    assert "binned=[\n        'orders_days_since_last',\n    ]," in statistics
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
+        (["--events", "--method", "tune", "--max-bands", "4"], "--max-bands is for a boosted model"),
         (["--events", "--name", "again"], "init overwrites nothing"),
         (["--events", "--alpha", "2"], "--alpha does not go with --events"),
         (["--label", "status", "--every", "7"], "--every is for tables of events"),

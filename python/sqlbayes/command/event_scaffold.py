@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from ..errors import UsageError
-from ..operations import arguments, event_values, examples
+from ..operations import arguments, boosting, event_values, examples
 from ..operations.events import OVERWRITTEN, Events, Question
 from ..running import job
 from ..running.job import Job
@@ -14,7 +15,10 @@ from .dbt_project import Project
 from .templating import Call, Sources
 
 
-def for_events(work: Job, project: Project, question: Question, method: str) -> dict[str, Any]:
+def for_events(
+    work: Job, project: Project, question: Question, method: str, limits: Mapping[str, Any]
+) -> dict[str, Any]:
+    """`limits` are the arguments of `boost`."""
     name = work.name
     paths = scaffold.new_paths(project, name, "events", method)
     sources = Sources(name)
@@ -26,6 +30,8 @@ def for_events(work: Job, project: Project, question: Question, method: str) -> 
     rows = {"key": question.source.key, "time": "as_of"}
     calls = question.arguments(relations.get)
     asked = schedule.with_dates(calls["examples"])
+    ordered = [column for order in boosting.ORDERS for column in limits.get(order, [])]
+    kinds = {"auto": True} | ({"binned": ordered} if ordered else {})
     commands = _commands(name)
     values = {
         "name": name,
@@ -37,11 +43,12 @@ def for_events(work: Job, project: Project, question: Question, method: str) -> 
         "model_age": schedule.model_age(asked["every"]),
         "shortest_window": schedule.shortest_window(question.windows),
         "method": method,
+        "limits": limits,
         "label": question.label,
         "key": question.source.key,
         "relation": Call("ref", (f"{name}_features",)),
         "split": rows | {"horizon": question.options["horizon"]},
-        "arguments": {"auto": True} | rows | arguments.request({}, method)["options"],
+        "arguments": kinds | rows | arguments.request({}, method)["options"],
         "sources": sources.declared.values(),
     }
     project.write({path: templating.render("events", file, values) for file, path in paths.items()})

@@ -29,15 +29,18 @@ def for_table(
     project: Project,
     table: str,
     fit_arguments: Mapping[str, Any],
+    limits: Mapping[str, Any],
     *,
     label: str,
     horizon: str | None,
     method: str,
 ) -> dict[str, Any]:
+    """`limits` are the arguments of `boost`."""
     name = work.name
     paths = new_paths(project, name, "table", method)
     parts, given = job.table_parts(table), arguments.checked(fit_arguments)
     request: dict[str, Any] = {"table": parts, "where": table, "unread": {}, "label": label}
+    request["boosting"] = limits
     request |= arguments.request(given, method) | {"horizon": arguments.horizon(horizon, given)}
     sent = work.run(["plan", "planned_split"], request, directory=project.folder).sent
     plan = sent["plan"] | {"split": sent["split"]}
@@ -51,6 +54,7 @@ def for_table(
         "adapter": sent["adapter"],
         "advice": schedule.advice(commands),
         "method": method,
+        "limits": plan["boosting"],
         "label": plan["label"],
         "arguments": plan["arguments"],
         "split": sent["split_arguments"],
