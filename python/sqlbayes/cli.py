@@ -17,8 +17,8 @@ from .classifier import NaiveBayes
 from .command import display, event_flags, flags, signals
 from .common.output import check_destination, replacing
 from .errors import ON_COMMAND_LINE, SqlbayesError, UsageError
-from .operations import examples as event_examples
 from .operations import boosting, methods, scorecards
+from .operations import examples as event_examples
 from .operations.events import OVERWRITTEN
 from .running import job, runner
 
