@@ -49,8 +49,10 @@ def started(folder, command):
 
 
 def wait_for_file(process, folder, pattern, size=0):
+    deadline = time.monotonic() + 300
     while not any(path.stat().st_size >= size for path in folder.glob(pattern)):
         assert process.poll() is None, process.stderr.read()
+        assert time.monotonic() < deadline, f"{pattern} never appeared"
         time.sleep(0.01)
 
 
@@ -77,7 +79,7 @@ def test_while_duckdb_reads_a_file(tmp_path, large_file, number):
 
 def test_while_waiting_for_standard_input(tmp_path):
     with started(tmp_path, [*COMMAND, "train", "-", "--label", "y"]) as process:
-        wait_for_file(process, tmp_path, "sqlbayes-*/standard input")
+        wait_for_file(process, tmp_path, "sqlbayes-*/*/standard input")
         assert_stops(process, tmp_path, signal.SIGTERM)
 
 
