@@ -62,7 +62,7 @@ class World:
         allowed = shifts.allowed_gap(probabilities, weights, now, old_labels.mean(), minority, LIMIT)
         return (
             shifts.share_has_shifted(before, now, LIMIT)
-            or shifts.loss_has_shifted(before, now, LIMIT)
+            or shifts.loss_has_shifted(before, now, new_labels.mean(), LIMIT)
             or bool(np.abs(probabilities - _probabilities(candidate, today)).mean() > allowed)
         )
 

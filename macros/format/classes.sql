@@ -16,6 +16,10 @@
     {% set text = sqlbayes._class_text(value) %}
     {% set respelled = {'words': {'1': 'true', '0': 'false'}, 'digits': {'true': '1', 'false': '0'}} %}
     {% set text = respelled.get(sqlbayes._truth_of(model.label_family), {}).get(text, text) %}
+    {# Files spell truth as True or TRUE, and a label that is read as text keeps that. #}
+    {% for own in model.classes if text in ['true', 'false'] and text not in model.classes and own | lower == text %}
+        {% do return(model.classes.index(own) + 1) %}
+    {% endfor %}
     {% if model.placeholder %}
         {% do return(1) %}
     {% elif text not in model.classes %}

@@ -116,7 +116,8 @@ def test_labels_that_go_wrong_in_the_holdout_too_are_rejected_for_their_shift(we
     week.project.dbt("run", "--select", "+registry").check()
     latest = max(week.rows("history"), key=lambda row: row["version"])
     assert latest["status"] == "rejected"
-    assert latest["reason"].count("version 2") >= 2, latest["reason"]
+    # The model is weak and the classes are even, so no figure moves by a quarter.
+    assert "the log loss of version 2 is 0.8161, and was 0.6646" in latest["reason"]
     week.max_shift = None
     week.configure()
 

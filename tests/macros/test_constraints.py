@@ -112,7 +112,9 @@ def test_an_order_that_the_data_breaks_gives_its_isotonic_regression(run):
     expected = isotonic_regression(bins.positive_rate, sample_weight=bins.row_count.to_numpy(float))
     fitted = pd.DataFrame(run.rows("flattened_scores")).groupby("age").positive_probability.first()
     assert (np.diff(bins.positive_rate) < -0.03).any()
-    assert fitted[bins.lower.fillna(18)].to_numpy() == pytest.approx(expected, abs=0.02)
+    # Boosting smooths neighbouring bins, so it follows the regression to within each bin's standard error.
+    error = np.sqrt(expected * (1 - expected) / bins.row_count.to_numpy(float))
+    assert (abs(fitted[bins.lower.fillna(18)].to_numpy() - expected) < error).all()
 
 
 @pytest.mark.parametrize("name", REFUSALS)

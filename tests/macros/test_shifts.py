@@ -134,7 +134,7 @@ def test_the_figures_are_the_oracles_and_the_rows_of_one_customer_count_as_one(p
     allowed = shifts.allowed_gap(serving, rows.w, now, np.average(TRAIN.y, weights=TRAIN.w), minority, 0.25)
     reason = nights[1]["rescaled"][1]["reason"]
     assert f"by {round(gap, 4)} on average, where {round(allowed, 4)} is allowed" in reason
-    assert shifts.loss_has_shifted(expected, now, 0.25)
+    assert shifts.loss_has_shifted(expected, now, np.average(train.y, weights=train.w), 0.25)
     assert shifts.share_has_shifted(expected, now, 0.25) == ("the class" in reason)
 
 

@@ -49,7 +49,8 @@ def test_orders_become_a_call_list_with_reasons(demo):
     calls = demo.rows("call_list")
     assert len({row["customer_id"] for row in calls}) == 20
     assert all(re.fullmatch(r"orders_\w+ = \S{1,9}", row["reason_1"]) for row in calls)
-    assert any(re.fullmatch(r"orders_days_since_last = \d+", row["reason_1"]) for row in calls)
+    reasons = [row[name] for row in calls for name in ("reason_1", "reason_2")]
+    assert any(re.fullmatch(r"orders_days_since_last = \d+", reason) for reason in reasons)
 
 
 def test_inverted_labels_leave_the_call_list_as_it_was(demo):

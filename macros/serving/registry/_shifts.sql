@@ -4,10 +4,10 @@
 #}
 
 {#
-    A sentence for each shift. `survey` is today's, `promotion` the `_registry_record` of the serving version, and
-    `models` are the candidate and the serving one.
+    A sentence for each shift. `survey` is today's, `promotion` the `_registry_record` of the serving version,
+    `models` are the candidate and the serving one, and `baseline` is today's log loss of the candidate's priors.
 #}
-{% macro _shifts(survey, promotion, models, limit) %}
+{% macro _shifts(survey, promotion, models, baseline, limit) %}
     {% set now = survey.serving %}
     {% set before = promotion.profile or sqlbayes._assumed_profile(promotion, now) %}
     {% set then = ' when version ' ~ promotion.version ~ ' was promoted' %}
@@ -20,9 +20,11 @@
     {% endfor %}
 
     {% set change = (now.loss[0] - before.loss[0]) | abs %}
-    {% set noise = (now.loss[1] + before.loss[1]) ** 0.5 %}
+    {% set noise = sqlbayes._critical_z(1) * (now.loss[1] + before.loss[1]) ** 0.5 %}
+    {# Inverted labels move a weak model's loss by little, but they leave it worse than a guess. #}
+    {% set is_large = change > limit * before.loss[0] or now.loss[0] > [baseline, before.loss[0]] | max + noise %}
     {# The last term spares a model that is all but perfect, whose loss may double without a row going wrong. #}
-    {% if change > limit * before.loss[0] and change > sqlbayes._critical_z(1) * noise and change > 0.001 %}
+    {% if is_large and change > noise and change > 0.001 %}
         {% do shifts.append(
             'the log loss of version ' ~ promotion.version ~ ' is ' ~ now.loss[0] | round(4) ~ ', and was '
             ~ before.loss[0] | round(4) ~ ' when it was promoted'

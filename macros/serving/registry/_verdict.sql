@@ -62,7 +62,8 @@
 
     {% set survey = sqlbayes._survey_holdout(candidate, serving, source) %}
     {% set limit = 0.25 if rule.max_shift is none else rule.max_shift %}
-    {% set shifts = sqlbayes._shifts(survey, promotion, [candidate, serving], limit) if survey.serving else [] %}
+    {% set shifts = sqlbayes._shifts(survey, promotion, [candidate, serving], figures.baseline_log_loss, limit)
+        if survey.serving else [] %}
     {% set is_shifted = shifts | length > 0 and rule.max_shift is not none %}
     {% if shifts and not is_shifted %}
         {% do log(

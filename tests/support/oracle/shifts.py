@@ -42,9 +42,13 @@ def share_has_shifted(before: Profile, now: Profile, limit: float) -> bool:
     return bool(is_large and change - inverse / 2 > Z * np.sqrt(pooled * (1 - pooled) * inverse))
 
 
-def loss_has_shifted(before: Profile, now: Profile, limit: float) -> bool:
-    noise = np.sqrt(before.loss_variance + now.loss_variance)
-    return bool(abs(now.loss - before.loss) > max(limit * before.loss, Z * noise, 0.001))
+def loss_has_shifted(before: Profile, now: Profile, share: float, limit: float) -> bool:
+    """`share` is of the candidate's training labels."""
+    noise = Z * np.sqrt(before.loss_variance + now.loss_variance)
+    baseline = -now.share * np.log(share) - (1 - now.share) * np.log(1 - share)
+    change = abs(now.loss - before.loss)
+    is_large = change > limit * before.loss or now.loss > max(baseline, before.loss) + noise
+    return bool(is_large and change > max(noise, 0.001))
 
 
 def allowed_gap(
