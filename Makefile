@@ -14,7 +14,7 @@ export DO_NOT_TRACK := 1
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 
 .PHONY: demo test lint test-postgres test-spark test-trino test-standins test-dbt2 test-minimum test-install
-.PHONY: test-sklearn environment benchmark quality
+.PHONY: test-long test-sklearn environment benchmark quality
 .DELETE_ON_ERROR:
 
 demo: $(UV)
@@ -26,7 +26,11 @@ demo: $(UV)
 
 test: $(UV)
 	$(SYNC)
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not long" $(ARGS)
+
+test-long: $(UV)
+	$(SYNC)
+	$(BIN)/pytest -m long $(ARGS)
 
 lint: $(UV)
 	$(SYNC)

@@ -15,6 +15,17 @@ from support.project import DBT, Project
 SERVERS = ("postgres", "spark", "trino", "snowflake", "bigquery")
 CONFORMANCE = Path(__file__).with_name("conformance")
 
+# `make test` leaves these files to `make test-long`. They live through schedules, or train on many tables.
+LONG = (
+    "conformance/test_schedule.py",
+    "macros/test_boost_soundness.py",
+    "macros/test_held_out.py",
+    "manual/test_examples.py",
+    "wrapper/test_holding_out.py",
+    "wrapper/test_reuse.py",
+    "wrapper/test_signals.py",
+)
+
 # These need environments or minutes of their own, and each has its target in the Makefile.
 collect_ignore = ["installation", "sklearn_checks", "standins", "versions"]
 
@@ -44,6 +55,7 @@ def pytest_configure(config: pytest.Config) -> None:
     for server in SERVERS:
         config.addinivalue_line("markers", f"{server}: runs only with --engine={server}")
     config.addinivalue_line("markers", "not_duckdb: runs with every other --engine")
+    config.addinivalue_line("markers", "long: is in one of the files that `make test-long` runs")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -61,6 +73,11 @@ def quick_dbt(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
     with forked_dbt.executable(DBT, path) as dbt, pytest.MonkeyPatch.context() as patch:
         patch.setenv("QUICK_DBT", str(dbt))
         yield
+
+
+def pytest_itemcollected(item: pytest.Item) -> None:
+    if any(item.path.match(f"tests/{name}") for name in LONG):
+        item.add_marker("long")
 
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
