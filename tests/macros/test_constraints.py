@@ -106,15 +106,19 @@ def test_the_probability_never_moves_the_wrong_way(run, name):
     assert (lines.loc["debt"].sum(axis=1) > 1).all()
 
 
-def test_an_order_that_the_data_breaks_gives_its_isotonic_regression(run):
+def test_an_order_that_the_data_breaks_comes_near_its_isotonic_regression(run):
     bins = pd.DataFrame(run.rows("age_bins")).query("feature == 'age' and row_count > 0")
     bins = bins.sort_values("lower", na_position="first")
     expected = isotonic_regression(bins.positive_rate, sample_weight=bins.row_count.to_numpy(float))
     fitted = pd.DataFrame(run.rows("flattened_scores")).groupby("age").positive_probability.first()
     assert (np.diff(bins.positive_rate) < -0.03).any()
-    # Boosting smooths neighbouring bins, so it follows the regression to within each bin's standard error.
-    error = np.sqrt(expected * (1 - expected) / bins.row_count.to_numpy(float))
-    assert (abs(fitted[bins.lower.fillna(18)].to_numpy() - expected) < error).all()
+    # No ordered model has a lower training loss than the regression. Boosting stops a little short of that.
+    rate, rows = bins.positive_rate.to_numpy(), bins.row_count.to_numpy(float)
+    ours, least = (
+        -np.average(rate * np.log(chance) + (1 - rate) * np.log(1 - chance), weights=rows)
+        for chance in (fitted[bins.lower.fillna(18)].to_numpy(), expected)
+    )
+    assert least <= ours < 1.001 * least
 
 
 @pytest.mark.parametrize("name", REFUSALS)

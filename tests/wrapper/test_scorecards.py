@@ -100,10 +100,9 @@ def test_the_export_gives_the_answers_of_predict(models, predicted, name, dialec
         with closing(sqlite3.connect(":memory:")) as connection:
             NEW.to_sql("new_rows", connection)
             found = pd.read_sql(exported, connection)
-    names = ["predicted_class", "probability", "positive_probability", "log_odds", "score"]
-    assert found.sort_values("row_id")[names].to_numpy(float) == pytest.approx(
-        predicted[name][names].to_numpy(float), abs=1e-9
-    )
+    found, names = found.sort_values("row_id"), ["probability", "positive_probability", "log_odds", "score"]
+    assert list(found["predicted_class"]) == list(predicted[name]["predicted_class"])
+    assert found[names].to_numpy() == pytest.approx(predicted[name][names].to_numpy(), abs=1e-9)
 
 
 def test_a_bad_rule_stores_nothing(folder, models):
@@ -151,8 +150,8 @@ def test_the_charts_have_the_points_of_the_table(reported, table):
 def test_the_report_lists_the_constraints_and_the_overrides(reported):
     page, _ = reported
     assert cells(page, "<h2>Overrides") == [
-        ["1", "purpose", "a", "+0.250", "false", escape(ODD_VALUE)],
-        ["2", "debt", "75 or more", "+2.000", "false", ""],
+        ["1", "purpose", "a", "+0.250", "False", escape(ODD_VALUE)],
+        ["2", "debt", "75 or more", "+2.000", "False", ""],
     ]
     for present in ("At most 2 features", "At most 3 levels", "Not chosen: noise, region", "no held-out"):
         assert present in page
