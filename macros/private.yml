@@ -720,6 +720,7 @@ macros:
   - {name: _sides_by_shared_count, docs: {show: false}}
   - {name: _sides_by_time, docs: {show: false}}
   - {name: _signed_log, docs: {show: false}}
+  - {name: _significant, docs: {show: false}}
   - {name: _single_types, docs: {show: false}}
   - {name: _sliced_columns, docs: {show: false}}
   - {name: _slope_and_curvature_of_levels, docs: {show: false}}

@@ -40,6 +40,16 @@
     {% do return('(' ~ text ~ ')' if text.startswith('-') else text) %}
 {% endmacro %}
 
+{# A Jinja number of at least 0, rounded to so many significant digits. dbt 2 has no `%e` format to do it with. #}
+{% macro _significant(value, digits) %}
+    {% set parts = (value | float | string).split('e') + ['0'] %}
+    {% set whole, figures = parts[0].split('.')[0], parts[0].replace('.', '') %}
+    {% set leading = figures.lstrip('0') %}
+    {% set exponent = parts[1] | int + whole | length - (figures | length - leading | length) %}
+    {% set one_more = (leading ~ '0' * (digits + 1))[:digits + 1] | int %}
+    {% do return((((one_more + 5) // 10) ~ 'e' ~ (exponent - digits)) | float) %}
+{% endmacro %}
+
 {% macro _doubles(values) %}
     {% set numbers = [] %}
     {% for value in values %}

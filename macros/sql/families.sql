@@ -45,13 +45,13 @@
         {% do return('text') %}
     {% elif name in ['boolean', 'bool'] %}
         {% do return('boolean') %}
-    {% elif name in ['double', 'double precision', 'float64'] %}
+    {% elif name in ['double', 'double precision', 'float64', 'float8'] %}
         {% do return('double') %}
-    {% elif name in sqlbayes._single_types() %}
+    {% elif name == 'float4' or name in sqlbayes._single_types() %}
         {% do return('single') %}
     {% elif name in ['float', 'real', 'decimal', 'numeric', 'bignumeric', 'number', 'decfloat'] %}
         {% do return('fraction') %}
-    {% elif name in ['integer', 'uinteger', 'int64', 'long', 'short', 'byte']
+    {% elif name in ['integer', 'uinteger', 'int2', 'int4', 'int8', 'int64', 'long', 'short', 'byte']
         or (name.endswith('int') and name != 'point') %}
         {% do return('integer') %}
     {% endif %}

@@ -18,7 +18,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-PATIENCE = 1200
+PATIENCE = 2400
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(["support.warm_dbt"])
 

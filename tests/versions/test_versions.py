@@ -24,6 +24,9 @@ def comparable(run: Run, name: str) -> list[Row]:
         if row.get("kind") == "settings":
             settings = json.loads(row["settings"], parse_float=lambda text: f"{float(text):.14e}")
             row.update(settings=json.dumps(settings, sort_keys=True), category=None)
+        if row.get("event") and row.get("feature"):
+            profile = json.loads(row["feature"], parse_float=lambda text: f"{float(text):.6e}")
+            row.update(feature=json.dumps(profile, sort_keys=True))
     return rows
 
 

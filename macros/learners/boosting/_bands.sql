@@ -128,7 +128,7 @@ inner join ({{ sqlbayes._constant_rows(columns) }}) as terms on banded_term = sl
         {% for one, other in zip(left.points, right.points) %}
             {% do squares.append((one - other) ** 2) %}
         {% endfor %}
-        {% do costs.append('%.7e' | format(squares | sum / (1 / left.weight + 1 / right.weight)) | float) %}
+        {% do costs.append(sqlbayes._significant(squares | sum / (1 / left.weight + 1 / right.weight), 8)) %}
     {% endfor %}
     {% do return(costs) %}
 {% endmacro %}

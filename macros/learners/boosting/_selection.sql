@@ -50,7 +50,7 @@
     {% for wanted in range(job.paths) %}
         {% set own = [] %}
         {% for path, index, gain in rows if path | int == wanted %}
-            {% set rounded = '%.6e' | format(gain | float) | float %}
+            {% set rounded = sqlbayes._significant(gain, 7) %}
             {% do own.append({'index': index | int, 'gain': rounded, 'rank': -rounded}) %}
         {% endfor %}
         {% do gains.append(own | sort(attribute='rank')) %}
