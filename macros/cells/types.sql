@@ -23,8 +23,9 @@
     is_binned          true if its code is a number's place among edges, so that codes have an order
     is_pair            true if its code is made of two other features' codes, and not read from a column
     has_integer_code   true if its code is a whole number, and not a text
-    missing_code       the code of a missing cell in a feature that is marked `missing`, if it can have one
-    can_pair           true if it can be one side of a pair
+    missing_code       the code of a missing cell in a feature that is marked `missing`, if it can have one: -1 among
+                       integer codes, and `_missing_code()` among texts
+    can_pair           true if it can be one side of a pair, and if `max_bands` merges its codes
     can_vanish         true if a cell may leave a class a probability of exactly zero, whatever the smoothing
     is_nonnegative     true if training refuses a cell below 0
     coefficients       the scorecard's columns beside `points`
