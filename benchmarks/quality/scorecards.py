@@ -54,7 +54,7 @@ def _optbinning_losses(tables: Sequence[Dataset], folder: Path) -> dict[str, flo
         (folder / table.name).mkdir()
         for part, rows in (("train", table.train), ("test", table.test)):
             pq.write_table(rows.drop_columns("row_id"), folder / table.name / f"{part}.parquet")
-    command = [*PEER, *(str(folder / table.name) for table in tables)]
+    command = [*map(str, PEER), *(str(folder / table.name) for table in tables)]
     output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
     return dict(json.loads(output.splitlines()[-1]))
 
