@@ -680,6 +680,7 @@ macros:
   - {name: _rungs, docs: {show: false}}
   - {name: _running_sums, docs: {show: false}}
   - {name: _running_totals, docs: {show: false}}
+  - {name: _sample_identity, docs: {show: false}}
   - {name: _sampled_rows, docs: {show: false}}
   - {name: _sampled_rows_plan, docs: {show: false}}
   - {name: _scale, docs: {show: false}}

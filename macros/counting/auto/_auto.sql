@@ -26,7 +26,8 @@
             {% do chosen.append(entry) %}
         {% endfor %}
     {% else %}
-        {% set chosen = sqlbayes._chosen_columns(source, label, sqlbayes._roles(source, names), names.key) %}
+        {% set roles = sqlbayes._roles(source, names) %}
+        {% set chosen = sqlbayes._chosen_columns(source, label, roles, names.key, names.time) %}
     {% endif %}
 
     {% set merged = dict(arguments, chosen=chosen) %}
@@ -45,14 +46,14 @@
 
 
 {# [{column, kind, delimiter}] for the columns that have no role and are usable. It logs every choice. #}
-{% macro _chosen_columns(source, label, roles, key) %}
+{% macro _chosen_columns(source, label, roles, key, time) %}
     {% set chosen, left_out, given, taken = [], [], {}, {} %}
     {# Columns that are listed under a kind are looked at too, since they may draw a warning. #}
     {% set kinds = ['dates'] + sqlbayes._kinds() | list %}
     {% for name, role in roles.items() %}
         {% do (given if role in kinds else taken).update({name: role}) %}
     {% endfor %}
-    {% set suggestions = sqlbayes._suggestions(source, label, taken) %}
+    {% set suggestions = sqlbayes._suggestions(source, label, taken, key + time) %}
     {% set suggestions = sqlbayes._with_warnings(source, label, suggestions, key, given) %}
     {% for row in suggestions if row.column_name not in roles %}
         {% set subject = "'" ~ row.column_name ~ "'" %}

@@ -1,8 +1,8 @@
 {#
     {column: `_profile`} from one query on a sample of the labelled rows, for the columns in `sorts` ({name: sort}).
-    With no such row it is empty under --empty, and otherwise an error.
+    With no such row it is empty under --empty, and otherwise an error. `identifying` names the key and the time.
 #}
-{% macro _profiles(source, label, sorts) %}
+{% macro _profiles(source, label, sorts, identifying=[]) %}
     {% set label = sqlbayes._column(source, label, 'the label') %}
     {% set counting %}
         select count(*) from (select * from {{ source.sql }}) as source where {{ sqlbayes._is_present(label) }}
@@ -18,7 +18,8 @@
     {% endif %}
     {% set size = [[2000000 // sorts | length, 2000] | max, 20000] | min %}
     {% set step = (table_rows / size) | round(0, 'ceil') | int %}
-    {% set query = sqlbayes._profile_query(source, label, sorts, step) %}
+    {% set identity = sqlbayes._sample_identity(source, label, identifying) if identifying and step > 1 else [] %}
+    {% set query = sqlbayes._profile_query(source, label, sorts, step, identity) %}
 
     {% set names, profiles, found = sorts | list, {}, {} %}
     {% for own in sqlbayes.fetch(source.opening ~ query) %}
@@ -28,16 +29,37 @@
         {% do found.update({own.slot | int: own}) %}
     {% endfor %}
     {% for slot, own in found.items() if slot %}
-        {% do profiles.update({names[slot - 1]: sqlbayes._profile(own, table_rows, step, found[0].agreement)}) %}
+        {% set profile = sqlbayes._profile(own, table_rows, step, identity, found[0].agreement) %}
+        {% do profiles.update({names[slot - 1]: profile}) %}
     {% endfor %}
     {% do return(profiles) %}
 {% endmacro %}
 
 
 {#
+    The expressions by which to draw the sample, so that a table which is rebuilt in another order gives the same one.
+    There are none unless the columns `names` tell nearly all rows apart, since rows that share them are drawn together.
+#}
+{% macro _sample_identity(source, label, names) %}
+    {% set identity = [] %}
+    {% for name in names %}
+        {% set column = sqlbayes._column(source, name, 'key') %}
+        {% do identity.append(sqlbayes._text_of(column.sql, column.family)) %}
+    {% endfor %}
+    {% set query %}
+        select count(*) as row_count, count(distinct {{ sqlbayes._bucket_of(identity, 2000000011) }}) as identities
+        from (select * from {{ source.sql }}) as source
+        where {{ sqlbayes._is_present(label) }}
+    {% endset %}
+    {% set counts = sqlbayes._numbers_of(source.opening ~ query)[0] %}
+    {% do return(identity if counts.identities >= 0.9 * counts.row_count else []) %}
+{% endmacro %}
+
+
+{#
     What a sample shows of one column, from its `row` of `_profile_query`:
 
-    table_rows, rows     in the table and in the sample, which has one row in `step`
+    table_rows, rows     in the table and in the sample, which has one row in `step`, drawn by its `identity`
     filled, different    the cells that are present, and their distinct values
     singles, doubles     the values that occur once, and twice
     fractions, span      of numbers: how many are not whole, and their range, from `lowest` to `highest`
@@ -51,9 +73,9 @@
     agreement            how often a row has the label of another with its value, or with the next value
     chance               how often it has that of any other row
 #}
-{% macro _profile(row, table_rows, step, chance) %}
+{% macro _profile(row, table_rows, step, identity, chance) %}
     {% do return(dict(
-        row, table_rows=table_rows, rows=row.row_count | int, step=step, chance=chance,
+        row, table_rows=table_rows, rows=row.row_count | int, step=step, identity=identity, chance=chance,
         filled=row.filled | int, different=row.different | int,
         delimiters={'|': row.bars, ';': row.semicolons, ',': row.commas}, stray=(row.stray or '')[1:-1],
     )) %}
@@ -67,7 +89,7 @@
 
 
 {# A row for each column's `slot`, from 1. The slot 0 is a constant, so its agreement is that of chance. #}
-{% macro _profile_query(source, label, sorts, step) %}
+{% macro _profile_query(source, label, sorts, step, identity) %}
     {% set no_text, no_number = sqlbayes._cast('null', 'text'), sqlbayes._cast('null', 'double') %}
     {% set quoted = [label.quoted, 'sqlbayes_draw'] %}
     {% set cells = {'slot': range(sorts | length + 1) | list, 'cell': [no_text], 'x': [no_number]} %}
@@ -88,7 +110,7 @@
     {% set in_order = 'partition by slot order by x, ' ~ sqlbayes._byte_order('cell') %}
     {% set sample %}(
         select source.*, {{ sqlbayes._text_of(label.sql, label.family) }} as sqlbayes_label
-        from ({{ sqlbayes._thinned(source, quoted, step) }}) as source
+        from ({{ sqlbayes._thinned(source, quoted, step, identity) }}) as source
         where {{ sqlbayes._is_present(label) }}
     ) as source{% endset %}
 

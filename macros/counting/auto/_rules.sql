@@ -150,7 +150,7 @@
                 max(slot) as is_first
             from (
                 select distinct {{ sqlbayes._replace_all(cell, "'^[ ,]+|[ ,]+$'", "''") }} as cell
-                from ({{ sqlbayes._thinned(source, [column.quoted], profile.step) }}) as source
+                from ({{ sqlbayes._thinned(source, [column.quoted], profile.step, profile.identity) }}) as source
             ) as cells
             cross join ({{ sqlbayes._integers(0, 1) }}) as slots
             where cell like '%,%'

@@ -51,6 +51,7 @@
         {% do read.append(own.quoted) %}
         {% do texts.append(sqlbayes._portable_cell(own)) %}
     {% endfor %}
+    {% set read = read | unique(case_sensitive=true) | list %}
     {% set may_be_key = row.kind == 'binned' or sqlbayes._is_named_like_id(column.name)
         or (profile.different >= 100 and profile.filled < 10 * profile.different) %}
     {% set cell = sqlbayes._number_of(column.sql, column.family) if sqlbayes._is_numeric(column.family)
@@ -64,7 +65,7 @@ sqlbayes_labels as (
         select
             {{ cell }} as cell, {{ sqlbayes._text_of(label.sql, label.family) }} as label,
             {{ sqlbayes._joined_key(texts) }} as unit
-        from ({{ sqlbayes._thinned(source, read | unique(case_sensitive=true) | list, profile.step) }}) as source
+        from ({{ sqlbayes._thinned(source, read, profile.step, profile.identity) }}) as source
         where {{ sqlbayes._is_present(label) }}
     ) as cells
     group by cell, label

@@ -53,7 +53,7 @@ from ({{ sqlbayes._unpivot('(select 1 as one) as once', [], columns) }}) as sqlb
     {% set taken = sqlbayes._roles(source, {
         'excluded': sqlbayes._names('exclude', exclude), 'the key': key, 'the label': [sqlbayes._name('label', label)],
     }) %}
-    {% for row in sqlbayes._with_warnings(source, label, sqlbayes._suggestions(source, label, taken), key) %}
+    {% for row in sqlbayes._with_warnings(source, label, sqlbayes._suggestions(source, label, taken, key), key) %}
         {% do advice.append({
             'column_name': row.column_name, 'kind': row.kind, 'reason': row.reason, 'delimiter': row.delimiter,
             'distinct_count': row.profile.different if row.profile else none,
@@ -89,13 +89,13 @@ from ({{ sqlbayes._unpivot('(select 1 as one) as once', [], columns) }}) as sqlb
 
 
 {# For each column, `_chosen_kind` with its column_name and `profile`. Those `taken` have their role as the reason. #}
-{% macro _suggestions(source, label, taken) %}
+{% macro _suggestions(source, label, taken, identifying=[]) %}
     {% set sorts, suggestions = {}, [] %}
     {% for name in source.columns if name not in taken %}
         {% set sort = sqlbayes._sort_of(source, name) %}
         {% do sorts.update({name: sort} if sort else {}) %}
     {% endfor %}
-    {% set profiles = sqlbayes._profiles(source, label, sorts) %}
+    {% set profiles = sqlbayes._profiles(source, label, sorts, identifying) %}
     {% for name in source.columns %}
         {% set profile = profiles.get(name) %}
         {% set choice = sqlbayes._chosen_kind(source, label, name, sorts[name], profile) if name in sorts

@@ -166,12 +166,12 @@
 
 
 {#
-    A SELECT of the `columns` of about one in `step` of a source's rows. Where the engine allows, they are the same on
-    every run.
+    A SELECT of the `columns` of about one in `step` of a source's rows. They are drawn by their `identity`, a list of
+    expressions that tell rows apart, if there is one. Otherwise their place draws them, or chance where they have none.
 #}
-{% macro _thinned(source, columns, step) %}
+{% macro _thinned(source, columns, step, identity=[]) %}
     {% set keys = sqlbayes._row_keys(source.relation) %}
-    {% set draw = sqlbayes._bucket_of(['sqlbayes_draw'], step) ~ ' = 0' if keys.key
+    {% set draw = sqlbayes._bucket_of(identity or ['sqlbayes_draw'], step) ~ ' = 0' if identity or keys.key
         else adapter.dispatch('sqlbayes_chance', 'sqlbayes')(step) %}
     select {{ columns | join(', ') }}
     from (
