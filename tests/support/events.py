@@ -11,6 +11,7 @@ import pytest
 from support.oracle import events as oracle
 
 BEGINNING = datetime(2024, 1, 1)
+SKIPPED_IN_HAVANA = datetime(2024, 3, 10, 0, 30)
 ORDERS = pa.schema(
     {
         "shop": pa.string(),
@@ -79,6 +80,7 @@ def tickets(seed=2, count=60):
 def loans(seed=3, count=90):
     rng = random.Random(seed)
     rows = [(number, *who(rng, 5), maybe(rng, when(rng, 80), 0.05)) for number in range(count)]
+    rows.append((count, "a", 1, SKIPPED_IN_HAVANA))
     return pa.Table.from_pylist([dict(zip(LOANS.names, row, strict=True)) for row in rows + rows[:5]], LOANS)
 
 

@@ -27,9 +27,11 @@
 
 {% macro spark__sqlbayes_epoch_micros(moment) %}
     {% set zoned %}unix_micros(cast({{ moment }} as timestamp)){% endset %}
-    {% set unzoned -%}
-        timestampdiff(microsecond, timestamp_ntz '1970-01-01 00:00:00', cast({{ moment }} as timestamp_ntz))
-    {%- endset %}
+    {# timestampdiff would pass through the connection's zone, which moves a time in the hour that summer time skips. #}
+    {% set local %}cast({{ moment }} as timestamp_ntz){% endset %}
+    {% set days %}unix_date(cast({{ local }} as date)){% endset %}
+    {% set minutes %}1440L * {{ days }} + 60 * hour({{ local }}) + minute({{ local }}){% endset %}
+    {% set unzoned %}60000000 * ({{ minutes }}) + cast(1000000 * extract(second from {{ local }}) as bigint){% endset %}
     {% do return('if(typeof(' ~ moment ~ ") = 'timestamp', " ~ zoned ~ ', ' ~ unzoned ~ ')') %}
 {% endmacro %}
 
