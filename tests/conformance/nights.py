@@ -73,6 +73,11 @@ class Job:
     def run(self, command: str) -> Run:
         return self.project.dbt(*shlex.split(self.commands[command])[1:])
 
+    def whole_night(self) -> Run:
+        """Score, and train if that succeeds. Returns the last run."""
+        run = self.run("score")
+        return run if {"fail", "error"} & set(alarms(run).values()) else self.run("train")
+
     def quietly(self, *commands: str) -> None:
         for command in commands:
             run = self.run(command).check()

@@ -158,6 +158,7 @@ BROKEN_FEEDS = {
         "orders_count_7d",
     ),
     "loaded twice": (ORDERS + list(filter(is_new, ORDERS)), "orders_count_7d"),
+    "all loaded twice": (ORDERS + ORDERS, "orders_count_7d"),
     "in cents": (
         [order | {"amount": order["amount"] * (100 if is_new(order) else 1)} for order in ORDERS],
         "orders_amount_sum_7d",
@@ -166,17 +167,14 @@ BROKEN_FEEDS = {
 
 
 @pytest.mark.parametrize("fault", BROKEN_FEEDS)
-def test_broken_rows_are_not_scored(branch, fault):
+def test_broken_rows_are_neither_scored_nor_learned_from(branch, fault):
     orders, feature = BROKEN_FEEDS[fault]
-    before = branch.scores()
+    before, versions = branch.scores(), branch.versions()
     branch.feed(orders, 3)
-    run = branch.run("score")
+    run = branch.whole_night()
     assert alarms(run) == DRIFTED
     assert re.search(rf"again_to_score has drifted .*feature = {feature}, .*psi = \d", run.output)
-    assert branch.scores() == before
-    # Whatever is trained tonight learns from none of the broken rows.
-    labelled = branch.project.query("select max(as_of) as latest from again_features where again is not null")
-    assert labelled[0]["latest"] < night(2)
+    assert (branch.scores(), branch.versions()) == (before, versions)
 
 
 def test_a_renamed_column_stops_the_scores_and_its_model_does_not_serve(branch):

@@ -18,7 +18,7 @@ PATIENCE = 3
 PURPOSES = {
     "first": "The first time, build and test everything",
     "score": "Each night, score with the model that serves",
-    "train": "Then train, whether or not that failed. A failed training then costs no scores",
+    "train": "If that succeeds, train. So broken rows train no model, and a failed training costs no scores",
     "accept": "To accept a candidate that was rejected for a change that is real",
     "roll_back": "To go back to version 1",
 }
