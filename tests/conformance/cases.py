@@ -71,8 +71,8 @@ TEXT_OPTIONS = {
     "tags": {"binary": True},
 }
 
-# Kathmandu is 5:45 ahead. Havana skips the first hour of 10 March 2024, in which a loan is asked for, and Spark
-# is the engine that can pass a time without a zone through the connection's.
+# Kathmandu is 5:45 ahead. Havana skips the first hour of 10 March 2024, in which a loan is asked for.
+# Spark is the engine that can pass a time without a zone through the connection's.
 FAR_AWAY = """{% if target.type not in ['snowflake', 'bigquery'] %}
 {% set zone = 'America/Havana' if target.type == 'spark' else 'Asia/Kathmandu' %}
 {{ config(pre_hook="set time zone '" ~ zone ~ "'", post_hook="set time zone 'UTC'") }}
