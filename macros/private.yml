@@ -1083,6 +1083,7 @@ macros:
   - {name: snowflake__sqlbayes_character_ngrams, docs: {show: false}}
   - {name: snowflake__sqlbayes_content_key, docs: {show: false}}
   - {name: snowflake__sqlbayes_count_at_most, docs: {show: false}}
+  - {name: snowflake__sqlbayes_date_at, docs: {show: false}}
   - {name: snowflake__sqlbayes_date_part, docs: {show: false}}
   - {name: snowflake__sqlbayes_epoch_micros, docs: {show: false}}
   - {name: snowflake__sqlbayes_epoch_seconds, docs: {show: false}}

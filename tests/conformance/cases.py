@@ -227,7 +227,9 @@ MODELS = {
     "texts_posteriors": macro("posteriors", ref("texts"), source("new_messages"), keep="id"),
     # Dates, tags, missing cells and scripts without spaces, found by `auto` and scored far from UTC.
     "suggestions": macro("suggest_features", ref("hidden_signups"), "y"),
-    "suggestions_by_values": macro("suggest_features", source("disguised"), "y"),
+    # Snowflake spells the columns' names in upper case.
+    "suggestions_by_values": "select lower(column_name) as name, kind, reason, distinct_count, missing_share,"
+    f" warning from ({macro('suggest_features', source('disguised'), 'y')}) as suggested",
     "automatic_edges": macro("fit", source("disguised"), "y", binned="reading", bins=4, bin_edges="auto"),
     "automatic": macro(
         "fit",

@@ -2,7 +2,7 @@
 
 INCREMENTAL = ["test_incremental.py", "test_reading_settings.py", "test_registry.py", "test_schedule.py"]
 LARGE = ["large", "large_predictions", "crossed_boosted", "crossed_predictions"]
-LONG = ["worded_tuned", "worded_tuned_predictions", "smoothed_figures"]
+LONG = ["worded_tuned", "worded_tuned_predictions", "smoothed_figures", "test_auto_sample.py"]
 NO_LISTS = {"suggestions": "the stand-in cannot return the list column of an ephemeral model"}
 
 LIMITS: dict[str, dict[str, str]] = {

@@ -15,6 +15,14 @@ def fill(node: exp.Expr) -> exp.Expr:
     if isinstance(node, exp.ArraySize):
         # fakesnow's own answer is unsigned, so nothing can be subtracted from it.
         return exp.Anonymous(this="len", expressions=[node.this.transform(fill)])
+    if isinstance(node, exp.Rand):
+        # fakesnow's own answer overflows.
+        return _around("cast(:x * 1e15 as bigint)", exp.Anonymous(this="random"))
+    if isinstance(node, exp.Sum):
+        # fakesnow adds every type up as a double, and Snowflake keeps a decimal exact.
+        return exp.Anonymous(this="sum", expressions=[node.this.transform(fill)])
+    if isinstance(node, exp.Anonymous) and node.name.lower() == "system$typeof":
+        return _around("typeof(:x)", node.expressions[0])
     # For the last two fakesnow's own answer is JSON, which its other array functions refuse.
     if isinstance(node, exp.WithinGroup) and isinstance(node.this, exp.ArrayAgg):
         return exp.Anonymous(this="list", expressions=[node.this.this.transform(fill)])

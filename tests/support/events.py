@@ -156,4 +156,5 @@ def assert_equal_rows(found, expected, order):
             name: pytest.approx(cell, rel=1e-12, abs=1e-13) if isinstance(cell, float) else cell
             for name, cell in wanted.items()
         }
-        assert {name: row[name] for name in wanted} == close
+        differences = {name: (row[name], wanted[name]) for name in wanted if row[name] != close[name]}
+        assert not differences, f"(found, expected) for {[row[name] for name in order]}: {differences}"

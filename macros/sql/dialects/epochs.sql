@@ -78,6 +78,10 @@
     {% do return(sqlbayes.trino__sqlbayes_date_at(days)) %}
 {% endmacro %}
 
+{% macro snowflake__sqlbayes_date_at(days) %}
+    {% do return('dateadd(day, ' ~ days ~ ", date '1970-01-01')") %}
+{% endmacro %}
+
 {% macro bigquery__sqlbayes_date_at(days) %}
     {% do return('date_from_unix_date(' ~ days ~ ')') %}
 {% endmacro %}
