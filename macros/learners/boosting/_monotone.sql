@@ -16,7 +16,9 @@
 sqlbayes_targets_0 as (
     select
         cells.cell, term,
-        case when {{ is_pair }} then floor(code / 100e0) else {{ 'coalesce(band, code)' if run.is_banded else 'code' }}
+        case
+            when {{ is_pair }} then {{ sqlbayes._cast('floor(code / 100e0)', 'integer') }}
+            else {{ 'coalesce(band, code)' if run.is_banded else 'code' }}
         end as place_1,
         case when {{ is_pair }} then mod(code, 100) else 0 end as place_2,
         {% for axis in axes %}
