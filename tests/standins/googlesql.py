@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from calendar import timegm
 from collections.abc import Mapping
 from decimal import Decimal
 from functools import cache
@@ -21,7 +22,7 @@ BIGQUERY_FEATURES = """
     ADDITIONAL_STRING_FUNCTIONS ANALYTIC_FUNCTIONS CIVIL_TIME GROUPING_BUILTIN GROUPING_SETS GROUP_BY_ROLLUP
     GROUP_BY_STRUCT IS_DISTINCT JSON_TYPE NULLS_FIRST_LAST_IN_ORDER_BY NULL_HANDLING_MODIFIER_IN_AGGREGATE
     NULL_HANDLING_MODIFIER_IN_ANALYTIC NUMERIC_TYPE ORDER_BY_IN_AGGREGATE SELECT_STAR_EXCEPT_REPLACE
-    TYPEOF_FUNCTION WITH_ON_SUBQUERY ANNOTATION_FRAMEWORK COLLATION_SUPPORT
+    TYPEOF_FUNCTION WITH_ON_SUBQUERY ANNOTATION_FRAMEWORK COLLATION_SUPPORT BIGNUMERIC_TYPE
 """
 LANGUAGE = types.LanguageOptions(
     product_mode=types.ProductMode.PRODUCT_EXTERNAL,
@@ -63,18 +64,32 @@ def evaluate(sql: str, tables: Mapping[str, pa.Table]) -> pa.Table:
     )
     response = _service().evaluate_query(
         sql=sql,
-        options=types.AnalyzerOptions(language_options=LANGUAGE),
+        options=types.AnalyzerOptions(language_options=LANGUAGE, default_timezone="UTC"),
         simple_catalog=catalog,
         table_content={name: _content(table) for name, table in tables.items()},
     )
     rows = response.content.table_data.row if response.content.table_data else []
     columns = response.prepared.columns
+    arrow_types = {column.name: ARROW_TYPES[column.type.type_kind] for column in columns}
+    if moments := {name: own for name, own in arrow_types.items() if pa.types.is_timestamp(own)}:
+        return _evaluate_with_moments(sql, tables, moments)
     arrays = [
         _array([row.cell[position] for row in rows], ARROW_TYPES[column.type.type_kind])
         for position, column in enumerate(columns)
     ]
     names = [column.name or f"f{position}_" for position, column in enumerate(columns)]
     return pa.table(arrays, names=names)
+
+
+def _evaluate_with_moments(
+    sql: str, tables: Mapping[str, pa.Table], moments: Mapping[str, pa.DataType]
+) -> pa.Table:
+    """The Python binding drops the value of a TIMESTAMP in a result, so times come back as microseconds."""
+    numbers = ", ".join(f"unix_micros(cast(`{name}` as timestamp)) as `{name}`" for name in moments)
+    result = evaluate(f"select * replace ({numbers}) from ({sql}\n)", tables)
+    for name, arrow_type in moments.items():
+        result = result.set_column(result.column_names.index(name), name, result[name].cast(arrow_type))
+    return result
 
 
 @cache
@@ -116,13 +131,16 @@ def _values(column: pa.ChunkedArray) -> list[types.Value]:
         lists = [None if x is None else _values(pa.array(x, column.type.value_type)) for x in cells]
         return [types.Value(array_value=None if x is None else types.Value.Array(element=x)) for x in lists]
     if name == "TIMESTAMP":
-        cells = [x and Timestamp(seconds=int(x.timestamp())) for x in cells]
+        cells = [x and Timestamp(seconds=timegm(x.utctimetuple()), nanos=1000 * x.microsecond) for x in cells]
     if name == "DATETIME":
         fields = [
             x and x.year << 26 | x.month << 22 | x.day << 17 | x.hour << 12 | x.minute << 6 | x.second
             for x in cells
         ]
-        cells = [x and types.Value.Datetime(bit_field_datetime_seconds=x, nanos=0) for x in fields]
+        cells = [
+            x and types.Value.Datetime(bit_field_datetime_seconds=bits, nanos=1000 * x.microsecond)
+            for x, bits in zip(cells, fields, strict=True)
+        ]
     if name == "NUMERIC":
         cells = [None if x is None else int(x.scaleb(9)).to_bytes(16, "little", signed=True) for x in cells]
     return [types.Value(**{f"{name.lower()}_value": cell}) for cell in cells]
