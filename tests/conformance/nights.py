@@ -92,9 +92,9 @@ class Job:
         )
         label = f"case when again is not null then {expression} end as again"
         query(f"create table {schema}.spoilt as select {others}, {label} from {table} as known")
-        is_spark = self.project.warehouse.profile["type"] == "spark"
-        query(f"drop table {table}" if is_spark else f"drop table {table} cascade")
-        query(f"alter table {schema}.spoilt rename to {table if is_spark else 'again_features'}")
+        is_lake = self.project.warehouse.profile["type"] in ("spark", "trino")
+        query(f"drop table {table}" if is_lake else f"drop table {table} cascade")
+        query(f"alter table {schema}.spoilt rename to {table if is_lake else 'again_features'}")
 
     def versions(self) -> list[Row]:
         return self.project.rows("again_versions", "version")

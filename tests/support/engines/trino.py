@@ -53,7 +53,7 @@ class Trino:
         rows = json.dumps([[_as_text(cell) for cell in row.values()] for row in table.to_pylist()])
         columns = [
             f"cast({'json_parse' * pa.types.is_list(field.type)}(cells[{position}])"
-            f" as {sql_type(field.type, 'varchar', 'array({})')}) as {quoted(field.name)}"
+            f" as {_type_name(field.type)}) as {quoted(field.name)}"
             for position, field in enumerate(table.schema, start=1)
         ]
         self.query(f"drop table if exists {self.schema}.{name}")
@@ -125,6 +125,11 @@ def start() -> Iterator[Trino]:
             cwd=directory,
         ):
             yield warehouse
+
+
+def _type_name(arrow_type: pa.DataType) -> str:
+    """A plain timestamp has only milliseconds."""
+    return sql_type(arrow_type, "varchar", "array({})").replace("timestamp", "timestamp(6)")
 
 
 def _as_text(cell: object) -> str | None:
