@@ -15,6 +15,8 @@ def auto(options: Options) -> None:
     project, _ = options.duckdb_project("auto", table)
     add_copies(project, "named", fit(table, gaussian=[], binned=table.gaussian, bins=64), options.repeats)
     add_copies(project, "chosen", macro("fit", EXAMPLES, "label", auto=True, exclude="day"), options.repeats)
+    keyed = macro("fit", EXAMPLES, "label", auto=True, exclude="day", key="id")
+    add_copies(project, "keyed", keyed, options.repeats)
     for columns in (100, 1000):
         wide = Table(options.rows(20_000), numbers=columns // 2, cardinalities=(5, 500) * (columns // 4))
         source = project.model(f"rows_{columns}", wide.sql)
@@ -22,6 +24,7 @@ def auto(options: Options) -> None:
     timings = build(project)
     work = [
         (f"`fit` with `auto` on {table.rows:,} rows", "chosen", "Named kinds", "named"),
+        ("The same, with a `key` of integers", "keyed", "Named kinds", "named"),
         ("`suggest_features` on 1,000 columns", "suggested_1000", "100 columns", "suggested_100"),
     ]
     rows = []

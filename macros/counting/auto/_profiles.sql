@@ -18,7 +18,8 @@
     {% endif %}
     {% set size = [[2000000 // sorts | length, 2000] | max, 20000] | min %}
     {% set step = (table_rows / size) | round(0, 'ceil') | int %}
-    {% set identity = sqlbayes._sample_identity(source, label, identifying) if identifying and step > 1 else [] %}
+    {% set identity = sqlbayes._sample_identity(source, label, identifying, step, table_rows)
+        if identifying and step > 1 else [] %}
     {% set query = sqlbayes._profile_query(source, label, sorts, step, identity) %}
 
     {% set names, profiles, found = sorts | list, {}, {} %}
@@ -39,20 +40,21 @@
 {#
     The expressions by which to draw the sample, so that a table which is rebuilt in another order gives the same one.
     There are none unless the columns `names` tell nearly all rows apart, since rows that share them are drawn together.
+    That is judged in the sample that they would draw, because counting the whole table's values is slow.
 #}
-{% macro _sample_identity(source, label, names) %}
+{% macro _sample_identity(source, label, names, step, table_rows) %}
     {% set identity = [] %}
     {% for name in names %}
         {% set column = sqlbayes._column(source, name, 'key') %}
-        {% do identity.append(sqlbayes._text_of(column.sql, column.family)) %}
+        {% do identity.append(column.sql if column.family == 'integer' else sqlbayes._portable_cell(column)) %}
     {% endfor %}
     {% set query %}
         select count(*) as row_count, count(distinct {{ sqlbayes._bucket_of(identity, 2000000011) }}) as identities
         from (select * from {{ source.sql }}) as source
-        where {{ sqlbayes._is_present(label) }}
+        where {{ sqlbayes._is_present(label) }} and {{ sqlbayes._bucket_of(identity, step) }} = 0
     {% endset %}
-    {% set counts = sqlbayes._numbers_of(source.opening ~ query)[0] %}
-    {% do return(identity if counts.identities >= 0.9 * counts.row_count else []) %}
+    {% set drawn = sqlbayes._numbers_of(source.opening ~ query)[0] %}
+    {% do return(identity if drawn.identities >= 0.9 * [drawn.row_count, table_rows / step] | max else []) %}
 {% endmacro %}
 
 
