@@ -739,6 +739,7 @@ macros:
   - {name: _source, docs: {show: false}}
   - {name: _source_cells, docs: {show: false}}
   - {name: _spaces_pattern, docs: {show: false}}
+  - {name: _spark_epoch_minutes, docs: {show: false}}
   - {name: _special_edges, docs: {show: false}}
   - {name: _spelled_out_word_pattern, docs: {show: false}}
   - {name: _spelled_statistics, docs: {show: false}}

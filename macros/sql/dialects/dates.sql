@@ -88,8 +88,7 @@
 
 {% macro spark__sqlbayes_epoch_seconds(moment) %}
     {% set local %}cast({{ moment }} as timestamp_ntz){% endset %}
-    {% set of_day %}3600 * hour({{ local }}) + 60 * minute({{ local }}) + second({{ local }}){% endset %}
-    {% set unzoned %}864e2 * unix_date(cast({{ moment }} as date)) + {{ of_day }}{% endset %}
+    {% set unzoned %}6e1 * ({{ sqlbayes._spark_epoch_minutes(local) }}) + second({{ local }}){% endset %}
     {% set zoned %}unix_seconds(cast({{ moment }} as timestamp)){% endset %}
     {% set seconds %}case when typeof({{ moment }}) = 'timestamp' then {{ zoned }} else {{ unzoned }} end{% endset %}
     {% do return(seconds) %}

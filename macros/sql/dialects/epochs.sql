@@ -27,10 +27,8 @@
 
 {% macro spark__sqlbayes_epoch_micros(moment) %}
     {% set zoned %}unix_micros(cast({{ moment }} as timestamp)){% endset %}
-    {# timestampdiff would pass through the connection's zone, which moves a time in the hour that summer time skips. #}
     {% set local %}cast({{ moment }} as timestamp_ntz){% endset %}
-    {% set days %}unix_date(cast({{ local }} as date)){% endset %}
-    {% set minutes %}1440L * {{ days }} + 60 * hour({{ local }}) + minute({{ local }}){% endset %}
+    {% set minutes = sqlbayes._spark_epoch_minutes(local) %}
     {% set unzoned %}60000000 * ({{ minutes }}) + cast(1000000 * extract(second from {{ local }}) as bigint){% endset %}
     {% do return('if(typeof(' ~ moment ~ ") = 'timestamp', " ~ zoned ~ ', ' ~ unzoned ~ ')') %}
 {% endmacro %}
@@ -115,3 +113,12 @@
 {% macro bigquery__sqlbayes_timestamp_at(seconds) %}
     {% do return('timestamp_seconds(' ~ seconds ~ ')') %}
 {% endmacro %}
+
+
+{#
+    The whole minutes from 1970 to a Spark timestamp without a zone. timestampdiff would pass it through the
+    connection's zone, which moves a time in the hour that summer time skips.
+#}
+{% macro _spark_epoch_minutes(local) -%}
+    1440L * unix_date(cast({{ local }} as date)) + 60 * hour({{ local }}) + minute({{ local }})
+{%- endmacro %}
