@@ -95,6 +95,9 @@ FIGURES = """{% set model, rows, lines = ref('smoothed'), source('raw', 'prospec
 select {{ sqlbayes.literal(lines | join(' ')) }} as {{ sqlbayes.quote('The figures') }}
 """
 
+# Only Snowflake spells a plain name in upper case.
+COLUMN_NAME = "{{ 'lower(column_name) as' if target.type == 'snowflake' }} column_name"
+
 FOUND_KEYS = """{% set found = sqlbayes.suggest_key(source('raw', 'visits'), 'y') or [] %}
 {% set keys = found | selectattr('is_key') | map(attribute='column') %}
 select {{ sqlbayes.literal(keys | join(' ') | lower) }} as found
@@ -227,9 +230,8 @@ MODELS = {
     "texts_posteriors": macro("posteriors", ref("texts"), source("new_messages"), keep="id"),
     # Dates, tags, missing cells and scripts without spaces, found by `auto` and scored far from UTC.
     "suggestions": macro("suggest_features", ref("hidden_signups"), "y"),
-    # Snowflake spells the columns' names in upper case.
-    "suggestions_by_values": "select lower(column_name) as name, kind, reason, distinct_count, missing_share,"
-    f" warning from ({macro('suggest_features', source('disguised'), 'y')}) as suggested",
+    "suggestions_by_values": f"select {COLUMN_NAME}, kind, reason, distinct_count, missing_share, warning"
+    f" from ({macro('suggest_features', source('disguised'), 'y')}) as suggested",
     "automatic_edges": macro("fit", source("disguised"), "y", binned="reading", bins=4, bin_edges="auto"),
     "automatic": macro(
         "fit",

@@ -76,7 +76,7 @@ class Job:
     def whole_night(self) -> Run:
         """Score, and train if that succeeds. Returns the last run."""
         run = self.run("score")
-        return run if {"fail", "error"} & set(alarms(run).values()) else self.run("train")
+        return run if run.returncode else self.run("train")
 
     def quietly(self, *commands: str) -> None:
         for command in commands:

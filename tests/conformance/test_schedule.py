@@ -175,6 +175,9 @@ def test_broken_rows_are_neither_scored_nor_learned_from(branch, fault):
     assert alarms(run) == DRIFTED
     assert re.search(rf"again_to_score has drifted .*feature = {feature}, .*psi = \d", run.output)
     assert (branch.scores(), branch.versions()) == (before, versions)
+    # The latest week's rows have no label yet, so even a training by hand would not learn from them.
+    labelled = branch.project.query("select max(as_of) as latest from again_features where again is not null")
+    assert labelled[0]["latest"] < night(2)
 
 
 def test_a_renamed_column_stops_the_scores_and_its_model_does_not_serve(branch):
