@@ -6,7 +6,7 @@
     momentum          the share of a round's direction that the next one keeps
     sharpness         the power of its gain by which a level of smoothing is weighted
     tolerance         a stage ends when the training loss falls by less than this share,
-    patience          or after this many rounds without a lower validation loss,
+    patience          or when the validation loss has not fallen by that share in this many rounds,
     overfit           or at once when that loss is this many times its lowest. Under constraints it may yet recover
     share_unpaired    the share of the rounds that come before pairs join in
     single, pair      the knots' spacing at each level, as a share of the bins, and the weight of the noise penalty

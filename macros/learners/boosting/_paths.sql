@@ -27,16 +27,16 @@
 
 {# A SELECT of the `relation` with its paths as columns. They are NULL for a path that lacks the `key`. #}
 {% macro _paths_to_columns(job, relation, key, names) %}
-    {% set path, columns = 'mod(' ~ key ~ ', ' ~ job.paths ~ ')', [] %}
+    {% set path, columns, has_several = 'mod(' ~ key ~ ', ' ~ job.paths ~ ')', [], job.paths > 1 %}
     {% for name in sqlbayes._class_columns(job, names) %}
-        {% set column = 'max(case when path = # then ' ~ name ~ ' end) as path#_' ~ name %}
-        {% do columns.extend(sqlbayes._each(column, range(job.paths))) %}
+        {% set value = 'max(case when path = # then ' ~ name ~ ' end)' if has_several else name %}
+        {% do columns.extend(sqlbayes._each(value ~ ' as path#_' ~ name, range(job.paths))) %}
     {% endfor %}
     select
         {{ sqlbayes._and_class(job, 'first_key as ' ~ key) }},
         {{ sqlbayes._list(columns) }}
     from (select *, {{ path }} as path, {{ key }} - {{ path }} as first_key from {{ relation }}) as by_path
-    group by {{ sqlbayes._and_class(job, 'first_key') }}
+    {{ sqlbayes._group_by(['first_key'] + job.by_class) if has_several }}
 {% endmacro %}
 
 

@@ -34,7 +34,7 @@
         {% endif %}
         {% do sqlbayes._record_round(job, run, losses) %}
 
-        {% if lowest.loss is none or run.latest.stopping_loss < lowest.loss - 1e-12 %}
+        {% if lowest.loss is none or run.latest.stopping_loss < lowest.loss * (1 - job.method.tolerance) %}
             {% set lowest.loss = run.latest.stopping_loss %}
             {% set lowest.round = run.latest.round %}
         {% elif run.latest.round - lowest.round >= job.method.patience
