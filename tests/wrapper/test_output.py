@@ -9,7 +9,7 @@ from sqlbayes.common import output, sql
 from .helpers import read_csv
 
 AS_TYPED = ["-17.5", "+3", "-1,5", "-1e-3", "-$4.50", "-5%", "007", "Yes", "-", "a=b", "two\nlines"]
-FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", '=HYPERLINK("x")', " =1", "\tx"]
+FORMULAS = ["=1+1", "+A1", "-2+3", "-2e3+A1", "@SUM(A1)", '=HYPERLINK("x")', " =1", "\tx"]
 
 
 def test_only_formulas_get_an_apostrophe(tmp_path: Path) -> None:

@@ -75,9 +75,10 @@ def _safe_for_spreadsheets(connection: sql.Connection, query: str) -> str:
     """Put an apostrophe before each cell and heading that would run as a formula."""
 
     def guarded(text: str) -> str:
-        # The order of characters clears letters and digits, far more quickly than a pattern does.
+        # Letters, digits and negative numbers are cleared far more quickly without a pattern.
         return f"""case
             when {text} >= 'A' or ({text} >= '0' and {text} < ':') then {text}
+            when {text} >= '-0' and {text} < '-:' and try_cast({text} as double) is not null then {text}
             when regexp_full_match({text}, '{HARMLESS}') then {text}
             when regexp_matches({text}, '{FORMULA_START}') then '''' || {text}
             else nullif({text}, '') end"""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import glob
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ Connection = duckdb.DuckDBPyConnection
 NO_DOWNLOADS: dict[str, Any] = {"autoinstall_known_extensions": False}
 # DuckDB would otherwise keep in memory all that it has read or written, up to most of the machine's.
 MEMORY_MB = 1_200
+IDLE_MEMORY_MB = 200
 MAX_THREADS = 4
 
 
@@ -35,6 +36,13 @@ def limit_memory(connection: Connection, columns: int) -> None:
     """Each thread holds a few blocks of every column, which cannot go to disk."""
     (threads,) = one_row(connection, "select current_setting('threads')")
     connection.execute(f"set memory_limit = '{MEMORY_MB + 3 * columns * threads}MB'")
+
+
+def release_memory(connection: Connection) -> None:
+    """Move the tables to disk, as far as they can go, while another process works."""
+    with suppress(duckdb.OutOfMemoryException):
+        connection.execute(f"set memory_limit = '{IDLE_MEMORY_MB}MB'")
+    limit_memory(connection, *one_row(connection, "select max(column_count) from duckdb_tables()"))
 
 
 @contextmanager

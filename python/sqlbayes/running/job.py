@@ -123,6 +123,7 @@ class Job:
         if request.get("table") == INPUT and not self.profile:
             with self.connect() as connection:
                 _offer_input(connection, "table")
+            sql.release_memory(self.memory)
         profile = self.profile or runner.scratch_profile(self.folder, self.scratch)
         return runner.run(
             self.folder,

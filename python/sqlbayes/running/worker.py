@@ -90,6 +90,8 @@ def main() -> None:
     gc.freeze()
     gc.set_threshold(100_000)
     gc.enable()
+    # A thread whose query has ended would wait 5 ms for the one that is running Jinja, several times over.
+    sys.setswitchinterval(0.0005)
     parses: dict[str, Any] = {}
     codes: dict[str, CodeType] = {}
     spare_work_on_macros(codes)
