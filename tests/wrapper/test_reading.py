@@ -96,6 +96,47 @@ def test_other_formats_read_like_the_clean_file(tmp_path: Path) -> None:
         assert read(source) == ROWS, source
 
 
+def test_a_count_of_rows_is_a_note_under_titles_that_look_like_notes() -> None:
+    rows = [("Alien: The Return", "a"), ("Up", "b")]
+    assert read("title,label\nAlien: The Return,a\nUp,b\n\n(2 rows affected)\n") == rows
+
+
+@pytest.mark.parametrize("broken", [1, 2, 3])
+def test_broken_json_is_refused_by_the_number_of_its_record(tmp_path: Path, broken: int) -> None:
+    lines = ['{"label": x}' if number == broken else '{"label": "a"}' for number in (1, 2, 3)]
+    (tmp_path / "a.jsonl").write_text("\n".join(lines))
+    with pytest.raises(SqlbayesError, match=f"^record {broken} of a.jsonl cannot be read as JSON"):
+        read(tmp_path / "a.jsonl")
+
+
+def test_json_keys_that_differ_only_in_case_lose_no_value_silently(tmp_path: Path) -> None:
+    path, summary, notes = tmp_path / "a.jsonl", {}, []
+    path.write_text('{"size": 1, "Size_1": 2, "label": "a"}')
+    assert read(path, summary=summary) == [(1, 2, "a")]
+    path.write_text('{"size": 1, "label": "a"}\n{"Size": 2, "label": "b"}')
+    for trained, columns in [(None, None), (summary, {"size": "number"})]:
+        with pytest.raises(SqlbayesError, match="has both the keys 'size' and 'Size'"):
+            read(path, columns, summary=trained)
+    assert read(path, {"label": "text"}, notes=notes, summary=summary) == [("a",), ("b",)]
+    assert notes == ["a.jsonl has both the keys 'size' and 'Size'. Only the first was read."]
+
+
+def test_utf8_that_goes_on_in_another_encoding_is_refused_as_a_mix() -> None:
+    start = "label,city\n" + "a,Zürich\n" * (decoding.SAMPLE_BYTES // 9)
+    with pytest.raises(SqlbayesError, match="starts as UTF-8 and goes on in another encoding"):
+        read(start.encode() + "b,Köln\n".encode("cp1252"))
+
+
+def test_text_with_a_decimal_comma_among_a_sheets_numbers_asks_for_the_mark(tmp_path: Path) -> None:
+    book = openpyxl.Workbook()
+    for row in [["size", "label"], [1.5, "a"], [2.25, "b"], ["0,5", "a"]]:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(SqlbayesError, match="pass --decimal , if"):
+        read(tmp_path / "a.xlsx", {"size": "number"})
+    assert read(tmp_path / "a.xlsx", {"size": "number"}, decimal=",") == [(1.5,), (2.25,), (0.5,)]
+
+
 def test_two_fitting_sheets_need_a_choice(tmp_path: Path) -> None:
     book = openpyxl.Workbook()
     for title, label in [("March", "Yes"), ("April", "No")]:

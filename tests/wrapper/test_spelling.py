@@ -149,10 +149,22 @@ def test_evaluate_warns_of_unknown_labels_and_unseen_features(from_csv):
     rows = ROWS.assign(y=["0", "1.0", "2"] * 20, size=[7, None] * 30, open=[True, *["ajar"] * 59], note=None)
     rows.to_csv(from_csv.db.with_name("some.csv"))
     outcome = json.loads(succeeded(sqlbayes(from_csv.db.parent, "evaluate", "some.csv", "--json")).stdout)
-    feature, label = outcome["warnings"]
+    lost, feature, label = outcome["warnings"]
+    assert lost.startswith("'note' is missing in every row of some.csv, unlike in training.")
     assert feature.startswith("No value of 'size' in some.csv was seen in training.")
     assert label.startswith("20 rows of some.csv counted as wrong")
     assert label.endswith("'2'. The classes are '0', '1'.")
+
+
+@pytest.mark.parametrize(
+    ("flags", "warned"),
+    [([None] * 4, []), ([None] * 5, ["flag"]), ([None] * 1500, ["flag"]), ([None] * 1500 + [1], [])],
+    ids=["four rows", "five rows", "many rows", "a late value"],
+)
+def test_predict_warns_of_a_feature_that_every_row_lacks(from_csv, caplog, flags, warned):
+    rows = ROWS.sample(len(flags), replace=True, random_state=0).assign(flag=flags)
+    assert len(from_csv.predict(rows)) == len(flags)
+    assert [message.split("'")[1] for message in caplog.messages] == warned
 
 
 def test_predict_looks_beyond_the_first_rows_before_it_warns(from_csv, caplog):

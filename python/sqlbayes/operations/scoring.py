@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -88,7 +88,7 @@ def answer(job: Job, data: Data, question: Question, options: FileOptions, *, nu
     with job.connect() as connection:
         added = list(sql.column_types(connection, results))[1:]
         unseen = connection.execute(f"from {runner.SCRATCH_PREFIX}unseen_features").fetchall()
-    _warn_of_unseen(job, [feature for (feature,) in unseen], loaded.where)
+    _warn_of_unseen(job, dict(unseen), loaded.where)
     if clash := next((name for name in kept if name.lower() in map(str.lower, added)), None):
         raise UsageError(
             f"{loaded.where} already has a column {names.shown(clash)}. "
@@ -136,13 +136,20 @@ def to_table(job: Job, data: Data, question: Question, options: FileOptions, tab
 
 def _score(job: Job, models: Sequence[str], request: Mapping[str, Any]) -> dict[str, Any]:
     sent = job.run([*CHECKED, "unseen_sent", *models], request).sent
-    _warn_of_unseen(job, sent["unseen"], request["where"])
+    _warn_of_unseen(job, {row["feature"]: row["is_lost"] for row in sent["unseen"]}, request["where"])
     return sent
 
 
-def _warn_of_unseen(job: Job, features: Iterable[str], where: str) -> None:
-    for feature in sorted(features):
-        job.notify(
-            f"No value of {names.shown(feature)} in {where} was seen in training. "
-            "Check that it is the same column, spelled in the same way."
-        )
+def _warn_of_unseen(job: Job, features: Mapping[str, bool], where: str) -> None:
+    """`features` tells of each whether its cells are all missing."""
+    for feature, is_lost in sorted(features.items()):
+        if is_lost:
+            job.notify(
+                f"{names.shown(feature)} is missing in every row of {where}, unlike in training. "
+                "Check for empty cells, spreadsheet errors, or formulas that were never calculated."
+            )
+        else:
+            job.notify(
+                f"No value of {names.shown(feature)} in {where} was seen in training. "
+                "Check that it is the same column, spelled in the same way."
+            )

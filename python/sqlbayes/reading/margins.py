@@ -19,8 +19,11 @@ TOTAL = re.compile(
     r"(?i)(grand |sub-?)?(total[est]?|totaal|sum(a|me)?|somme|(ins)?gesamt\w*|итого|всего|[合总總][計计]"
     r"|total \w+|average|mean|median|count|overall)( \(.*\))?:?"
 )
+# What a database's client prints under a result.
+ROW_COUNT = r"\(\d+ rows?( affected)?\)"
 NOTE = re.compile(
-    r"(?i)[*†‡#©¹²³⁴※]|[-_=`]{3}|[(\[]?\w{1,2}[)\]]( |$)|\(\d+ rows?( affected)?\)|(source|(foot)?note)s?\b"
+    rf"(?i){ROW_COUNT}|"
+    r"[*†‡#©¹²³⁴※]|[-_=`]{3}|[(\[]?\w{1,2}[)\]]( |$)|(source|(foot)?note)s?\b"
     r"|[^\W\d][\w ]{1,30}(: |:$|：)"
 )
 DASHES = re.compile(r"[\s:()\[\]]*[-‐‑‒–—―−][-‐‑‒–—―−\s:()\[\]]*")
@@ -75,7 +78,7 @@ def _opens_notes(own: Sequence[str], above: Sequence[Sequence[str]], is_apart: b
     (number, cell), *others = [(number, cell.strip()) for number, cell in enumerate(own) if cell.strip()]
     column = [text for row in above for text in row[number : number + 1] if text]
     if NOTE.match(cell):
-        return not any(map(NOTE.match, column))
+        return bool(re.fullmatch(ROW_COUNT, cell)) or not any(map(NOTE.match, column))
     if " " in cell and not any(" " in text for text in column):
         return is_apart or (len(column) > 2 and cell.count(" ") > 2 * bool(others))
     return is_apart and not others and (not column or _are_numbers(column) > _are_numbers([cell]))

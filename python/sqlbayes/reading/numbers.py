@@ -216,16 +216,19 @@ def _not_numbers(
     connection: sql.Connection, column: Column, strays: list[Group], filled: int, unit: str, task: Task
 ) -> None:
     """Refuse a slip among numbers. A scale such as 0, 1, 2, 3+ or a mix of units is categories."""
-    place, cell, *_ = strays[0]
+    place, cell, form, own_unit, *_ = strays[0]
     is_asked, category = column.reading == "number", cells.category(task.options)
     is_rare = count(strays) <= max(1, 0.05 * filled)
     truths = f"select bool_and(lower({category}) in ('true', 'false', '1', '0'))"
     if is_asked and sql.one_row(connection, f"{truths} from (select {column.source} as cell from raw)")[0]:
         column.expression = f"({category})::boolean::double"
     elif is_asked or (is_rare and unit in ("", "%") and _variety(connection, column) > 10):
+        remedy = f"pass {flag('missing', cell)} if it means no value"
+        if form in (".", ",") and _key(own_unit) in ("", "%", _key(unit)):
+            remedy = f"pass {flag('decimal', form)} if all numbers that are text have that mark"
         raise SqlbayesError(
             f"{column.at((place, cell), task)}, a column of numbers{f' in {shown(unit)}' if unit else ''}. "
-            f"Correct it, or pass {flag('missing', cell)} if it means no value"
+            f"Correct it, or {remedy}"
             + ("." if is_asked else f", or list the column under {option('categorical')}.")
         )
     else:

@@ -44,6 +44,10 @@ def opened(path: Path, task: Task) -> Iterator[TextIO]:
         with opener(path, "rt", encoding=encoding, newline="") as text:
             yield text
     except UnicodeError as error:
+        if found == encoding == "utf-8":
+            raise SqlbayesError(
+                f"{task.where} starts as UTF-8 and goes on in another encoding. Save all of it in one."
+            ) from error
         raise SqlbayesError(f"{task.where} is not {encoding} text. Pass {flag('encoding')}.") from error
 
 

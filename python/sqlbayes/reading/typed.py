@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -10,13 +11,14 @@ from typing import Any
 
 import duckdb
 
-from ..common import sql
-from ..errors import UsageError
+from ..common import names, sql
+from ..errors import SqlbayesError, UsageError
 from . import frames, objects, text
 from .options import Task, check_width
 from .rows import Header
 
 MICROSECONDS = {"s": 1e6, "ms": 1e3, "us": 1, "ns": 1e-3}
+MALFORMED = re.compile(r"Malformed JSON .* in (line|record/value) (?P<number>\d+): (?P<reason>[^.]+)")
 
 
 def load_json(connection: sql.Connection, path: Path, task: Task) -> Header:
@@ -28,16 +30,22 @@ def load_json(connection: sql.Connection, path: Path, task: Task) -> Header:
         encoding = None if text.is_unicode(file.encoding) else file.encoding
 
     reader = f"read_json({sql.file_literal(plain)}, records = true, hive_partitioning = false"
-    detected = sql.column_types(
-        connection,
-        f"from {reader}, sample_size = -1, map_inference_threshold = -1, field_appearance_threshold = 0)",
-    )
+    from_all_rows = "sample_size = -1, map_inference_threshold = -1, field_appearance_threshold = 0"
+    try:
+        detected = sql.column_types(connection, f"from {reader}, {from_all_rows})")
+    except duckdb.InvalidInputException as error:
+        if not (found := MALFORMED.search(str(error))):
+            raise
+        # DuckDB counts one too many, and says line when it means record.
+        record = f"record {int(found['number']) - 1:,} of {task.where}"
+        raise SqlbayesError(f"{record} cannot be read as JSON: {found['reason']}.") from error
     # Strings stay strings, even those that look like dates.
     columns = ", ".join(
         f"{sql.literal(name)}: '{type_name if type_name in objects.JSON_TYPES else 'VARCHAR'}'"
         for name, type_name in detected.items()
     )
     header = load_query(connection, f"from {reader}, columns = {{{columns}}})", task.where)
+    _check_case_of_keys(connection, header, task)
     for number, type_name in enumerate(detected.values()):
         if type_name == "JSON" or (type_name.startswith(("STRUCT", "MAP")) and not type_name.endswith("]")):
             objects.unfold_json(connection, header, number, f"try_cast(c{number} as json)")
@@ -45,6 +53,20 @@ def load_json(connection: sql.Connection, path: Path, task: Task) -> Header:
     plain.unlink()
     # JSON has no type for dates or amounts, so its strings are read as cells.
     return replace(header, is_typed=False)
+
+
+def _check_case_of_keys(connection: sql.Connection, header: Header, task: Task) -> None:
+    """Of two keys that differ only in case, DuckDB numbers the second, and finds no values for it."""
+    spellings = {name.lower(): name for name in header.cells}
+    for number, name in enumerate(header.cells):
+        key = re.sub(r"_\d+$", "", name)
+        first = spellings.get(key.lower(), key)
+        if first == key or sql.one_row(connection, f"select count(c{number}) from raw")[0]:
+            continue
+        clash = f"{task.where} has both the keys {names.shown(first)} and {names.shown(key)}."
+        if not task.is_scoring or names.find(key, task.expected):
+            raise SqlbayesError(f"{clash} Spell them alike, or rename one.")
+        task.notify(f"{clash} Only the first was read.")
 
 
 def load_parquet(connection: sql.Connection, path: Path, task: Task) -> Header:

@@ -64,23 +64,30 @@
 {% endmacro %}
 
 
-{# A query of the features of which the model knows no value in `rows`, each with whether it `has_values` there. #}
+{#
+    A query of the features of which the model knows no value in `rows`. Each `has_values` there, or else it `is_lost`
+    if so many rows would hardly all lack it by chance, as five would not where training had no gaps.
+#}
 {% macro unrecognised(rows) %}
-    {% set trained, names = model_table(), [] %}
-    {% set features = sqlbayes.describe(trained).features %}
-    {# A new month is no sign of a misread column, so the parts of columns are not checked. #}
-    {% for feature in features if feature.kind in ['categorical', 'text', 'tags'] and not feature.part %}
-        {% do names.append(sqlbayes.literal(feature.name)) %}
+    {% set trained, checked, coded = model_table(), [], [] %}
+    {% set features = sqlbayes.describe(trained).features | rejectattr('part', 'eq', 'missing') %}
+    {% for feature in features | unique(attribute='column', case_sensitive=true) %}
+        {% do checked.append(sqlbayes.literal(feature.name)) %}
+        {# A new month is no sign of a misread column. #}
+        {% do coded.append(checked[-1]) if feature.kind in ['categorical', 'text', 'tags'] and not feature.part %}
     {% endfor %}
-    {% if not names %}
-        {% do return("select 'none' as feature, 0 as has_values from " ~ rows ~ ' where false') %}
-    {% endif %}
-select feature, count(unseen_share) as has_values
+    {% set is_coded = 'feature in (' ~ coded | join(', ') ~ ')' if coded else 'false' %}
+select feature, has_values, is_lost
 from (
-    select feature, case when missing_share < 1 then unseen_share end as unseen_share
+    select
+        feature, min(missing_share) < 1 as has_values,
+        coalesce(min(case when missing_share < 1 then unseen_share end), 1) > 1 - 1e-12 as is_unseen,
+        min(missing_share) = 1
+            and max(row_count) * ln(greatest(max(training_missing_share), 0.2)) < ln(0.001) as is_lost
     from ({{ sqlbayes.drift(trained, rows, weighted=false) }}) as drifted
-    where feature in ({{ names | join(', ') }})
+    cross join (select count(*) as row_count from {{ rows }}) as counted
+    where {{ 'feature in (' ~ checked | join(', ') ~ ')' if checked else 'false' }}
+    group by feature
 ) as shares
-group by feature
-having coalesce(min(unseen_share), 1) > 1 - 1e-12
+where is_lost or (is_unseen and {{ is_coded }})
 {% endmacro %}

@@ -1,2 +1,2 @@
 {% set rows = ref('doubted_rows') %}
-select feature from ({{ unrecognised(rows) if execute }}) as doubts where has_values > 0
+select feature, is_lost from ({{ unrecognised(rows) if execute }}) as doubts where has_values or is_lost

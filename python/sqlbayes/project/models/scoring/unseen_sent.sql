@@ -1,3 +1,2 @@
-{% set unseen = sqlbayes.fetch('select feature from ' ~ ref('unseen_features')) %}
-{% do send('unseen', unseen | map(attribute='feature') | list) %}
+{% do send('unseen', sqlbayes.fetch('select feature, is_lost from ' ~ ref('unseen_features'))) %}
 select 1 as done
