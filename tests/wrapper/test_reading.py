@@ -113,6 +113,11 @@ def test_json_keys_that_differ_only_in_case_lose_no_value_silently(tmp_path: Pat
     path, summary, notes = tmp_path / "a.jsonl", {}, []
     path.write_text('{"size": 1, "Size_1": 2, "label": "a"}')
     assert read(path, summary=summary) == [(1, 2, "a")]
+    path.write_text('{"size": 1, "Size_1": null, "label": "a"}')
+    assert read(path, {"size": "number"}, notes=notes, summary=summary) == [(1,)]
+    path.write_text('[{"size": 1, "label": "a"}, {"Size": 2, "Size_1": 4, "label": "b"}]')
+    with pytest.raises(SqlbayesError, match="has both the keys 'size' and 'Size'"):
+        read(path)
     path.write_text('{"size": 1, "label": "a"}\n{"Size": 2, "label": "b"}')
     for trained, columns in [(None, None), (summary, {"size": "number"})]:
         with pytest.raises(SqlbayesError, match="has both the keys 'size' and 'Size'"):

@@ -45,7 +45,7 @@ def load_json(connection: sql.Connection, path: Path, task: Task) -> Header:
         for name, type_name in detected.items()
     )
     header = load_query(connection, f"from {reader}, columns = {{{columns}}})", task.where)
-    _check_case_of_keys(connection, header, task)
+    _check_case_of_keys(connection, plain, header, task)
     for number, type_name in enumerate(detected.values()):
         if type_name == "JSON" or (type_name.startswith(("STRUCT", "MAP")) and not type_name.endswith("]")):
             objects.unfold_json(connection, header, number, f"try_cast(c{number} as json)")
@@ -55,13 +55,15 @@ def load_json(connection: sql.Connection, path: Path, task: Task) -> Header:
     return replace(header, is_typed=False)
 
 
-def _check_case_of_keys(connection: sql.Connection, header: Header, task: Task) -> None:
-    """Of two keys that differ only in case, DuckDB numbers the second, and finds no values for it."""
+def _check_case_of_keys(connection: sql.Connection, path: Path, header: Header, task: Task) -> None:
+    """Of two keys that differ only in case, DuckDB renames the second, and so reads an empty column."""
+    if all(sql.one_row(connection, "select count(columns(*)) from raw")):
+        return
+    records = f"read_json_objects({sql.file_literal(path)}, format = 'auto', hive_partitioning = false)"
+    keys = connection.execute(f"select distinct unnest(json_keys(json)) from {records}").fetchall()
     spellings = {name.lower(): name for name in header.cells}
-    for number, name in enumerate(header.cells):
-        key = re.sub(r"_\d+$", "", name)
-        first = spellings.get(key.lower(), key)
-        if first == key or sql.one_row(connection, f"select count(c{number}) from raw")[0]:
+    for key in sorted({key for (key,) in keys} - set(header.cells)):
+        if not (first := spellings.get(key.lower())):
             continue
         clash = f"{task.where} has both the keys {names.shown(first)} and {names.shown(key)}."
         if not task.is_scoring or names.find(key, task.expected):
