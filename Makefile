@@ -12,6 +12,8 @@ SYNC := $(UV) sync --quiet --locked --inexact --python $(PYTHON)
 
 export DO_NOT_TRACK := 1
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
+# The tests start the command hundreds of times, and without bytecode each start compiles it.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint test-postgres test-spark test-trino test-standins test-dbt2 test-minimum test-install
 .PHONY: test-replay test-adapters test-long test-sklearn environment benchmark quality
@@ -104,7 +106,8 @@ quality: $(UV) $(FEATURETOOLS) $(subst featuretools,optbinning,$(FEATURETOOLS))
 # The few of the stand-ins' packages that the replay needs.
 .engines/replay/requirements.txt: tests/standins/requirements/standins.txt $(UV)
 	$(UV) venv --quiet --clear --python $(PYTHON) $(@D)
-	$(UV) pip install --quiet --no-config --python $(@D) --constraint $< dbt-duckdb pyarrow pytest zetasql
+	$(UV) pip install --quiet --no-config --compile-bytecode --python $(@D) --constraint $< \
+	  dbt-duckdb pyarrow pytest zetasql
 	cp $< $@
 
 .engines/libduckdb:

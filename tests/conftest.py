@@ -15,13 +15,25 @@ from support.project import DBT, Project
 SERVERS = ("postgres", "spark", "trino", "snowflake", "bigquery")
 CONFORMANCE = Path(__file__).with_name("conformance")
 
-# `make test` leaves these files to `make test-long`. They live through schedules, or train on many tables.
+# `make test` leaves these files to `make test-long`, and .ci/run leaves them out on Spark.
+# They live through schedules, or train on large tables or on many.
 LONG = (
+    "conformance/test_auto_sample.py",
+    "conformance/test_check.py",
+    "conformance/test_registry.py",
     "conformance/test_schedule.py",
     "macros/test_boost_soundness.py",
+    "macros/test_drift_gate.py",
     "macros/test_held_out.py",
+    "macros/test_real_tables.py",
+    "macros/test_real_text.py",
+    "macros/test_scale.py",
+    "macros/test_shifts.py",
+    "macros/test_tune_distrust.py",
+    "manual/test_demo.py",
     "manual/test_examples.py",
     "wrapper/test_check.py",
+    "wrapper/test_export_property.py",
     "wrapper/test_holding_out.py",
     "wrapper/test_reuse.py",
     "wrapper/test_signals.py",
