@@ -16,7 +16,6 @@ from benchmarks.speed.commands import commands, file_memory, files
 from benchmarks.speed.costs import costs
 from benchmarks.speed.histories import history, history_growth, history_scale
 from benchmarks.speed.missing import missing
-from benchmarks.speed.recommended import tuned
 from benchmarks.speed.scale import scale
 from benchmarks.speed.servers import postgres, spark
 from benchmarks.speed.serving import serving
@@ -25,6 +24,7 @@ from benchmarks.speed.sql_scorer import orbital
 from benchmarks.speed.statements import queries, related
 from benchmarks.speed.throughput import tabular, text
 from benchmarks.speed.timing import stopwatch
+from benchmarks.speed.tuning import tuned
 from benchmarks.speed.workbench import Options
 
 DEFAULT = [tuned, auto, serving, tabular, missing, text, batch, orbital, shapes, costs, commands]

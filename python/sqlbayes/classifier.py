@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from .common import output
+from .common import output, paths
 from .errors import UsageError, option, warn
 from .operations import arguments, boosting, methods, monitoring, scorecards, scoring, training
 from .operations.scorecards import Rules, Scale
@@ -55,11 +55,9 @@ class NaiveBayes:
             raise UsageError(f"{option('db')} and {option('profile')} each say where the model is. Give one.")
         if not profile and (target or profiles_dir):
             raise UsageError(f"{option('target')} and {option('profiles_dir')} need {option('profile')}.")
-        self.db = Path(db or "sqlbayes.duckdb").expanduser()
+        self.db = paths.expanded(db or "sqlbayes.duckdb")
         self.name = job.checked_name(name, "name")
-        self.profile = (
-            Profile(profile, target, Path(profiles_dir) if profiles_dir else None) if profile else None
-        )
+        self.profile = Profile(profile, target, _path(profiles_dir)) if profile else None
         self.dbt = find_dbt(dbt)
         self.summary: dict[str, Any] | None = None
         self._notify = notify or warn
@@ -139,7 +137,7 @@ class NaiveBayes:
         with self._job() as work:
             if into:
                 return scoring.to_table(work, data, question, options, job.checked_name(into, "into"))
-            return scoring.to_file(work, data, question, options, Path(output) if output else None)
+            return scoring.to_file(work, data, question, options, _path(output))
 
     def explain(
         self,
@@ -170,7 +168,7 @@ class NaiveBayes:
     ) -> int:
         """Write `points_table`'s rows to a file or standard output. Returns their count."""
         with self._job() as work:
-            return scorecards.write_points(work, positive_class, scale, Path(output) if output else None)
+            return scorecards.write_points(work, positive_class, scale, _path(output))
 
     def override(self, positive_class: Any, rules: Rules, *, into: str) -> Self:
         """Store this model, with some points set by `rules`, as the model `into`. Returns a handle on that.
@@ -196,7 +194,7 @@ class NaiveBayes:
         `data` are labelled rows that did not train it. Without them, the held-out figures are those of `fit`.
         `monitor` is the result of that macro, whose figures are then drawn over time.
         """
-        output.check_destination(Path(path))
+        output.check_destination(paths.expanded(path))
         periods = None
         if monitor is not None:
             with self._job() as work:
@@ -211,7 +209,7 @@ class NaiveBayes:
 
         self._progress("draw")
         page = render(self.name, sent["outline"], periods)
-        with output.replacing(Path(path)) as partial:
+        with output.replacing(paths.expanded(path)) as partial:
             partial.write_text(page, encoding="utf-8")
 
     def export(
@@ -271,3 +269,7 @@ def _prediction(
     return Question(
         "predict", kept, prefix, probabilities, REASONS * explain, positive_class=positive_class, scale=scale
     )
+
+
+def _path(path: PathLike | None) -> Path | None:
+    return paths.expanded(path) if path else None

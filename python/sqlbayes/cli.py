@@ -15,6 +15,7 @@ import click
 
 from .classifier import NaiveBayes
 from .command import display, event_flags, flags, signals
+from .common import paths
 from .common.output import check_destination, replacing
 from .errors import ON_COMMAND_LINE, SqlbayesError, UsageError
 from .operations import boosting, methods, scorecards
@@ -215,7 +216,7 @@ def override(rules: str, positive_class: str, into: str, as_json: bool, **argume
       sqlbayes predict prospects.csv --name signed
     """
     notes: list[str] = []
-    given = scorecards.read_rules(Path("/dev/stdin" if rules == "-" else rules).expanduser())
+    given = scorecards.read_rules(paths.expanded("/dev/stdin" if rules == "-" else rules))
     with _model(arguments, notes) as model:
         name = model.override(positive_class, given, into=into).name
     _finish(as_json, {"name": name}, notes, f"Stored '{name}', which is '{model.name}' with these rules.")
@@ -238,11 +239,11 @@ def export(
       sqlbayes export --dialect sqlite --table prospects --keep customer_id > score.sql
     """
     if output:
-        check_destination(Path(output))
+        check_destination(paths.expanded(output))
     with _model(arguments, []) as model:
         query = model.export(dialect, table=table, keep=keep or None, **arguments)
     if output:
-        with replacing(Path(output)) as partial:
+        with replacing(paths.expanded(output)) as partial:
             partial.write_bytes(f"{query}\n".encode())
         _finish(as_json, {"output": output}, [], f"Wrote {output}.")
     elif as_json:
@@ -282,8 +283,8 @@ def examples(file: str, output: str, to_score: str | None, as_json: bool, **argu
     options, dbt = flags.take_file_options(arguments), runner.find_dbt(arguments["dbt"])
     notes: list[str] = []
     with display.progress() as progress, job.start("rows", Path(), None, dbt, notes.append, progress) as work:
-        latest = Path(to_score) if to_score else None
-        summary = event_examples.write(work, question, options, Path(output), latest)
+        latest = paths.expanded(to_score) if to_score else None
+        summary = event_examples.write(work, question, options, paths.expanded(output), latest)
     pin = shlex.join(event_flags.pinning(summary["values"]))
     next_steps = event_flags.next_commands(question, output, to_score)
     summary |= {"output": output, "to_score": to_score, "pin": pin, "next_steps": next_steps}
@@ -334,7 +335,7 @@ def init(table: str, as_json: bool, **arguments: Any) -> None:
     question = event_flags.take_question_of_init(arguments, table, fit_arguments)
     method = methods.named(arguments["method"], arguments["tune"]) or methods.DEFAULT
     limits = boosting.take(arguments, method)
-    project = Project(Path(arguments["project_dir"]))
+    project = Project(paths.expanded(arguments["project_dir"]))
     name = scaffold.pipeline_name(arguments["name"], label or event_flags.TABLES.stem(table))
     profile = project.profile(arguments["profile"], arguments["target"], arguments["profiles_dir"])
     dbt = runner.find_dbt(arguments["dbt"])
@@ -369,7 +370,7 @@ def check(profile: str, target: str | None, profiles_dir: str | None, dbt: str |
     """
     from .command.check import checking, verdict
 
-    place = runner.Profile(profile, target, Path(profiles_dir).expanduser() if profiles_dir else None)
+    place = runner.Profile(profile, target, paths.expanded(profiles_dir) if profiles_dir else None)
     found = verdict.Verdict(show=(lambda line: None) if as_json else click.echo)
     checking.check(place, runner.find_dbt(dbt), found)
     click.echo(json.dumps(found.as_json(), indent=2) if as_json else found.conclusion)

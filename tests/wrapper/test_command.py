@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import json
 import math
+import os
 import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -195,6 +196,13 @@ def test_a_mistake_is_one_line(trained: Trained, arguments: list[str], status: i
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (status, "", 1)
     assert result.stderr.startswith("sqlbayes: ")
     assert message in result.stderr
+
+
+def test_a_tilde_is_the_home_folder_or_else_part_of_a_name(trained: Trained, tmp_path: Path) -> None:
+    write_csv(trained.folder / "~old.csv", NEW)
+    arguments = ["predict", "~old.csv", "--output=~/scores.csv"]
+    succeeded(sqlbayes(trained.folder, *arguments, env=os.environ | {"HOME": str(tmp_path)}))
+    assert len(read_csv((tmp_path / "scores.csv").read_text(encoding="utf-8"))) == len(NEW)
 
 
 def test_a_locked_database_is_one_line_and_json(trained: Trained, tmp_path: Path) -> None:

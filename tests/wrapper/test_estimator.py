@@ -13,7 +13,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sqlbayes import NaiveBayesClassifier
+from sqlbayes import NaiveBayesClassifier, SqlbayesWarning
 
 from .helpers import ODD_NAME, customers
 
@@ -83,6 +83,11 @@ def test_a_tie_goes_to_the_first_class():
     # Classes 2 and 10 share a value, and 10 would come first as text.
     tied.fit(np.where(labels == 10, 2, labels).reshape(-1, 1), labels)
     assert list(tied.predict([[2], [11]])) == [2, 11]
+
+
+def test_classes_that_differ_in_case_are_reported_without_held_out_rows():
+    with pytest.warns(SqlbayesWarning, match="differ only in case"):
+        gaussian().fit(NUMBERS, np.where(CLASSES == 9, "yes", "Yes"))
 
 
 def test_in_a_pipeline_and_cross_validation():

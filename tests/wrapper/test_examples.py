@@ -94,6 +94,7 @@ def test_the_next_commands_run(folder, said, rows):
     ("options", "message"),
     [
         (["--output", "orders.csv"], "would replace another file"),
+        (["--to-score", "today.xlsx"], "--to-score must end in"),
         (["--events", "a=gone.csv:at"], "there is no file gone.csv."),
         (["--events", f"a={TICKETS_FILE}:opened", f"a={TICKETS_FILE}"], "two tables of events are named 'a'"),
         (["--exclude", "statsu"], "Did you mean 'status'?"),

@@ -12,7 +12,7 @@ import pytest
 from markupsafe import escape
 from sqlbayes import NaiveBayes, NaiveBayesClassifier, SqlbayesError, UsageError, report
 from sqlbayes.operations import training
-from sqlbayes.running import runner
+from sqlbayes.running import failures
 from support.loans import by_hand, loans
 
 from .helpers import ODD_VALUE, cells, query, read_csv, sqlbayes, succeeded
@@ -192,7 +192,7 @@ def test_data_too_large_to_boost_is_not_tuned_in_breach_of_a_limit(tmp_path, mon
 
     def refuse(job, method, request, boost_limit):
         tried.append(method)
-        raise runner.TooLargeToBoost({"limit": "points", "allowed": 10})
+        raise failures.TooLargeToBoost({"limit": "points", "allowed": 10})
 
     monkeypatch.setattr(training, "_run", refuse)
     with pytest.raises(SqlbayesError, match="Only boost keeps to your limits"):

@@ -9,6 +9,7 @@ from typing import Any
 
 import yaml
 
+from ..common import paths
 from ..errors import UsageError
 from ..running import runner
 
@@ -41,7 +42,7 @@ class Project:
         if not name:
             raise UsageError(f"{self.file} names no profile. Pass --profile.")
         own = self.folder if (self.folder / "profiles.yml").exists() else None
-        return runner.Profile(name, target, Path(profiles_dir).absolute() if profiles_dir else own)
+        return runner.Profile(name, target, paths.expanded(profiles_dir).absolute() if profiles_dir else own)
 
     def new_path(self, name: str, file: str) -> Path:
         """Where a file of the pipeline `name` goes. Neither it nor a model of its name may exist."""

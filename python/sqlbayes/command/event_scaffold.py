@@ -105,5 +105,5 @@ def _look_at_tables(work: Job, project: Project, question: Question, sources: So
             events.learn_columns(table["columns"])
     question.assign_columns()
     for entry in question.entries:
-        event_values.list_commonest(question, entry, found[entry]["texts"] if found[entry] else {})
+        event_values.list_commonest(entry, found[entry]["texts"] if found[entry] else {})
     return relations

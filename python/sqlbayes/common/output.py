@@ -25,13 +25,13 @@ FORMULA_START = r"^\s*[-+=@]|^[\t\r]"
 HARMLESS = r"[-+]\p{Sc}?[\d., ]*([eE][-+]?\d+)?( ?[%\p{Sc}])?|[-+=@]+|-inf(inity)?"
 
 
-def check_destination(path: Path, *, has_format: bool = False) -> None:
+def check_destination(path: Path, *, has_format: bool = False, argument: str = "output") -> None:
     if not path.parent.is_dir():
-        raise UsageError(f"the folder {path.parent} for {option('output')} does not exist.")
+        raise UsageError(f"the folder {path.parent} for {option(argument)} does not exist.")
     if path.is_dir():
-        raise UsageError(f"{option('output', str(path))} is a folder. Name a file.")
+        raise UsageError(f"{option(argument, str(path))} is a folder. Name a file.")
     if has_format and path.suffix.lower() not in (*FORMATS, ""):
-        raise UsageError(f"{option('output')} must end in one of {', '.join(FORMATS)}, not {path.suffix}.")
+        raise UsageError(f"{option(argument)} must end in one of {', '.join(FORMATS)}, not {path.suffix}.")
 
 
 @contextmanager

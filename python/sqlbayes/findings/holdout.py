@@ -84,13 +84,13 @@ def measured(summary: Mapping[str, Any]) -> dict[str, Any] | None:
         return {"metrics": metrics, "gains": []}
     small = small_classes(summary)
     curves = {
-        name: [each for each in held_out[name] if _text(each["class_label"]) not in small]
+        name: [each for each in held_out[name] if class_text(each["class_label"]) not in small]
         for name in ("roc", "calibration", "cutoffs", "gains")
     }
     return held_out | curves | {"metrics": metrics}
 
 
-def _text(label: object) -> str:
+def class_text(label: object) -> str:
     """A class as `split_figures` spells it."""
     if isinstance(label, bool):
         return str(label).lower()

@@ -40,7 +40,8 @@ def on_columns(summary: Summary) -> list[str]:
     return found
 
 
-def on_training(summary: Summary) -> list[str]:
+def on_fit(summary: Summary) -> list[str]:
+    """What is known without held-out rows."""
     found = on_plan(summary)
     if limit := summary.get("boost_limit"):
         found.append(f"The model is tuned and not boosted: {limit}, and this data needs more.")
@@ -50,13 +51,18 @@ def on_training(summary: Summary) -> list[str]:
     for label in (str(each["class_label"]) for each in summary["classes"]):
         if (other := spellings.setdefault(label.casefold(), label)) != label:
             found.append(f"{shown(other)} and {shown(label)} differ only in case, and are two classes.")
+    return found
+
+
+def on_training(summary: Summary) -> list[str]:
+    found = on_fit(summary)
     if not summary["held_out"]:
         is_explained = summary.get("split") or summary.get("overrides")
         return found + ([] if is_explained else ["No row was held out, so there are no metrics."])
 
-    lone = [shown(str(each["class_label"])) for each in summary["classes"] if each["row_count"] == 1]
+    lone = [str(each["class_label"]) for each in summary["classes"] if each["row_count"] == 1]
     if lone and "sample_weight" not in summary.get("arguments", {}):
-        names = ", ".join(lone[:5]) + (", ..." if len(lone) > 5 else "")
+        names = listed(lone)
         found.append(f"These classes have one row each, as a typing slip or a row of totals would: {names}.")
     return found + ([] if "log_loss" in holdout.unmeasured(summary) else _on_score(summary))
 

@@ -6,19 +6,18 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from .events import Events, Question
+from .events import Events
 
 NAMED_LIKE_AN_ID = re.compile(r"(?i:(^|[\W_])(id|uuid|guid|key))$|[a-z](Id|ID)$")
 # PostgreSQL's limit on a name, less the longest usual ending, such as _share_365d.
 NAME_BYTES = 63 - 11
 
 
-def list_commonest(question: Question, entry: Events, texts: Mapping[str, Mapping[str, Any]]) -> None:
+def list_commonest(entry: Events, texts: Mapping[str, Mapping[str, Any]]) -> None:
     """Add to the entry's `values`. `texts` has what the macro `commonest_values` found in each column."""
     for column, found in texts.items():
         if entry.is_summarized(column) and column not in entry.values and _holds_categories(column, found):
-            usable = [value for value in found["values"] if _fits_in_a_name(entry, column, value)]
-            entry.values[column] = usable[: question.top_values]
+            entry.values[column] = [each for each in found["values"] if _fits_in_a_name(entry, column, each)]
 
 
 def _holds_categories(column: str, found: Mapping[str, Any]) -> bool:

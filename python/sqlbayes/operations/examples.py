@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..common import output, sql
+from ..common import output, paths, sql
 from ..errors import SqlbayesError, UsageError
 from ..reading.options import FileOptions
 from ..running import runner
@@ -23,13 +23,13 @@ def write(
     job: Job, question: Question, options: FileOptions, path: Path, to_score: Path | None
 ) -> dict[str, Any]:
     """Write all rows to `path`, and those of the last date to `to_score`. Returns a summary."""
-    _check_destinations(question, [path, to_score] if to_score else [path])
+    _check_destinations(question, {"output": path} | ({"to_score": to_score} if to_score else {}))
     left_out = event_staging.stage(job, question, options)
     tables = {events: event_staging.table_of(question, events) for events in question.tables}
     if question.top_values:
         surveyed = [{"table": tables[entry], "key": entry.key} for entry in question.entries]
         for entry, found in zip(question.entries, survey(job, question, surveyed), strict=True):
-            event_values.list_commonest(question, entry, found["texts"])
+            event_values.list_commonest(entry, found["texts"])
     run(job, ["event_examples", "event_features"], question.arguments(tables.get))
 
     job.progress("write")
@@ -68,10 +68,10 @@ def run(
         raise (UsageError if message.startswith(("--", "each of --")) else type(error))(message) from error
 
 
-def _check_destinations(question: Question, paths: list[Path]) -> None:
-    taken = {Path(events.place).expanduser().resolve() for events in question.tables}
-    for path in paths:
-        output.check_destination(path, has_format=True)
+def _check_destinations(question: Question, destinations: Mapping[str, Path]) -> None:
+    taken = {paths.expanded(events.place).resolve() for events in question.tables}
+    for argument, path in destinations.items():
+        output.check_destination(path, has_format=True, argument=argument)
         if path.resolve() in taken:
             raise UsageError(f"writing {path} would replace another file of this command. Name a new one.")
         taken.add(path.resolve())

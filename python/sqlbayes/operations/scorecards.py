@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ..common import names, output
 from ..errors import UsageError, option
 from ..running import runner, store
-from ..running.job import Job, summary_table
+from ..running.job import Job, model_marks, summary_table
 from . import arguments, boosting
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def override(job: Job, rules: Rules, positive_class: Any, into: str) -> None:
         published = {"published_override": into, "published_override_summary": summary}
         sent = job.run_on_model([*models, *published], request | {"published": published})
     else:
-        marks = {into: "format_version", summary: "sqlbayes_document"}
+        marks = model_marks(into)
         store.check_writable(job.database, job.scratch, marks)
         sent = job.run_on_model(models, request)
         queries = {

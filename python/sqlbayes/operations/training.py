@@ -9,8 +9,8 @@ from ..common import names
 from ..errors import ON_COMMAND_LINE, SqlbayesError, option
 from ..findings import holdout, remarks
 from ..reading.options import FileOptions
-from ..running import runner, store
-from ..running.job import Data, Job, summary_table
+from ..running import failures, runner, store
+from ..running.job import Data, Job, model_marks, summary_table
 from . import arguments, methods, preparing, staging
 from .boosting import is_constrained
 
@@ -49,7 +49,7 @@ def train(
         published = {"published_model": job.name, "published_summary": summary}
         _, sent = _learn(job, method, given, request | job.warehouse_table(data) | {"published": published})
     else:
-        marks = {job.name: "format_version", summary: "sqlbayes_document"}
+        marks = model_marks(job.name)
         job.expect_run()
         store.check_writable(job.database, job.scratch, marks)
         staged = staging.for_training(job, data, label, given, options)
@@ -83,7 +83,7 @@ def _learn(
     method = named or methods.DEFAULT
     try:
         return method, _run(job, method, request | arguments.request(given, method), boost_limit=None)
-    except runner.TooLargeToBoost as error:
+    except failures.TooLargeToBoost as error:
         limit = _boost_limit(error.refusal)
         if is_constrained(request["boosting"]):
             advice = f"Only boost keeps to your limits, so use {option('ignore')} or fewer {option('bins')}."
@@ -139,7 +139,7 @@ def _outcome(name: str, summary: Mapping[str, Any], method: str) -> dict[str, An
         "split": holdout.outline(summary) if summary["split"] else None,
         "held_out": held_out and held_out["metrics"],
         "unmeasured": holdout.unmeasured(summary),
-        "warnings": remarks.on_training(summary) if summary["split"] else _without_holdout(summary),
+        "warnings": remarks.on_training(summary) if summary["split"] else remarks.on_fit(summary),
     }
 
 
@@ -152,11 +152,3 @@ def _left_out(summary: Mapping[str, Any], given: Mapping[str, Any], unread: Iter
         for column in summary["columns"]
         if not (column["kind"] or column.get("passed_over")) and names.key(column["name"]) not in told
     ]
-
-
-def _without_holdout(summary: Mapping[str, Any]) -> list[str]:
-    """The warnings that need no held-out rows."""
-    found = remarks.on_plan(summary)
-    if limit := summary["boost_limit"]:
-        found.append(f"The model is tuned and not boosted: {limit}, and this data needs more.")
-    return found

@@ -9,7 +9,7 @@ from typing import Any
 from ..common import sql
 from ..common.names import shown
 from ..errors import SqlbayesError, option
-from . import cells
+from . import cells, times
 from .cells import Column
 from .options import DATE_ORDERS, FileOptions, Task, flag
 
@@ -44,9 +44,7 @@ def moment(order: str, options: FileOptions) -> str:
         when regexp_matches(part.day, '^\d{{4}}') then try_strptime({spaced}, '%Y %m %d')
         else try_strptime({spaced}, {[*FORMATS[order], "%d %b %y", "%d %b %Y", "%b %d %Y"]}) end"""
     clock = "try_cast(coalesce(nullif(part.clock, ''), '00:00') as time)"
-    written = f"""{day} + to_microseconds(epoch_us({clock}))
-        + to_hours(case lower(part.half) when '' then 0
-            else if(lower(part.half) = 'p', 12, 0) - if(hour({clock}) >= 12, 12, 0) end)
+    written = f"""{day} + to_microseconds(epoch_us({clock})) + {times.half_day(clock, "part.half")}
         - to_minutes(coalesce(try_cast(part.hours as int) * 60, 0)
             + coalesce(try_cast(part.hours[1] || part.minutes as int), 0))"""
     parts = f"regexp_extract(numeral, '{PARTS}', ['day', 'clock', 'half', 'hours', 'minutes'])"

@@ -21,7 +21,6 @@ LOOSE_QUOTE = re.compile(r'(?<![^\t\r\n])"(?:(?:(?:[^"\r\n]|"")*|(?:[^"\t]|"")*)
 
 def load(connection: sql.Connection, path: Path, task: Task) -> rows.Header:
     options, trained = task.options, task.trained.file
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
     with text.opened(path, task) as file:
         lines = [file.readline().removeprefix("\ufeff"), *file.readlines(text.SAMPLE_BYTES)]
         delimiter = options.delimiter or (

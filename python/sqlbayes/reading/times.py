@@ -15,11 +15,16 @@ CLOCK = r"(\d\d?:\d\d(?::\d\d(?:\.\d+)?)?) ?(?i:([ap])\.?m\.?)?"
 def clock(options: FileOptions) -> str:
     """A cell as a time of day, or NULL if it is none."""
     time = "try_cast(part.clock as time)"
-    shifted = f"""{time} + to_hours(case part.half when '' then 0
-        else if(lower(part.half) = 'p', 12, 0) - if(hour({time}) >= 12, 12, 0) end)"""
+    shifted = f"{time} + {half_day(time, 'part.half')}"
     return cells.given(
         f"regexp_extract({cells.numeral(options)}, '^{CLOCK}$', ['clock', 'half'])", "part", shifted
     )
+
+
+def half_day(time: str, half: str) -> str:
+    """What to add to a `time` for its `half` of the day: a, p or neither."""
+    return f"""to_hours(case lower({half}) when '' then 0
+        else if(lower({half}) = 'p', 12, 0) - if(hour({time}) >= 12, 12, 0) end)"""
 
 
 def read_clock(connection: sql.Connection, column: Column, task: Task) -> None:

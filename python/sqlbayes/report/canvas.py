@@ -17,6 +17,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ..common.names import printable
+from ..findings.holdout import class_text
 
 Rows = Sequence[Mapping[str, Any]]
 Colors = Mapping[Any, str]
@@ -44,9 +45,7 @@ def palette(classes: Sequence[Any]) -> dict[Any, str]:
 
 
 def label_text(value: Any) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return printable(value).removesuffix(".0") if isinstance(value, float) else printable(value)
+    return printable(class_text(value))
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from typing import Any
 import duckdb
 
 from .. import reading
-from ..common import names, sql
+from ..common import names, paths, sql
 from ..errors import SqlbayesError, UsageError, option
 from ..reading.options import MAX_COLUMNS
 from . import compiled, runner, store
@@ -38,6 +38,11 @@ def summary_table(name: str) -> str:
     return f"{name}__summary"
 
 
+def model_marks(name: str) -> dict[str, str]:
+    """A model's two tables, each with the column that shows that sqlbayes wrote it."""
+    return {name: "format_version", summary_table(name): "sqlbayes_document"}
+
+
 def checked_name(name: str, argument: str) -> str:
     if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,39}", name):
         raise UsageError(
@@ -56,7 +61,7 @@ def locate(data: Data) -> Path | list[str] | Any:
     """A file's path, the parts of a table's name, or the data frame itself."""
     if not isinstance(data, str | os.PathLike):
         return data
-    path = Path("/dev/stdin" if data == "-" else data).expanduser()
+    path = paths.expanded("/dev/stdin" if data == "-" else data)
     if path.exists() and not path.is_dir():
         return path
     is_name = isinstance(data, str) and re.fullmatch(TABLE_NAME, data)

@@ -18,18 +18,15 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from ..common.names import missing_column
 from ..common.sql import NO_DOWNLOADS
-from ..errors import SqlbayesError, UsageError, option
-from ..findings.labels import Labels
-from . import cache, processes
+from ..errors import UsageError, option
+from . import cache, failures, processes
 
 ROOT = Path(__file__).parents[1]
 # A wheel carries the dbt package. An editable install finds it in its checkout.
 PACKAGE = ROOT if (ROOT / "macros").is_dir() else ROOT.parents[1]
 
 SENT = "sqlbayes_sends="
-MAX_REASON = 400
 # The prefix of working tables in a scratch file, which no other run shares.
 SCRATCH_PREFIX = "sqlbayes_work_"
 ERROR_EVENTS = (
@@ -54,14 +51,6 @@ class Profile:
     target: str | None = None
     directory: Path | None = None
     is_scratch: bool = False
-
-
-class TooLargeToBoost(SqlbayesError):
-    """`refusal` is what the macro `boost_refusal` returned."""
-
-    def __init__(self, refusal: Mapping[str, Any]) -> None:
-        super().__init__("the data is too large to boost.")
-        self.refusal = refusal
 
 
 def find_dbt(name: str | os.PathLike[str] | None) -> str | None:
@@ -145,9 +134,9 @@ def run(
     outcome = invoke(folder, profile, command, request, on_model, directory=directory, executable=executable)
     if outcome.status:
         errors = (outcome.errors_by_model[name] for name in models if name in outcome.errors_by_model)
-        raise _failure(outcome.sent, next(errors, outcome.error), request["where"])
+        raise failures.explained(outcome.sent, next(errors, outcome.error), request["where"])
     if not outcome.built:
-        raise not_dbt(executable)
+        raise failures.not_dbt(executable)
     return outcome
 
 
@@ -228,12 +217,6 @@ def _versions() -> list[str]:
     return [sys.version, *map(metadata.version, LIBRARIES)]
 
 
-def not_dbt(executable: str | None) -> UsageError:
-    return UsageError(
-        f"{executable} did not answer as dbt Core does. Check {option('dbt')} and SQLBAYES_DBT."
-    )
-
-
 def code_digest() -> str:
     """Changes with any macro or model, and so with every version that could compile other SQL."""
     return hashlib.sha256(b"".join(path.read_bytes() for path in _sources().values())).hexdigest()
@@ -299,39 +282,3 @@ def _event(line: str) -> dict[str, Any] | None:
     except ValueError:
         return None
     return event if isinstance(event, dict) and "info" in event else None
-
-
-def _failure(sent: Mapping[str, Any], message: str, where: str) -> SqlbayesError:
-    if "missing_column" in sent:
-        return missing_column(sent["missing_column"]["name"], sent["missing_column"]["columns"], where)
-    if "usage_error" in sent:
-        return UsageError(sent["usage_error"])
-    if "boost_refusal" in sent:
-        return TooLargeToBoost(sent["boost_refusal"])
-    if "labels" in sent and "metrics" not in sent:
-        labels = Labels.compare(sent, where)
-        if labels.all_unknown or labels.of_another_type:
-            return labels.refusal()
-    if own := re.search(r"sqlbayes: (.*)", message):
-        # The user knows the working copy of the data by the data's name.
-        text = re.sub(r"(?i)\bsqlbayes_(work|[0-9a-f]{8})_examples\b", lambda _: where, own[1])
-        return SqlbayesError(text.removesuffix('"'))
-    reason = one_line(message)[:MAX_REASON]
-    return setup_error(reason) or SqlbayesError(f"dbt failed: {reason}")
-
-
-def one_line(message: str) -> str:
-    """An error of dbt's without the lines that only say where it arose."""
-    message = re.sub("^Encountered an error( while running operation)?:", "", message)
-    noise = re.compile(r"\w+ Error( in .*)?|compiled code at .*|>.*|LINE \d+:.*|\^|")
-    return " ".join(line.strip() for line in message.split("\n") if not noise.fullmatch(line.strip()))
-
-
-def setup_error(reason: str) -> UsageError | None:
-    """The error to raise if dbt lacks the adapter, the profile or the target."""
-    if "Could not find adapter type" in reason:
-        advice = f"Install its adapter, such as dbt-postgres, or name a dbt that has it with {option('dbt')}."
-        return UsageError(f"{reason} {advice}")
-    if re.search("Could not find profile|does not have a target named|--profiles-dir", reason):
-        return UsageError(reason)
-    return None

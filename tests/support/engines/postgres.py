@@ -89,8 +89,8 @@ def _spelled(column: pa.ChunkedArray) -> Any:
 
 
 @contextmanager
-def start(**settings: str) -> Iterator[Postgres]:
-    """Run a new server. `settings` are entries of postgresql.conf."""
+def start() -> Iterator[Postgres]:
+    """Run a new server."""
     programs = _program_directory()
     port = free_port()
     with tempfile.TemporaryDirectory(prefix="sqlbayes-postgres-") as directory:
@@ -108,7 +108,7 @@ def start(**settings: str) -> Iterator[Postgres]:
             raise EngineUnavailable(f"initdb failed. PostgreSQL 15 or later is needed.\n{created.stderr}")
 
         options = {"listen_addresses": HOST, "port": port, "unix_socket_directories": "", "fsync": "off"}
-        flags = [f"--{name}={value}" for name, value in (options | settings).items()]
+        flags = [f"--{name}={value}" for name, value in options.items()]
         warehouse = Postgres(port)
         with serve(
             [programs / "postgres", "-D", data, *flags],

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 HOST = "127.0.0.1"
+START_SECONDS = 300
 
 
 class EngineUnavailable(RuntimeError):
@@ -38,7 +39,6 @@ def serve(
     log: Path,
     is_ready: Callable[[], bool],
     stop_signal: signal.Signals = signal.SIGTERM,
-    start_seconds: float = 300,
     **popen_options: Any,
 ) -> Iterator[None]:
     """Start `command`, wait until it `is_ready`, and afterwards stop it together with its children."""
@@ -52,7 +52,7 @@ def serve(
             **popen_options,
         )
     try:
-        deadline = time.monotonic() + start_seconds
+        deadline = time.monotonic() + START_SECONDS
         while not is_ready():
             if process.poll() is not None or time.monotonic() > deadline:
                 ending = log.read_text(encoding="utf-8", errors="replace")[-4000:]

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from ...errors import SqlbayesError, UsageError, option
-from ...running import processes, runner
+from ...running import failures, processes, runner
 from ..signals import Stopped
 from . import comparing, steps
 from .builder import Builder
@@ -46,10 +46,10 @@ def _connect(warehouse: Builder, verdict: Verdict, hide: Hider) -> None:
     started = time.monotonic()
     outcome = warehouse.connect()
     target, seconds = outcome.sent.get("target"), time.monotonic() - started
-    if outcome.status and (error := runner.setup_error(runner.one_line(outcome.error))):
+    if outcome.status and (error := failures.setup_error(failures.one_line(outcome.error))):
         raise error
     if not outcome.status and not target:
-        raise runner.not_dbt(warehouse.dbt)
+        raise failures.not_dbt(warehouse.dbt)
     if target and target["is_in_memory"]:
         raise UsageError(
             "the target is a DuckDB in memory, which forgets each step before the next. "
@@ -108,8 +108,8 @@ def _clean_up(warehouse: Builder, verdict: Verdict, hide: Hider) -> None:
 
 def _publishable(message: str, hide: Hider) -> str:
     """It is shortened last, since half a secret would not be recognised."""
-    lines = filter(None, map(runner.one_line, message.splitlines()))
-    return _with_stop(" ".join(_with_stop(hide(line)) for line in lines)[: runner.MAX_REASON].rstrip())
+    lines = filter(None, map(failures.one_line, message.splitlines()))
+    return _with_stop(" ".join(_with_stop(hide(line)) for line in lines)[: failures.MAX_REASON].rstrip())
 
 
 def _with_stop(line: str) -> str:

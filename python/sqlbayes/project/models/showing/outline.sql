@@ -1,4 +1,4 @@
-{# The step evaluate goes first, since it explains what is wrong with the labels. #}
+{# The step metrics goes first, since it explains what is wrong with the labels. #}
 {% set rows, checked = ref('scored_rows'), ref('metrics') %}
 {% if execute %}
     {% set table, stored = model_table(), find_table([request().summary]) %}

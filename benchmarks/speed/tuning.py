@@ -1,4 +1,4 @@
-"""The path that the docs recommend, bins and `tune`, beside the first release and scikit-learn."""
+"""`fit` with bins, `tune` and `predict`, beside the first release and scikit-learn."""
 
 from __future__ import annotations
 
