@@ -64,7 +64,6 @@ macros:
   - {name: _bin_value, docs: {show: false}}
   - {name: _binned, docs: {show: false}}
   - {name: _binned_edges, docs: {show: false}}
-  - {name: _binned_features, docs: {show: false}}
   - {name: _binned_rows, docs: {show: false}}
   - {name: _binned_rows_of, docs: {show: false}}
   - {name: _bins_by_joins, docs: {show: false}}
@@ -279,7 +278,6 @@ macros:
   - {name: _evidence_limit, docs: {show: false}}
   - {name: _exact, docs: {show: false}}
   - {name: _exact_text, docs: {show: false}}
-  - {name: _example_weight, docs: {show: false}}
   - {name: _examples, docs: {show: false}}
   - {name: _explode, docs: {show: false}}
   - {name: _extent, docs: {show: false}}
@@ -299,7 +297,6 @@ macros:
   - {name: _feature_column, docs: {show: false}}
   - {name: _feature_gains, docs: {show: false}}
   - {name: _features, docs: {show: false}}
-  - {name: _features_whose_type, docs: {show: false}}
   - {name: _feeds_registry, docs: {show: false}}
   - {name: _fence, docs: {show: false}}
   - {name: _few_groups, docs: {show: false}}
@@ -704,6 +701,7 @@ macros:
   - {name: _require_two_classes, docs: {show: false}}
   - {name: _required_class, docs: {show: false}}
   - {name: _residuals, docs: {show: false}}
+  - {name: _respelled, docs: {show: false}}
   - {name: _result_columns, docs: {show: false}}
   - {name: _roles, docs: {show: false}}
   - {name: _round_cutoffs, docs: {show: false}}
@@ -837,7 +835,6 @@ macros:
   - {name: _tags, docs: {show: false}}
   - {name: _tags_configure, docs: {show: false}}
   - {name: _take_turn, docs: {show: false}}
-  - {name: _term, docs: {show: false}}
   - {name: _term_importances, docs: {show: false}}
   - {name: _terms_in_columns, docs: {show: false}}
   - {name: _text, docs: {show: false}}
@@ -978,6 +975,7 @@ macros:
   - {name: bigquery__sqlbayes_timestamp_at, docs: {show: false}}
   - {name: bigquery__sqlbayes_word_ngrams, docs: {show: false}}
   - {name: bigquery__sqlbayes_words, docs: {show: false}}
+  - {name: databricks__sqlbayes_date_part, docs: {show: false}}
   - {name: databricks__sqlbayes_engine, docs: {show: false}}
   - {name: databricks__sqlbayes_exact, docs: {show: false}}
   - {name: databricks__sqlbayes_strategy, docs: {show: false}}

@@ -499,7 +499,7 @@ macros:
     description: Returns a model table with cut-offs learned on held-out rows, which allow for sampling error.
     arguments:
       - *model
-      - *source
+      - *split_source
       - *positive_class
       - name: min_precision
         type: optional[float]
@@ -634,7 +634,12 @@ macros:
 
   - name: holdout_figures
     description: Returns a mapping of what a report shows about a model on labelled rows.
-    arguments: [*model, *source, *reported_class]
+    arguments:
+      - *model
+      - name: source
+        type: relation
+        description: A table or a view.
+      - *reported_class
 
   - name: export
     description: Returns a mapping with a query that scores without the model table.

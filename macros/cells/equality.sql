@@ -45,6 +45,13 @@
 {%- endmacro %}
 
 
+{# A user's 'true' or '1', and 'false' or '0', as `truth` spells it. Any other text stays. #}
+{% macro _respelled(text, truth) %}
+    {% set spellings = {'words': {'1': 'true', '0': 'false'}, 'digits': {'true': '1', 'false': '0'}} %}
+    {% do return(spellings.get(truth, {}).get(text, text)) %}
+{% endmacro %}
+
+
 {# How a stored label or segment of this family spells true and false. #}
 {% macro _truth_of(family) %}
     {% do return('words' if family == 'boolean' else 'digits' if sqlbayes._is_numeric(family) else none) %}

@@ -54,7 +54,6 @@ sqlbayes_{{ name }} as (
 
 {# The CTE `name`: every code of the `pairs`, with feature, category, and the place and label of its two parts. #}
 {% macro _pair_cells(name, pairs) %}
-{% set once = '(select 1 as one) as once' %}
 {% set listed = {'feature': [], 'first_side': [], 'second_side': []} %}
 {% set parts = {'side': [], 'place': [], 'label': []} %}
 {% for pair in pairs %}
@@ -68,7 +67,7 @@ sqlbayes_{{ name }} as (
     {% endfor %}
 {% endfor %}
 {{ name }}_parts as (
-    {{ sqlbayes._unpivot(once, [], parts) }}
+    {{ sqlbayes._constant_rows(parts) }}
 ),
 
 {{ name }} as (
@@ -76,7 +75,7 @@ sqlbayes_{{ name }} as (
         feature, 100 * firsts.place + seconds.place as category,
         firsts.place as first_place, firsts.label as first_cell,
         seconds.place as second_place, seconds.label as second_cell
-    from ({{ sqlbayes._unpivot(once, [], listed) }}) as pairs
+    from ({{ sqlbayes._constant_rows(listed) }}) as pairs
     inner join {{ name }}_parts as firsts on firsts.side = first_side
     inner join {{ name }}_parts as seconds on seconds.side = second_side
 ),

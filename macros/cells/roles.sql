@@ -1,8 +1,11 @@
 {# The columns that are not features: the label, the weight and the segments. #}
 
 
-{# A row's frequency weight. It stops the query at a NULL, negative or infinite one. #}
+{# A row's frequency weight, or 1 without a `name`. It stops the query at a NULL, negative or infinite one. #}
 {% macro _weight_of(source, name) %}
+    {% if not name %}
+        {% do return(sqlbayes._cast(1, 'double')) %}
+    {% endif %}
     {% set column = sqlbayes._column(source, name, 'sample_weight', numeric=true) %}
     {% set weight = sqlbayes._cast(column.sql, 'double') %}
     {% set message = sqlbayes._message([

@@ -97,11 +97,6 @@
 {% endmacro %}
 
 
-{% macro _term(group, x, formula, found={}) %}
-    {% do return(group.type.term(x, formula, found)) %}
-{% endmacro %}
-
-
 {# 1 if the cell x counts in unseen_features, else 0; or none if it never does. #}
 {% macro _unseen(group, x, match) %}
     {% if not group.type.is_unseen %}

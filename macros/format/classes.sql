@@ -13,9 +13,7 @@
 
 {# The position of a class in the model, from 1. A placeholder has no classes, and accepts any. #}
 {% macro _class_index(model, argument, value) %}
-    {% set text = sqlbayes._class_text(value) %}
-    {% set respelled = {'words': {'1': 'true', '0': 'false'}, 'digits': {'true': '1', 'false': '0'}} %}
-    {% set text = respelled.get(sqlbayes._truth_of(model.label_family), {}).get(text, text) %}
+    {% set text = sqlbayes._respelled(sqlbayes._class_text(value), sqlbayes._truth_of(model.label_family)) %}
     {# Files spell truth as True or TRUE, and a label that is read as text keeps that. #}
     {% for own in model.classes if text in ['true', 'false'] and text not in model.classes and own | lower == text %}
         {% do return(model.classes.index(own) + 1) %}

@@ -11,9 +11,8 @@
                 "the model has '" ~ stored.kind ~ "' features, which this version lacks. Upgrade sqlbayes."
             ) %}
         {% endif %}
-        {% set cell = kinds[stored.kind].cell %}
         {% do features.append(sqlbayes._feature(
-            stored, index=loop.index, alias=aliases[loop.index0], cell=cell, type=types[cell],
+            stored, index=loop.index, alias=aliases[loop.index0], type=types[kinds[stored.kind].cell],
             bins=settings.bins, truth=truths.get(stored.name),
         )) %}
     {% endfor %}
@@ -40,7 +39,7 @@
     index         its place in the model, from 1
     alias         a plain word for it, to build names from
     literal       its name as an SQL literal
-    cell, type    the name of its cell type, and that `_cell_type`
+    type          its `_cell_type`
     truth         how it spells true and false, as in `_text_of`
     input         the name of the column that holds its cleaned cell
     code          the name of the column by which its points are found
@@ -50,7 +49,7 @@
     sides         the two features of a pair
     parts         how each of those is coarsened
 #}
-{% macro _feature(stored, index, alias, cell, type, bins=none, truth=none) %}
+{% macro _feature(stored, index, alias, type, bins=none, truth=none) %}
     {% set feature = {
         'column': stored.name, 'part': none, 'is_number': false, 'missing': false, 'bins': bins, 'delimiter': none,
         'event_model': none, 'binary': false, 'ngrams': none, 'unit': none, 'min_count': 0, 'stop_words': [],
@@ -59,7 +58,7 @@
     {% do feature.update(stored) %}
     {% do return(dict(
         feature,
-        index=index, alias=alias, literal=sqlbayes._literal(stored.name), cell=cell, type=type, truth=truth,
+        index=index, alias=alias, literal=sqlbayes._literal(stored.name), type=type, truth=truth,
         input='cell_' ~ alias, code=('bin_' if type.is_binned else 'pair_' if type.is_pair else 'cell_') ~ alias,
     )) %}
 {% endmacro %}
@@ -91,7 +90,7 @@
     cte            how the names of its CTEs start
     features       its features, in the model's order
     kind           the name of their kind
-    cell, type     the name of their cell type, and that `_cell_type`
+    type           their `_cell_type`
     filter         a condition that picks its rows from a model table
     coefficients   its scorecard's columns beside `points`: the type's, and those of a list's event model
 
@@ -101,7 +100,7 @@
     {% set first = features[0] %}
     {% do return(dict(
         entry,
-        name=name, cte='sqlbayes_' ~ name, features=features, kind=first.kind, cell=first.cell, type=first.type,
+        name=name, cte='sqlbayes_' ~ name, features=features, kind=first.kind, type=first.type,
         filter="kind = '" ~ first.kind ~ "'" ~ (' and feature = ' ~ first.literal if first.type.is_list else ''),
         coefficients=first.type.coefficients + list_coefficients,
     )) %}

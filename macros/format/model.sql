@@ -82,8 +82,7 @@
         {% set first, second = sides[pair.first], sides[pair.second] %}
         {% do features.append(sqlbayes._feature(
             {'name': pair.name, 'kind': 'pair', 'sides': [first, second]},
-            index=model.features | length + loop.index, alias=first.alias ~ '__x__' ~ second.alias,
-            cell='pair', type=type,
+            index=model.features | length + loop.index, alias=first.alias ~ '__x__' ~ second.alias, type=type,
         )) %}
     {% endfor %}
     {# Only `boost` gives a pair points. #}

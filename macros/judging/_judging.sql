@@ -26,7 +26,7 @@
         parts,
         actual=actual,
         actual_text=sqlbayes._label_text(model, source),
-        weight=sqlbayes._weight_of(source, sample_weight) if sample_weight else sqlbayes._cast(1, 'double'),
+        weight=sqlbayes._weight_of(source, sample_weight),
     ) %}
     {% set plan = sqlbayes._plan(
         model, source, carried=carried, fold=fold, shape=shape,

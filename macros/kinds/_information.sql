@@ -44,7 +44,7 @@
     select
         {{ sqlbayes._each('places.#', model.scope + ['feature', 'slot', 'mass', 'share']) | join(', ') }},
         places.class_index as origin,
-        ln(own.share) + coalesce({{ sqlbayes._term(group, 'places.x', own) }}, 0) as score
+        ln(own.share) + coalesce({{ group.type.term('places.x', own, {}) }}, 0) as score
     from (select placed.*, {{ mass }} as mass from {{ group.cte }}_places as placed) as places
     inner join {{ group.cte }}_present as own {{ sqlbayes._on('own', 'places', model.scope + ['feature']) }}
     where places.mass > 0

@@ -7,7 +7,7 @@
 sqlbayes_sides as (
     select
         {{ sqlbayes._label_text(model, source) }} as class_text, {{ sqlbayes._cast(1, 'double') }} as given_rows,
-        {{ sqlbayes._example_weight(model, source) }} as given, 0 as trained
+        {{ sqlbayes._weight_of(source, model.sample_weight) }} as given, 0 as trained
     from (select * from {{ source.sql }}) as source
     where {{ sqlbayes._known_examples(model, source) }}
     union all
@@ -57,7 +57,7 @@ group by class_text
 sqlbayes_sides as (
     select
         {{ batch.sql }} as batch, {{ sqlbayes._label_text(model, source) }} as class_text,
-        {{ sqlbayes._example_weight(model, source) }} as given, 0 as trained
+        {{ sqlbayes._weight_of(source, model.sample_weight) }} as given, 0 as trained
     from (select * from {{ source.sql }}) as source
     where {{ sqlbayes._known_examples(model, source) }}
     union all
@@ -75,14 +75,6 @@ having abs(sum(given) - sum(trained)) > 1e-9 * sum(trained)
         {% do batches.append(row[0][1:]) %}
     {% endfor %}
     {% do return(batches) %}
-{% endmacro %}
-
-
-{% macro _example_weight(model, source) %}
-    {% if model.sample_weight %}
-        {% do return(sqlbayes._weight_of(source, model.sample_weight)) %}
-    {% endif %}
-    {% do return(sqlbayes._cast(1, 'double')) %}
 {% endmacro %}
 
 

@@ -20,7 +20,7 @@
             limit {{ sqlbayes._few_groups() + 1 }}
         ) as found
     {% endset %}
-    {% set draws = run_query(sqlbayes._show_newlines(query)).rows | map('first') | map('int') | sort %}
+    {% set draws = sqlbayes._run(query).rows | map('first') | map('int') | sort %}
     {% if not draws or (draws | length == 1 and not task.key) %}
         {% do return(ungrouped) %}
     {% endif %}
@@ -89,7 +89,7 @@
     {% set selected = dict(
         cells.selected,
         class_text=sqlbayes._label_text(model, source),
-        weight=sqlbayes._example_weight(model, source),
+        weight=sqlbayes._weight_of(source, model.sample_weight),
         key_draw=groups.draw if groups else sqlbayes._cast('null', 'integer'),
     ) %}
 

@@ -19,7 +19,6 @@
 
 {# p_<class> for each class: plain lower-case names, distinct within PostgreSQL's 63 bytes. #}
 {% macro _probability_names(classes, prefix) %}
-    {# Percent-encoding spells each byte that is not a plain character as %XX. #}
     {% set bytes = sqlbayes._bytes_of(prefix) %}
     {% set room = [57 - bytes, 3] | max %}
     {% set stems = [] %}

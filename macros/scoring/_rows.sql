@@ -45,7 +45,7 @@ sqlbayes_distinct_rows as (
 ),
 {% endif %}
 
-{% set binned = sqlbayes._binned_features(model) %}
+{% set binned = model.features | selectattr('type.is_binned') | list %}
 {% if binned and plan.source.holds_bins %}
     {% set merged = dict(zip(model.groups | map(attribute='kind'), model.groups | map(attribute='fold_coarsening'))) %}
 {{ sqlbayes._rows_with_given_bins(
@@ -86,21 +86,13 @@ sqlbayes_distinct_rows as (
 
 
 {% macro _binned_rows_of(plan) %}
-    {% do return('sqlbayes_row_bins' if sqlbayes._binned_features(plan.model) else sqlbayes._rows_to_code(plan)) %}
+    {% set binned = plan.model.features | selectattr('type.is_binned') | list %}
+    {% do return('sqlbayes_row_bins' if binned else sqlbayes._rows_to_code(plan)) %}
 {% endmacro %}
 
 
 {% macro _rows_to_code(plan) %}
     {% do return('sqlbayes_rows' if plan.wide else sqlbayes._unique_rows(plan)) %}
-{% endmacro %}
-
-
-{% macro _binned_features(model) %}
-    {% set binned = [] %}
-    {% for feature in model.features if feature.type.is_binned %}
-        {% do binned.append(feature) %}
-    {% endfor %}
-    {% do return(binned) %}
 {% endmacro %}
 
 

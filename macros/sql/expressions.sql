@@ -102,3 +102,9 @@
     {% endfor %}
     {% do return(sqlbayes._chain(parts, '||')) %}
 {% endmacro %}
+
+
+{# A SELECT of {column: its value in each row}. #}
+{% macro _constant_rows(columns) %}
+    {% do return(sqlbayes._unpivot('(select 1 as one) as once', [], columns)) %}
+{% endmacro %}

@@ -15,7 +15,7 @@
     {% if not execute %}
         {% do return([]) %}
     {% endif %}
-    {% set table, records = run_query(sqlbayes._show_newlines(query)), [] %}
+    {% set table, records = sqlbayes._run(query), [] %}
     {% set names = table.column_names | map('lower') | list %}
     {% for row in table.rows %}
         {% set record = {} %}

@@ -12,7 +12,7 @@
 {% endmacro %}
 
 
-{# The length of a text in UTF-8. #}
+{# The length of a text in UTF-8. Percent-encoding spells each byte that is not a plain character as %XX. #}
 {% macro _bytes_of(text) %}
     {% do return(modules.re.sub('%..', '_', text | urlencode) | length) %}
 {% endmacro %}

@@ -49,6 +49,11 @@ def run(project):
     rows = project.load("alike", shapes.numbers(np.random.default_rng(6), 60).assign(store=1, day=1))
     model = project.model("one_day_fit", macro("fit", rows, "y", binned="a", time="day"))
     project.model("one_day", macro("tune", model, rows))
+    seasons = project.load("seasons", shapes.numbers(np.random.default_rng(6), 60).assign(season=range(60)))
+    hidden = project.model("hidden_seasons", f"select * from {{{{ {seasons} }}}}", materialized="ephemeral")
+    seasonal = project.model("seasonal", macro("fit", seasons, "y", binned="a", time="season"))
+    project.model("seen_seasons", macro("cross_validate", seasonal, seasons, folds=2))
+    project.model("unseen_seasons", macro("cross_validate", seasonal, hidden, folds=2))
     project.model("one_store", macro("tune", model, rows, key="store"))
     project.model("key_is_class", macro("boost", model, rows, key="y"))
     three = project.load("three", {"a": [1, 2, 3], "y": [0, 1, 1]})
@@ -112,6 +117,11 @@ def test_auto_makes_no_feature_of_the_key(run):
 def test_cross_validate_takes_the_models_key(run):
     own, given = (column(run.rows(name, "fold"), "log_loss") for name in ("own_key", "given_key"))
     assert_close(own, given)
+
+
+def test_cross_validate_reads_a_numbered_time_in_an_ephemeral_model(run):
+    seen, unseen = (column(run.rows(name, "fold"), "log_loss") for name in ("seen_seasons", "unseen_seasons"))
+    assert_close(unseen, seen)
 
 
 def test_rows_of_a_single_day_are_dealt_by_their_cells(run):

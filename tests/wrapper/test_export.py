@@ -52,7 +52,8 @@ MODELS: dict[str, dict[str, Any]] = {
 }
 TUNED = ["every_kind", "segmented"]
 WITH_TEXT = ["words", "phrases", "tagged"]
-NOT_RUN = ["bigquery", "mysql", "snowflake", "spark", "trino", "tsql"]
+WAREHOUSES = ["athena", "bigquery", "databricks", "redshift", "snowflake", "spark", "trino"]
+NOT_RUN = {"every_kind_tuned": [*WAREHOUSES, "mysql", "tsql"], "dated": WAREHOUSES}
 NAMES = [*MODELS, *(f"{name}_tuned" for name in TUNED)]
 
 
@@ -103,7 +104,7 @@ def run(tmp_path_factory: pytest.TempPathFactory, pytestconfig: pytest.Config) -
     for name, model in models.items():
         project.model(f"{name}_scores", macro("predict", model, new, keep=["id"], probabilities=True))
         dialects = ["duckdb", *["postgres"] * (pytestconfig.getoption("engine") == "postgres")]
-        dialects += ["sqlite"] * (name not in WITH_TEXT) + NOT_RUN * (name == "every_kind_tuned")
+        dialects += ["sqlite"] * (name not in WITH_TEXT) + NOT_RUN.get(name, [])
         project.model(f"{name}_exports", exports(model, dialects))
     return project.dbt("run").check()
 
@@ -146,8 +147,8 @@ def test_a_missing_column_is_an_error_on_sqlite(run: Run) -> None:
             connection.execute(frozen(run, "every_kind", "sqlite"))
 
 
-@pytest.mark.parametrize("dialect", ["bigquery", "mysql", "snowflake", "spark", "trino", "tsql"])
-def test_other_dialects_read_only_the_scored_table(run: Run, dialect: str) -> None:
-    query = sqlglot.parse_one(frozen(run, "every_kind_tuned", dialect), read=dialect)
+@pytest.mark.parametrize(("name", "dialect"), [(name, each) for name in NOT_RUN for each in NOT_RUN[name]])
+def test_other_dialects_read_only_the_scored_table(run: Run, name: str, dialect: str) -> None:
+    query = sqlglot.parse_one(frozen(run, name, dialect), read=dialect)
     steps = {step.alias for step in query.find_all(sqlglot.exp.CTE)}
     assert {table.name for table in query.find_all(sqlglot.exp.Table)} - steps == {"new_rows"}

@@ -1,6 +1,7 @@
 """What the wrapper must know before dbt starts is equal to what the macros know."""
 
 import json
+import re
 
 import pytest
 from sqlbayes.common import names
@@ -21,15 +22,8 @@ def document(expression):
 def project(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("copies"))
     plumbing = (runner.ROOT / "project" / "macros" / "plumbing.sql").read_text()
-    start = plumbing.index("{% macro find_column(")
-    find_column = plumbing[start : plumbing.index("{% endmacro %}", start)] + "{% endmacro %}"
-    # Here a name without a match gives none, so that one run can try them all.
-    find_column = find_column.replace("do fail('a column is missing.')", "do return(none)")
-    (project.path / "macros").mkdir(exist_ok=True)
-    (project.path / "macros" / "matching.sql").write_text(
-        find_column + "{% macro send(name, value) %}{% endmacro %}"
-    )
-    calls = ", ".join(f"find_column({literal(name)}, {literal(COLUMNS)})" for name in MATCHED + UNMATCHED)
+    project.write("macros/matching.sql", re.search(r"(?s){% macro match_column.*?endmacro %}", plumbing)[0])
+    calls = ", ".join(f"match_column({literal(name)}, {literal(COLUMNS)})" for name in MATCHED + UNMATCHED)
     project.model("matches", document(f"[{calls}]"))
     project.model("kinds", document("sqlbayes._kinds() | list"))
     project.dbt("run").check()

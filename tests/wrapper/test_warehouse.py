@@ -32,7 +32,7 @@ def command(warehouse: Any, tmp_path_factory: pytest.TempPathFactory) -> Command
     folder = tmp_path_factory.mktemp("warehouse")
     profiles = {"shop": {"target": "dev", "outputs": {"dev": dict(warehouse.profile)}}}
     (folder / "profiles.yml").write_text(json.dumps(profiles))
-    return lambda *arguments: sqlbayes(folder, *arguments, "--profile", "shop", "--name", "churn")
+    return lambda *arguments, name="churn": sqlbayes(folder, *arguments, "--profile", "shop", "--name", name)
 
 
 @pytest.fixture(scope="module")
@@ -98,3 +98,13 @@ def test_a_failed_train_changes_nothing(
     assert message in result.stderr
     assert result.stderr.count("\n") == 1
     assert (tables(warehouse), warehouse.query("select * from science.churn")) == before
+
+
+def test_weights_are_found_however_a_table_spells_them(command: Command, warehouse: Any) -> None:
+    rows = pd.DataFrame(ROWS)[["visits", "churned"]].assign(row_weight=3)
+    warehouse.load("weighed", pa.Table.from_pandas(rows))
+    warehouse.load("respelled", pa.Table.from_pandas(rows.rename(columns={"row_weight": "Row Weight"})))
+    options = ["--label", "churned", "--method", "plain", "--sample-weight", "row_weight"]
+    succeeded(command("train", "weighed", *options, name="weighted"))
+    evaluated = json.loads(succeeded(command("evaluate", "respelled", "--json", name="weighted")).stdout)
+    assert evaluated["row_count"] == 3 * len(ROWS)

@@ -7,7 +7,7 @@
     {% set counting %}
         select count(*) from (select * from {{ source.sql }}) as source where {{ sqlbayes._is_present(label) }}
     {% endset %}
-    {% set table_rows = run_query(sqlbayes._show_newlines(source.opening ~ counting)).rows[0][0] | int %}
+    {% set table_rows = sqlbayes._run(source.opening ~ counting).rows[0][0] | int %}
     {% if not table_rows and sqlbayes._is_running() and not flags.EMPTY %}
         {% do sqlbayes._error(
             source.name ~ " has no labelled row. Check that it is loaded and that the label '" ~ label.name

@@ -31,7 +31,7 @@
     {% endfor %}
     {% set query -%}
 select {{ selected | join(', ') }}
-from ({{ sqlbayes._unpivot('(select 1 as one) as once', [], columns) }}) as sqlbayes_suggestions
+from ({{ sqlbayes._constant_rows(columns) }}) as sqlbayes_suggestions
     {%- endset %}
     {% do return(sqlbayes._show_newlines(query)) %}
 {% endmacro %}

@@ -30,7 +30,10 @@
     {% endif %}
 
     {% set compared = [dict(sqlbayes._column(source, label, 'the label'), sort='label')] %}
-    {% for name in sqlbayes._names('features', features) if compared | length <= 30 %}
+    {% for name in sqlbayes._names('features', features) %}
+        {% if compared | length > 30 %}
+            {% break %}
+        {% endif %}
         {% set column = sqlbayes._column(source, name, 'a feature') %}
         {% set sort = sqlbayes._sort_of(source, column.name) %}
         {% if sort not in [none, 'list'] and column.name not in compared | map(attribute='name') | list %}

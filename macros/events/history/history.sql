@@ -82,9 +82,6 @@ from {{ rows.sql }} as source
 {% macro _check_feature_names(rows, names) %}
     {% set own, taken, longest = rows.columns | map('lower') | list, {}, sqlbayes._name_limit() %}
     {% for name in names %}
-        {# A character takes one byte, and one more for each of these ranges that it is beyond. #}
-        {% set beyond = modules.re.findall('[^\\x00-\\x7f]', name) + modules.re.findall('[^\\x00-\u07ff]', name)
-            + modules.re.findall('[^\\x00-\uffff]', name) %}
         {% if name in own %}
             {% do sqlbayes._error(
                 rows.name ~ " already has a column '" ~ name ~ "'. Give the entry of events another name."
@@ -93,7 +90,7 @@ from {{ rows.sql }} as source
             {% do sqlbayes._error(
                 "history would make two columns named '" ~ name ~ "'. Rename an entry of events, or 'exclude' a column."
             ) %}
-        {% elif name | length + beyond | length > longest %}
+        {% elif sqlbayes._bytes_of(name) > longest %}
             {% do sqlbayes._error(
                 "the name '" ~ name ~ "' is past this warehouse's " ~ longest ~ ' bytes. Give the entry of events a'
                 ~ ' shorter name, or shorten the column or the value upstream.'

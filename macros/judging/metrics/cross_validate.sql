@@ -9,16 +9,18 @@
         {% do return(sqlbayes._unbuilt()) %}
     {% elif model.tuned or model.overrides %}
         {% do sqlbayes._error(
-            'cross_validate cannot judge the tuned or boosted model ' ~ model.name ~ ', whose points saw every row. '
-            ~ 'Pass the model from fit, or evaluate this one on held-out rows.'
+            'cross_validate trains each fold as fit does, so it cannot judge ' ~ model.name ~ ', which was tuned, '
+            ~ 'boosted or overridden. Pass the model from fit, or evaluate this one on held-out rows.'
         ) %}
     {% endif %}
-    {% set source = sqlbayes._source(source) %}
+    {% set key = sqlbayes._names('key', key) or model.get('key', []) %}
+    {% set is_by_day = not key and model.get('time') %}
+    {% set source = sqlbayes._best_seen(source, 'cross_validate') if is_by_day else sqlbayes._source(source) %}
     {% set columns = [] %}
-    {% for name in sqlbayes._names('key', key) or model.get('key', []) %}
+    {% for name in key %}
         {% do columns.append(sqlbayes._column(source, name, 'key')) %}
     {% endfor %}
-    {% if not columns and model.get('time') %}
+    {% if is_by_day %}
         {% do columns.append({'sql': sqlbayes._day_text(source, model.time), 'family': 'text'}) %}
     {% endif %}
     {% set folds = sqlbayes._whole('folds', folds, 2, 100) %}

@@ -102,8 +102,7 @@ sqlbayes_drawn as (
 
 {% macro _draws_by_row(plan) %}
 {% set source, cells = plan.source, [] %}
-{% set given_weight = sqlbayes._weight_of(source, plan.sample_weight) if plan.sample_weight
-    else sqlbayes._cast(1, 'double') %}
+{% set given_weight = sqlbayes._weight_of(source, plan.sample_weight) %}
 {% set weight %}case when {{ sqlbayes._is_present(plan.label) }} then {{ given_weight }} end{% endset %}
 {% set added = {
     'copies': sqlbayes._cast(1, 'double'),

@@ -16,7 +16,8 @@
     {% if not execute %}
         {% do return(none) %}
     {% endif %}
-    {% do sqlbayes._refuse_unknown(owner, unknown, ['key', 'time', 'horizon', 'share', 'sample_weight', 'exclude']) %}
+    {% set known = ['key', 'time', 'horizon', 'share', 'sample_weight', 'exclude'] %}
+    {% do sqlbayes._refuse_unknown(owner, unknown, known + (['name'] if owner == 'split' else [])) %}
     {% set key, share = sqlbayes._names('key', key), sqlbayes._real('share', share, 0, 1) %}
     {% set seconds = sqlbayes._seconds('horizon', horizon) %}
     {% if share in [0, 1] %}

@@ -17,7 +17,7 @@
 
 {# The indexes of the features that have one code a row: bins and categories. #}
 {% macro _banded_indexes(job) %}
-    {% do return(sqlbayes._features_whose_type(job.model, 'can_pair') | map(attribute='index') | list) %}
+    {% do return(job.model.features | selectattr('type.can_pair') | map(attribute='index') | list) %}
 {% endmacro %}
 
 

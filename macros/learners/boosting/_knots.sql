@@ -59,7 +59,7 @@ where {{ share }} > 1e-9
 
 {# A cell's `place` on each of two axes, and the `last` place on that axis, which is 0 if its codes have no order. #}
 {% macro _axes_of_features(model) %}
-    {% set binned = [0] + sqlbayes._features_whose_type(model, 'is_binned') | map(attribute='index') | list %}
+    {% set binned = [0] + model.features | selectattr('type.is_binned') | map(attribute='index') | list %}
     {% set is_binned = 'feature_index in (' ~ binned | join(', ') ~ ')' %}
         case when {{ is_binned }} then code else id end as place_1,
         case when {{ is_binned }} then max(code) over (partition by term) else 0 end as last_1,

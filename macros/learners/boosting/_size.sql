@@ -94,7 +94,7 @@
         group by feature
     {% endset %}
     {% set census = {} %}
-    {% for feature, n, codes in run_query(sqlbayes._show_newlines(query)).rows %}
+    {% for feature, n, codes in sqlbayes._run(query).rows %}
         {% do census.update({feature[1:]: {'n': (n or 0) | float, 'codes': codes | int}}) %}
     {% endfor %}
     {% do return(census) %}

@@ -90,8 +90,7 @@ where code is not null and not is_missing and {{ sqlbayes._is_one_of(features) }
     {% elif feature.type.is_pair %}
         {% do sqlbayes._error(subject ~ " has a 'value', and a pair is only set as a whole. Remove it.") %}
     {% endif %}
-    {% set respelled = {'words': {'1': 'true', '0': 'false'}, 'digits': {'true': '1', 'false': '0'}} %}
-    {% set code = given.value if given.value in cells else respelled.get(feature.truth, {}).get(given.value) %}
+    {% set code = given.value if given.value in cells else sqlbayes._respelled(given.value, feature.truth) %}
     {% if code not in cells %}
         {% do sqlbayes._error(
             subject ~ " matches no cell, since training never saw '" ~ given.value ~ "'."

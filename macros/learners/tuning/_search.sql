@@ -18,7 +18,7 @@
 {% macro _tuning(task, rows, sample=none, validation_folds=100, rough=false) %}
     {% set model, evidence, sample = task.model, task.scratch.evidence, sample or rows.row_count %}
     {% set features, classes = model.features | length, model.classes | length %}
-    {% set has_text = sqlbayes._features_whose_type(model, 'is_list') | length > 0 %}
+    {% set has_text = model.features | selectattr('type.is_list') | list | length > 0 %}
     {% set shares = sqlbayes._offset_shares(model) %}
     {% set inputs = {'rows': rows, 'sample': sample, 'validation_folds': validation_folds, 'shares': shares} %}
     {% set plain = {

@@ -18,7 +18,8 @@ cross join ({{ sqlbayes._integers(0, count - 1) }}) as slots
 {# A condition on the rows `alias`: a bin, a month, an hour or the missing cell, which is shown however rare it is. #}
 {% macro _is_always_drawn(alias) -%}
     {{ alias }}.feature like '%:month' or {{ alias }}.feature like '%:hour'
-    or coalesce({{ alias }}.bin_lower, {{ alias }}.bin_upper) is not null or {{ alias }}.category = '(missing)'
+    or coalesce({{ alias }}.bin_lower, {{ alias }}.bin_upper) is not null
+    or {{ alias }}.category = '{{ sqlbayes._missing_code() }}'
 {%- endmacro %}
 
 
@@ -77,7 +78,7 @@ order by x
     {% set query %}
 with grid as (
     select
-    {% for feature in model.features if feature.name not in axes and feature.part in [none, 'weekday', 'time'] %}
+    {% for feature in model.features if feature.name not in axes and sqlbayes._stands_for_column(feature) %}
         {{ sqlbayes._missing_column(feature) }} as {{ sqlbayes._quote(feature.column) }},
     {% endfor %}
         across.x as {{ x }}, upward.x as {{ y }}

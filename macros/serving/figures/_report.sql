@@ -1,8 +1,8 @@
 {# What `model_figures` and `holdout_figures` share. #}
 
 {# `_begin` for a macro that calls public ones, with the `relation` and the `options` to pass on. #}
-{% macro _begin_report(name, relation, options) %}
-    {% set model = sqlbayes._begin(name, relation, options, []) %}
+{% macro _begin_report(name, relation, options, known) %}
+    {% set model = sqlbayes._begin(name, relation, options, known) %}
     {% do return(dict(model, relation=relation, options=options) if model else none) %}
 {% endmacro %}
 

@@ -3,7 +3,7 @@
     added up. The curves of two classes are those of `positive_class`.
 #}
 {% macro holdout_figures(model, source, positive_class=none) %}
-    {% set model = sqlbayes._begin_report('holdout_figures', model, kwargs) %}
+    {% set model = sqlbayes._begin_report('holdout_figures', model, kwargs, ['positive_class']) %}
     {% if not model or not sqlbayes._is_running() %}
         {% do return(none) %}
     {% endif %}

@@ -4,7 +4,7 @@
     are given. The points of two classes are log odds of `positive_class`.
 #}
 {% macro model_figures(model, charts=true, impacts={}, positive_class=none) %}
-    {% set model = sqlbayes._begin_report('model_figures', model, kwargs) %}
+    {% set model = sqlbayes._begin_report('model_figures', model, kwargs, ['charts', 'impacts', 'positive_class']) %}
     {% if model is none or not sqlbayes._is_running() %}
         {% do return(none) %}
     {% endif %}

@@ -26,7 +26,7 @@ sqlbayes_scores as (
         {% for column in slices %}
         {{ column.value }} as segment_{{ loop.index }},
         {% endfor %}
-        {{ sqlbayes._weight_of(scores, sample_weight) if sample_weight else sqlbayes._cast(1, 'double') }} as weight,
+        {{ sqlbayes._weight_of(scores, sample_weight) }} as weight,
         {{ sqlbayes._cast(sqlbayes._stored_probability(scores, positive, prefix).sql, 'double') }} as probability,
         case when {{ sqlbayes._text_of(predicted.sql, predicted.family, truth) }} = {{ sqlbayes._literal(positive) }}
             then 1 else 0

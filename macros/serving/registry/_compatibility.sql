@@ -4,7 +4,7 @@
 {% macro _refuse_misfit(model, candidate) %}
     {% set advice = ' Start a registry of another name for it.' %}
     {% set columns = sqlbayes._types_of(this) | map('lower') | list %}
-    {% set count = sqlbayes._each('segment_#', range(1, 101)) | select('in', columns) | list | length %}
+    {% set count = sqlbayes._segment_column_names(100) | select('in', columns) | list | length %}
     {% set settings_query -%}
         select settings from {{ this.render() }} where kind = 'settings' and version > 0 limit 1
     {%- endset %}
@@ -43,7 +43,7 @@
         from {{ model.table }} as stored
         where kind = 'class'
     {% endset %}
-    {% set row = run_query(sqlbayes._show_newlines(misfits_query)).rows[0] %}
+    {% set row = sqlbayes._run(misfits_query).rows[0] %}
     {% set misfits = [] %}
     {% for column, type in types.items() %}
         {% do misfits.append((column, row[loop.index0], type)) if row[loop.index0] %}

@@ -14,7 +14,7 @@
 
 {#
     How many elements of a `_sorted_array` are at most `number`, a finite double; 0 or NULL for an array with
-    none.
+    none. `unrolled` is always false, and stays because users' own helpers take it.
 #}
 {% macro _count_at_most(array, number) %}
     {% do return(adapter.dispatch('sqlbayes_count_at_most', 'sqlbayes')(array, number, false)) %}

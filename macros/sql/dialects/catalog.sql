@@ -17,7 +17,7 @@
         where table_schema in ({{ sqlbayes._literals([schema, schema | lower, schema | upper]) | join(', ') }})
             and table_name in ({{ sqlbayes._literals([name, name | lower, name | upper]) | join(', ') }})
     {% endset %}
-    {% do return(run_query(sqlbayes._show_newlines(query)).rows | map('first') | list == ['BASE TABLE']) %}
+    {% do return(sqlbayes._run(query).rows | map('first') | list == ['BASE TABLE']) %}
 {% endmacro %}
 
 {% macro postgres__sqlbayes_is_stored(relation) %}

@@ -43,6 +43,10 @@
     {% do return(sqlbayes._extract(part, moment, plain, 'dayofweek_iso')) %}
 {% endmacro %}
 
+{% macro databricks__sqlbayes_date_part(moment, part) %}
+    {% do return(sqlbayes.spark__sqlbayes_date_part(moment, part)) %}
+{% endmacro %}
+
 {% macro trino__sqlbayes_date_part(moment, part) %}
     {% set utc %}cast(at_timezone(cast({{ moment }} as timestamp(9) with time zone), 'UTC') as timestamp(9)){% endset %}
     {% set plain -%}

@@ -121,7 +121,7 @@
             and database_oid in (select database_oid from duckdb_databases() where type = 'duckdb')
             and [database_name, schema_name, table_name] = [{{ place | join(', ') }}]
     {% endset %}
-    {% do return([] if relation.external else run_query(sqlbayes._show_newlines(query)).rows | map('first') | list) %}
+    {% do return([] if relation.external else sqlbayes._run(query).rows | map('first') | list) %}
 {% endmacro %}
 
 {% macro duckdb__sqlbayes_row_identity(relation) %}
@@ -145,7 +145,7 @@
         from {{ relation.render() }} as source
         limit 1
     {%- endset %}
-    {% set rows = run_query(sqlbayes._show_newlines(query)).rows %}
+    {% set rows = sqlbayes._run(query).rows %}
     {% do return(rows[0] | map('int') | list if rows else none) %}
 {% endmacro %}
 

@@ -66,7 +66,7 @@
 
 {# No function names a column's type. #}
 {% macro redshift__sqlbayes_is_fractional(expression) %}
-    {% do sqlbayes._unsupported("find the type of a CTE's column", 'is_fractional') %}
+    {% do return(sqlbayes.default__sqlbayes_is_fractional(expression)) %}
 {% endmacro %}
 
 {% macro redshift__sqlbayes_type_of(expression) %}

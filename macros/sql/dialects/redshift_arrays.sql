@@ -45,9 +45,9 @@
 {% endmacro %}
 
 {% macro redshift__sqlbayes_word_ngrams(words, longest) %}
-    {% do sqlbayes._unsupported('build word n-grams', 'word_ngrams') %}
+    {% do return(sqlbayes.default__sqlbayes_word_ngrams(words, longest)) %}
 {% endmacro %}
 
 {% macro redshift__sqlbayes_character_ngrams(text, longest) %}
-    {% do sqlbayes._unsupported('build character n-grams', 'character_ngrams') %}
+    {% do return(sqlbayes.default__sqlbayes_character_ngrams(text, longest)) %}
 {% endmacro %}

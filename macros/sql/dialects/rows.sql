@@ -3,7 +3,7 @@
 {#
     A SELECT that turns each row of `relation` into several. It returns the `carried` columns and, for each
     entry {name: [expressions]} of `columns`, a column that takes the expressions in turn. The lists are equally
-    long, each has one type, and NULLs are kept.
+    long, each has one type, and NULLs are kept. `rescan` is always false, and stays because users' own helpers take it.
 #}
 {% macro _unpivot(relation, carried, columns) %}
     {% do return(adapter.dispatch('sqlbayes_unpivot', 'sqlbayes')(relation, carried, columns, false) | trim) %}
@@ -52,7 +52,7 @@
 {% endmacro %}
 
 
-{# The columns of a table, a view or an external source, as dbt's Column objects. #}
+{# The columns of a table, a view or an external source, each with a `name` and a `dtype`. #}
 {% macro _describe(relation) %}
     {% do return(adapter.dispatch('sqlbayes_describe', 'sqlbayes')(relation)) %}
 {% endmacro %}

@@ -91,10 +91,10 @@
 
 
 {#
-    The data's spelling of a name. common/names.py has the same rule for files, which are read before dbt starts.
-    tests/wrapper/test_second_copies.py holds the two equal.
+    The data's spelling of a name, or none. common/names.py has the same rule for files, which are read before dbt
+    starts. tests/wrapper/test_second_copies.py holds the two equal.
 #}
-{% macro find_column(name, columns) %}
+{% macro match_column(name, columns) %}
     {% if name in columns %}
         {% do return(name) %}
     {% endif %}
@@ -102,11 +102,17 @@
     {% for column in columns if separators.sub('', column | lower) == separators.sub('', name | lower) %}
         {% do matches.append(column) %}
     {% endfor %}
-    {% if matches | length != 1 %}
+    {% do return(matches[0] if matches | length == 1 else none) %}
+{% endmacro %}
+
+
+{% macro find_column(name, columns) %}
+    {% set found = match_column(name, columns) %}
+    {% if found is none %}
         {% do send('missing_column', {'name': name, 'columns': columns | list}) %}
         {% do fail('a column is missing.') %}
     {% endif %}
-    {% do return(matches[0]) %}
+    {% do return(found) %}
 {% endmacro %}
 
 

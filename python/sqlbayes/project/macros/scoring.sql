@@ -25,7 +25,8 @@
         {% set is_boolean = trained.label_family == 'boolean' %}
         {% set label = 'cast(' ~ label ~ ' as boolean)' if is_boolean else columns[name].number %}
     {% endif %}
-    {% set weights = [sqlbayes.quote(trained.sample_weight)] if trained.sample_weight in columns else [] %}
+    {% set weight = trained.sample_weight and match_column(trained.sample_weight, columns) %}
+    {% set weights = [sqlbayes.quote(weight) ~ ' as ' ~ sqlbayes.quote(trained.sample_weight)] if weight else [] %}
     {% do return([as_it_stands, label ~ ' as ' ~ sqlbayes.quote(trained.label)] + weights) %}
 {% endmacro %}
 
