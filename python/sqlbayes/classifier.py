@@ -154,9 +154,7 @@ class NaiveBayes:
 
     def evaluate(self, data: Data, *, options: FileOptions = AS_FOUND) -> dict[str, Any]:
         """Accuracy, log loss and the other metrics on labelled rows, with their baselines."""
-        with self._job() as work:
-            work.expect_run()
-            return scoring.evaluate(work, data, options)
+        return self._evaluation(data, options).metrics
 
     def points_table(self, positive_class: Any, *, scale: Scale | None = None) -> pd.DataFrame:
         """A row for each band of a two-class model, with its points: log odds of that class, or a scale's."""
@@ -194,7 +192,7 @@ class NaiveBayes:
         `data` are labelled rows that did not train it. Without them, the held-out figures are those of `fit`.
         `monitor` is the result of that macro, whose figures are then drawn over time.
         """
-        output.check_destination(paths.expanded(path))
+        output.check_destination(paths.expanded(path), [self.db, *job.files(data, monitor)])
         periods = None
         if monitor is not None:
             with self._job() as work:
@@ -239,6 +237,11 @@ class NaiveBayes:
     def _run_on_model(self, model: str, request: dict[str, Any]) -> dict[str, Any]:
         with self._job() as work:
             return work.run_on_model([model], request)
+
+    def _evaluation(self, data: Data, options: FileOptions) -> scoring.Evaluation:
+        with self._job() as work:
+            work.expect_run()
+            return scoring.evaluate(work, data, options)
 
     def _frame(self, data: Data, question: Question, options: FileOptions) -> pd.DataFrame:
         import pandas as pd

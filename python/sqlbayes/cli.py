@@ -139,12 +139,10 @@ def evaluate(data: str, as_json: bool, **arguments: Any) -> None:
     """
     notes: list[str] = []
     with _model(arguments, notes) as model:
-        outcome = model.evaluate(data, options=flags.take_file_options(arguments))
-    for metrics in [] if as_json else outcome.get("segments", [outcome]):
-        keys = list(metrics)
-        segment = "".join(f", {key} = {metrics[key]}" for key in keys[: keys.index("row_count")])
-        display.show_metrics(metrics, f"On {metrics['row_count']:,.0f} rows{segment}")
-    _finish(as_json, outcome, notes, None)
+        evaluation = model._evaluation(data, flags.take_file_options(arguments))
+    if not as_json:
+        display.show_evaluation(evaluation.metrics, evaluation.weight)
+    _finish(as_json, evaluation.metrics, notes, None)
 
 
 @commands.command()
@@ -238,9 +236,9 @@ def export(
     \b
       sqlbayes export --dialect sqlite --table prospects --keep customer_id > score.sql
     """
-    if output:
-        check_destination(paths.expanded(output))
     with _model(arguments, []) as model:
+        if output:
+            check_destination(paths.expanded(output), [model.db])
         query = model.export(dialect, table=table, keep=keep or None, **arguments)
     if output:
         with replacing(paths.expanded(output)) as partial:

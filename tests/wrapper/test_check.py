@@ -204,6 +204,7 @@ def test_an_error_reads_as_sentences(warehouse, tmp_path, monkeypatch, error, sh
             ["--profile", "shop", "--target", "prod"],
             "does not have a target named 'prod'",
         ),
+        ({"type": "duckdb"}, ["--profile", "shop", "--profiles-dir", "absent"], "Check --profiles-dir"),
         ({"type": "absent"}, ["--profile", "shop"], "Install its adapter"),
         ({"type": "duckdb"}, ["--profile", "shop"], "a DuckDB in memory"),
         ({"type": "duckdb"}, [], "Missing option '--profile'"),

@@ -186,6 +186,7 @@ def test_the_exported_query_scores_like_predict(trained: Trained, predicted: lis
         (["predict", "customers.csv", "--output", "absent/out.csv"], 2, "folder absent"),
         (["predict", "customers.csv", "--into", "model"], 2, "was not written by sqlbayes"),
         (["predict", "customers.csv", "--profile", "p"], 2, "must be a table"),
+        (["predict", "customers", "--profile", "p", "--profiles-dir", "absent"], 2, "Check --profiles-dir"),
         (["predict", "customers.csv", "--dbt", "absent/dbt"], 2, "there is no executable absent/dbt"),
         (["predict", "customers.csv", "--dbt", "true"], 2, "did not answer as dbt"),
         (["export", "--dialect", "postgress"], 2, "Did you mean postgres?"),
@@ -196,6 +197,40 @@ def test_a_mistake_is_one_line(trained: Trained, arguments: list[str], status: i
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (status, "", 1)
     assert result.stderr.startswith("sqlbayes: ")
     assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["report", "rows.csv", "--output", "rows.csv"],
+        ["report", "--monitor", "rows.csv", "--output", "~/rows.csv"],
+        ["report", "--output", "model"],
+        ["report", "--output", "link"],
+        ["export", "--dialect", "duckdb", "--output", "./model"],
+        ["predict", "rows.csv", "--output", "model"],
+        ["points", "--positive-class", "yes", "--output", "model"],
+    ],
+)
+def test_an_output_never_replaces_what_it_was_made_from(trained, tmp_path, arguments):
+    write_csv(tmp_path / "rows.csv", NEW)
+    (tmp_path / "model").write_bytes(trained.db.read_bytes())
+    (tmp_path / "link").symlink_to("model")
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    result = sqlbayes(tmp_path, *arguments, "--db", "model", env=os.environ | {"HOME": str(tmp_path)})
+    assert result.returncode == 2
+    assert "would replace another file" in result.stderr
+    assert {file: file.read_bytes() for file in before} == before
+
+
+def test_predictions_can_be_added_to_their_own_file(trained, tmp_path):
+    file = tmp_path / "rows.csv"
+    write_csv(file, NEW)
+    arguments = ["predict", "rows.csv", "--db", trained.db, "--output", file]
+    assert "Warning" not in succeeded(sqlbayes(tmp_path, *arguments)).stderr
+    rows = read_csv(file.read_text(encoding="utf-8"))
+    assert list(rows[0]) == [*NEW[0], "predicted_class", "probability", "unseen_features"]
+    assert len(rows) == len(NEW)
+    assert "now has only those of --keep" in succeeded(sqlbayes(tmp_path, *arguments, "--keep", "id")).stderr
 
 
 def test_a_tilde_is_the_home_folder_or_else_part_of_a_name(trained: Trained, tmp_path: Path) -> None:

@@ -117,6 +117,29 @@ def test_a_csv_file_is_evaluated_like_the_frame(plain: Trained, predicted: pd.Da
     assert measured["log_loss"] == pytest.approx(expected, abs=1e-9)
 
 
+def test_a_sum_of_weights_is_not_called_a_number_of_rows(plain, tmp_path):
+    NEW.to_csv(tmp_path / "new.csv", index=False)
+    total = f"{NEW['seats'].sum():,}"
+    shown = succeeded(sqlbayes(tmp_path, "evaluate", "new.csv", "--db", plain.db)).stderr
+    assert f"On rows whose 'seats' adds up to {total} " in shown
+    assert "counts once" not in shown
+    NaiveBayes(plain.db).report(tmp_path / "page.html", NEW)
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert f"trained on {TRAINING['seats'].sum():,} weighted rows" in page
+    assert f"on {total} weighted held-out rows" in page
+
+
+def test_rows_without_the_weights_count_once_with_a_warning(plain, tmp_path):
+    NEW.drop(columns="seats").to_csv(tmp_path / "new.csv", index=False)
+    shown = succeeded(sqlbayes(tmp_path, "evaluate", "new.csv", "--db", plain.db)).stderr
+    assert f"On {len(NEW)} rows " in shown
+    assert "new.csv has no column 'seats'" in shown
+    notes = []
+    NaiveBayes(plain.db, notify=notes.append).report(tmp_path / "page.html", tmp_path / "new.csv")
+    assert f"on {len(NEW)} held-out rows" in (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert any("counts once" in note for note in notes)
+
+
 def test_unseen_tags_draw_a_warning_and_empty_columns_do_not(plain: Trained) -> None:
     notes: list[str] = []
     rows = NEW[:2].assign(owns="TV|NET", topics=None, signed_up=None, note=None)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from ..common.names import printable
-from ..findings.metrics import METRICS
+from ..findings.metrics import METRICS, rows_measured
 from ..running.job import Listener
 
 PAIRS = 5
@@ -97,10 +97,20 @@ def show_held_out(summary: Mapping[str, Any]) -> None:
     say(summary["split"]["description"])
     say()
     if metrics := summary["held_out"]:
-        show_metrics(metrics, f"On {metrics['row_count']:,.0f} held-out rows", summary["unmeasured"])
+        weights = (column["name"] for column in summary["columns"] if column["kind"] == "sample_weight")
+        rows = rows_measured(metrics["row_count"], next(weights, None), "held-out rows")
+        _show_metrics(metrics, f"On {rows}", summary["unmeasured"])
 
 
-def show_metrics(
+def show_evaluation(outcome: Mapping[str, Any], weight: str | None) -> None:
+    """A table for each segment, whose columns come before `row_count`."""
+    for metrics in outcome.get("segments", [outcome]):
+        keys = list(metrics)
+        segment = "".join(f", {key} = {metrics[key]}" for key in keys[: keys.index("row_count")])
+        _show_metrics(metrics, f"On {rows_measured(metrics['row_count'], weight)}{segment}")
+
+
+def _show_metrics(
     metrics: Mapping[str, Any], heading: str, unmeasured: Mapping[str, str] | None = None
 ) -> None:
     """`unmeasured` has the reasons that stand in for some figures."""

@@ -6,12 +6,12 @@ import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import UsageError, option
-from . import sql
+from . import paths, sql
 
 FORMATS = {
     ".csv": "format csv, header",
@@ -25,7 +25,14 @@ FORMULA_START = r"^\s*[-+=@]|^[\t\r]"
 HARMLESS = r"[-+]\p{Sc}?[\d., ]*([eE][-+]?\d+)?( ?[%\p{Sc}])?|[-+=@]+|-inf(inity)?"
 
 
-def check_destination(path: Path, *, has_format: bool = False, argument: str = "output") -> None:
+def check_destination(
+    path: Path, others: Iterable[Path], *, has_format: bool = False, argument: str = "output"
+) -> None:
+    """`others` are the call's other files, which must survive it."""
+    if any(paths.is_same_file(path, other) for other in others):
+        raise UsageError(
+            f"{option(argument, str(path))} would replace another file that is in use here. Name a new one."
+        )
     if not path.parent.is_dir():
         raise UsageError(f"the folder {path.parent} for {option(argument)} does not exist.")
     if path.is_dir():

@@ -69,12 +69,10 @@ def run(
 
 
 def _check_destinations(question: Question, destinations: Mapping[str, Path]) -> None:
-    taken = {paths.expanded(events.place).resolve() for events in question.tables}
+    taken = [paths.expanded(events.place) for events in question.tables]
     for argument, path in destinations.items():
-        output.check_destination(path, has_format=True, argument=argument)
-        if path.resolve() in taken:
-            raise UsageError(f"writing {path} would replace another file of this command. Name a new one.")
-        taken.add(path.resolve())
+        output.check_destination(path, taken, has_format=True, argument=argument)
+        taken.append(path)
 
 
 def _summary(connection: sql.Connection, question: Question) -> dict[str, Any]:

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..common import names, output, sql
+from ..common import names, output, paths, sql
 from ..errors import SqlbayesError, UsageError, option
 from ..findings.labels import Labels
 from ..reading import ROW
 from ..reading.options import FileOptions
 from ..running import runner, store
-from ..running.job import Data, Job
+from ..running.job import Data, Job, files
 from . import scorecards, staging
 
 # The data as the model reads it, and the features of which the model knows no value there.
@@ -46,9 +46,18 @@ class Question:
         }
 
 
-def evaluate(job: Job, data: Data, options: FileOptions) -> dict[str, Any]:
-    rows = run_on_labelled(job, data, options)["metrics"]
-    return dict(rows[0]) if len(rows) == 1 else {"segments": rows}
+@dataclass(frozen=True)
+class Evaluation:
+    """`weight` is the column by which the rows counted, if any."""
+
+    metrics: dict[str, Any]
+    weight: str | None
+
+
+def evaluate(job: Job, data: Data, options: FileOptions) -> Evaluation:
+    sent = run_on_labelled(job, data, options)
+    rows = sent["metrics"]
+    return Evaluation(dict(rows[0]) if len(rows) == 1 else {"segments": rows}, sent["weight"]["in_data"])
 
 
 def run_on_labelled(job: Job, data: Data, options: FileOptions, *models: str) -> dict[str, Any]:
@@ -68,6 +77,11 @@ def run_on_labelled(job: Job, data: Data, options: FileOptions, *models: str) ->
             raise labels.refusal()
     elif labels.unknown:
         job.notify(labels.warning())
+    if sent["weight"]["trained"] and not sent["weight"]["in_data"]:
+        job.notify(
+            f"{source['where']} has no column {names.shown(sent['weight']['trained'])}, by which training "
+            "weighted its rows, so each row counts once in these figures."
+        )
     return sent
 
 
@@ -113,11 +127,15 @@ def build_results(job: Job, staged: Mapping[str, Any], question: Question) -> No
 
 def to_file(job: Job, data: Data, question: Question, options: FileOptions, path: Path | None) -> int:
     if path:
-        output.check_destination(path, has_format=True)
+        # The data's own file is allowed, which adds the predictions to it.
+        output.check_destination(path, [job.database], has_format=True)
     query = answer(job, data, question, options)
     job.progress("write")
     with job.connect() as connection:
-        return output.write_rows(connection, query, path, job.folder)
+        count = output.write_rows(connection, query, path, job.folder)
+    if path and question.keep is not None and any(paths.is_same_file(path, file) for file in files(data)):
+        job.notify(f"{path} was the data, and of its columns it now has only those of {option('keep')}.")
+    return count
 
 
 def to_table(job: Job, data: Data, question: Question, options: FileOptions, table: str) -> int:

@@ -49,10 +49,12 @@ def one_line(message: str) -> str:
 
 
 def setup_error(reason: str) -> UsageError | None:
-    """The error to raise if dbt lacks the adapter, the profile or the target."""
+    """The error to raise if dbt lacks the adapter, the folder of profiles, the profile or the target."""
     if "Could not find adapter type" in reason:
         advice = f"Install its adapter, such as dbt-postgres, or name a dbt that has it with {option('dbt')}."
         return UsageError(f"{reason} {advice}")
+    if absent := re.fullmatch(r"""(?:.*'--profiles-dir': )?(Path ['"].*['"] does not exist\.)""", reason):
+        return UsageError(f"{absent[1]} Check {option('profiles_dir')} and DBT_PROFILES_DIR.")
     if re.search("Could not find profile|does not have a target named|--profiles-dir", reason):
         return UsageError(reason)
     return None

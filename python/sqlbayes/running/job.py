@@ -70,6 +70,11 @@ def locate(data: Data) -> Path | list[str] | Any:
     raise UsageError(f"{path} is a folder. Name a file." if path.is_dir() else f"there is no file {path}.")
 
 
+def files(*data: Data) -> list[Path]:
+    """Those of the data that are files."""
+    return [place for place in map(locate, data) if isinstance(place, Path)]
+
+
 @dataclass(frozen=True)
 class Job:
     """`profile` is None for a model in the DuckDB file `database`, and `dbt` for the dbt beside sqlbayes.

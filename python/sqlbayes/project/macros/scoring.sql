@@ -31,6 +31,13 @@
 {% endmacro %}
 
 
+{# The model's column of weights, if it has one and `rows` do too. #}
+{% macro weight_in(rows) %}
+    {% set weight = sqlbayes.describe(model_table()).sample_weight %}
+    {% do return(weight if weight and match_column(weight, sqlbayes.describe_table(rows)) else none) %}
+{% endmacro %}
+
+
 {# The kept columns under their own names, then `added` ({name: expression}) under the requested prefix. #}
 {% macro result_columns(added) %}
     {% set selected, taken = [], [] %}
