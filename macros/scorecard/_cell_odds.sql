@@ -31,6 +31,7 @@
 {% endfor %}
 {% set is_single = sqlbayes._is_one_of(single) %}
 {% set per_feature = 'over (' ~ sqlbayes._partition_by(keys) ~ ')' %}
+{% set per_own_feature = 'over (' ~ sqlbayes._partition_by(sqlbayes._each('cells.#', keys)) ~ ')' %}
 {% set missing_code -%}
     case when {{ sqlbayes._is_one_of(single | selectattr('type.is_binned') | list) }} then '-1'
         else {{ sqlbayes._literal(sqlbayes._missing_code()) }} end
@@ -68,14 +69,16 @@ sqlbayes_cell_sums as (
     group by {{ keys | join(', ') }}, code
 ),
 
--- Rows that have no other cell of a feature are missing it. A code without points earns what a new one does.
+-- Rows that have no other cell of a feature are missing it, unless they are only what rounding leaves of the weights.
+-- A code without points earns what a new one does.
 sqlbayes_counted_cells as (
     select
         {{ sqlbayes._row(sqlbayes._each('cells.#', keys)) }}, code, place, is_missing, bin_lower, bin_upper,
         {% for name, own, total in [('row_count', 'n', 'all_rows'), ('seconds', 'seconds', 'all_seconds')] %}
+        {% set others = 'sum(case when is_missing then 0 else coalesce(' ~ own ~ ', 0) end) ' ~ per_own_feature %}
         case
-            when is_missing then greatest({{ total }} - sum(case when is_missing then 0 else coalesce({{ own }}, 0) end)
-                over ({{ sqlbayes._partition_by(sqlbayes._each('cells.#', keys)) }}), 0)
+            when is_missing and {{ others }} >= {{ total }} * (1 - 1e-11) then 0
+            when is_missing then {{ total }} - {{ others }}
             when {{ is_single }} then coalesce({{ own }}, 0)
             else {{ own }}
         end as {{ name }},
@@ -83,8 +86,7 @@ sqlbayes_counted_cells as (
         coalesce(
             odds,
             case when not is_missing or {{ sqlbayes._is_one_of(single | selectattr('missing') | list) }}
-                then max(case when code is null then odds end)
-                    over ({{ sqlbayes._partition_by(sqlbayes._each('cells.#', keys)) }})
+                then max(case when code is null then odds end) {{ per_own_feature }}
             end,
             0
         ) as odds

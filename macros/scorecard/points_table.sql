@@ -33,7 +33,7 @@ select
         'lower': 'bin_lower',
         'upper': 'bin_upper',
         'row_count': sqlbayes._as_count('row_count', not is_counted),
-        'positive_rate': 'case when row_count > 1e-9 then ' ~ ('' if is_second else '1 - ') ~ 'seconds / row_count end',
+        'positive_rate': 'case when row_count > 0 then ' ~ ('' if is_second else '1 - ') ~ 'seconds / row_count end',
         'points': 'is_base * ' ~ sqlbayes._number(scale.offset) ~ ' + ' ~ factor ~ ' * odds',
     }) }}
 from sqlbayes_bands as bands

@@ -192,7 +192,7 @@ class NaiveBayes:
         `data` are labelled rows that did not train it. Without them, the held-out figures are those of `fit`.
         `monitor` is the result of that macro, whose figures are then drawn over time.
         """
-        output.check_destination(paths.expanded(path), [self.db, *job.files(data, monitor)])
+        output.check_destination(paths.expanded(path), job.files(data, monitor))
         periods = None
         if monitor is not None:
             with self._job() as work:

@@ -236,9 +236,9 @@ def export(
     \b
       sqlbayes export --dialect sqlite --table prospects --keep customer_id > score.sql
     """
+    if output:
+        check_destination(paths.expanded(output))
     with _model(arguments, []) as model:
-        if output:
-            check_destination(paths.expanded(output), [model.db])
         query = model.export(dialect, table=table, keep=keep or None, **arguments)
     if output:
         with replacing(paths.expanded(output)) as partial:

@@ -37,6 +37,11 @@ SCORED = {
     "edited": ROWS,
     "edited_twice": STRANGERS,
 }
+WEIGHT_SIZES = {"huge_weights": 1e7, "tiny_weights": 1e-13}
+
+
+def with_fractional_weights(size):
+    return TRAIN.assign(w=size * np.random.default_rng(0).random(len(TRAIN)))
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +60,11 @@ def run(project):
         project.model(f"{name}_scaled", macro("points_table", ref(name), True, SCALE))
         project.model(f"{name}_points", macro("points_table", ref(name), True))
         project.model(f"{name}_scores", macro("predict", ref(name), source, positive_class=True, scale=SCALE))
+
+    for name, size in WEIGHT_SIZES.items():
+        source = project.load(f"{name}_rows", with_fractional_weights(size))
+        fitted = project.model(name, macro("fit", source, "bad", **FIT, sample_weight="w", group_by="region"))
+        project.model(f"{name}_points", macro("points_table", fitted, True))
 
     cut = project.model("cut", macro("with_cutoffs", edited, train, True, min_recall=0.5))
     registry = project.model("registry", macro("promote", cut, train), **APPEND)
@@ -95,6 +105,17 @@ def test_counts_and_rates_are_the_training_rows_and_the_average_row_earns_nothin
         assert line["positive_rate"] == pytest.approx(rate, nan_ok=True)
     totals = (table.points * table.row_count).groupby(table.feature).sum().drop("(base)")
     assert totals.to_numpy() == pytest.approx([0] * 4, abs=1e-8)
+
+
+@pytest.mark.parametrize("name", WEIGHT_SIZES)
+def test_a_band_has_a_rate_exactly_if_it_has_rows_whatever_the_size_of_the_weights(run, name):
+    weighted = with_fractional_weights(WEIGHT_SIZES[name])
+    for line in pd.DataFrame(run.rows(f"{name}_points")).query("feature != '(base)'").to_dict("records"):
+        rows = weighted[weighted.region == line["region"]]
+        rows = rows[[is_in_band(value, line["band"]) for value in rows[line["feature"]].tolist()]]
+        assert line["row_count"] == pytest.approx(rows.w.sum(), rel=1e-9, abs=0)
+        rate = np.average(rows.bad, weights=rows.w) if len(rows) else np.nan
+        assert line["positive_rate"] == pytest.approx(rate, nan_ok=True)
 
 
 def test_bands_are_worded_with_their_edges(run):

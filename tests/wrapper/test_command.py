@@ -209,6 +209,7 @@ def test_a_mistake_is_one_line(trained: Trained, arguments: list[str], status: i
         ["export", "--dialect", "duckdb", "--output", "./model"],
         ["predict", "rows.csv", "--output", "model"],
         ["points", "--positive-class", "yes", "--output", "model"],
+        ["report", "--profile", "local", "--output", "model"],
     ],
 )
 def test_an_output_never_replaces_what_it_was_made_from(trained, tmp_path, arguments):
@@ -216,9 +217,10 @@ def test_an_output_never_replaces_what_it_was_made_from(trained, tmp_path, argum
     (tmp_path / "model").write_bytes(trained.db.read_bytes())
     (tmp_path / "link").symlink_to("model")
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
-    result = sqlbayes(tmp_path, *arguments, "--db", "model", env=os.environ | {"HOME": str(tmp_path)})
+    place = [] if "--profile" in arguments else ["--db", "model"]
+    result = sqlbayes(tmp_path, *arguments, *place, env=os.environ | {"HOME": str(tmp_path)})
     assert result.returncode == 2
-    assert "would replace another file" in result.stderr
+    assert "would replace" in result.stderr
     assert {file: file.read_bytes() for file in before} == before
 
 

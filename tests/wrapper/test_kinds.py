@@ -136,7 +136,9 @@ def test_rows_without_the_weights_count_once_with_a_warning(plain, tmp_path):
     assert "new.csv has no column 'seats'" in shown
     notes = []
     NaiveBayes(plain.db, notify=notes.append).report(tmp_path / "page.html", tmp_path / "new.csv")
-    assert f"on {len(NEW)} held-out rows" in (tmp_path / "page.html").read_text(encoding="utf-8")
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert f"on {len(NEW)} held-out rows" in page
+    assert "Each of these rows counts once" in page
     assert any("counts once" in note for note in notes)
 
 

@@ -6,6 +6,7 @@ import os
 import secrets
 import shutil
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,7 @@ from pathlib import Path
 from ..errors import UsageError, option
 from . import paths, sql
 
+STANDARD_OUTPUT = (Path("-"), Path("/dev/stdout"))
 FORMATS = {
     ".csv": "format csv, header",
     ".tsv": "format csv, header, delimiter '\t'",
@@ -26,12 +28,16 @@ HARMLESS = r"[-+]\p{Sc}?[\d., ]*([eE][-+]?\d+)?( ?[%\p{Sc}])?|[-+=@]+|-inf(inity
 
 
 def check_destination(
-    path: Path, others: Iterable[Path], *, has_format: bool = False, argument: str = "output"
+    path: Path, others: Iterable[Path] = (), *, has_format: bool = False, argument: str = "output"
 ) -> None:
     """`others` are the call's other files, which must survive it."""
+    if path in STANDARD_OUTPUT:
+        return
+    if _is_database(path):
+        raise UsageError(f"{option(argument, str(path))} would replace a DuckDB database. Name a new file.")
     if any(paths.is_same_file(path, other) for other in others):
         raise UsageError(
-            f"{option(argument, str(path))} would replace another file that is in use here. Name a new one."
+            f"{option(argument, str(path))} would replace another file of this command. Name a new one."
         )
     if not path.parent.is_dir():
         raise UsageError(f"the folder {path.parent} for {option(argument)} does not exist.")
@@ -41,9 +47,21 @@ def check_destination(
         raise UsageError(f"{option(argument)} must end in one of {', '.join(FORMATS)}, not {path.suffix}.")
 
 
+def _is_database(path: Path) -> bool:
+    """A DuckDB file has this mark after its first checksum. It may hold the model, or be a profile's."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(12)[8:] == b"DUCK"
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` if the block succeeds."""
+    if path in STANDARD_OUTPUT:
+        with _printing() as partial:
+            yield partial
+        return
     if path.exists() and not path.is_file():
         yield path
         return
@@ -58,24 +76,26 @@ def replacing(path: Path) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
-def write_rows(connection: sql.Connection, query: str, path: Path | None, folder: Path) -> int:
+@contextmanager
+def _printing() -> Iterator[Path]:
+    """Opening /dev/stdout anew would empty a file that standard output is appending to."""
+    with tempfile.TemporaryDirectory(prefix="sqlbayes-") as folder:
+        partial = Path(folder, "output")
+        yield partial
+        with partial.open("rb") as file:
+            shutil.copyfileobj(file, sys.stdout.buffer)
+    sys.stdout.flush()
+
+
+def write_rows(connection: sql.Connection, query: str, path: Path | None) -> int:
     """Write to `path` or, as CSV, to standard output. Returns the number of rows."""
-    options = FORMATS[(path.suffix.lower() if path else "") or ".csv"]
+    path = path or STANDARD_OUTPUT[0]
+    options = FORMATS[path.suffix.lower() or ".csv"]
     if "csv" in options:
         query = _safe_for_spreadsheets(connection, query)
-
-    def copy(target: Path) -> int:
-        statement = f"copy ({query}) to {sql.literal(target)} ({options}, use_tmp_file false)"
+    with replacing(path) as partial:
+        statement = f"copy ({query}) to {sql.literal(partial)} ({options}, use_tmp_file false)"
         return int(sql.one_row(connection, statement)[0])
-
-    if path:
-        with replacing(path) as partial:
-            return copy(partial)
-    count = copy(folder / "output.csv")
-    with (folder / "output.csv").open("rb") as file:
-        shutil.copyfileobj(file, sys.stdout.buffer)
-    sys.stdout.flush()
-    return count
 
 
 def _safe_for_spreadsheets(connection: sql.Connection, query: str) -> str:

@@ -36,10 +36,10 @@ def write(
     order = ", ".join(map(sql.quote, ["as_of", *question.source.key]))
     with job.connect() as connection:
         summary = _summary(connection, question)
-        output.write_rows(connection, f"from {FEATURES} order by {order}", path, job.folder)
+        output.write_rows(connection, f"from {FEATURES} order by {order}", path)
         if to_score:
             latest = f"from {FEATURES} where {IS_LATEST} order by {order}"
-            output.write_rows(connection, latest, to_score, job.folder)
+            output.write_rows(connection, latest, to_score)
     if not summary["labelled_rows"]:
         job.notify("No row has a label, since no horizon ends within the data. Pass a shorter --horizon.")
     elif summary["positive_share"] in (0, 1):

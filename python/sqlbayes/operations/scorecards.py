@@ -46,12 +46,12 @@ def points_table(job: Job, positive_class: Any, scale: Scale | None) -> pd.DataF
 def write_points(job: Job, positive_class: Any, scale: Scale | None, path: Path | None) -> int:
     """Write `points_table` to a file or to standard output. Returns the number of rows."""
     if path:
-        output.check_destination(path, [job.database], has_format=True)
+        output.check_destination(path, has_format=True)
     table = points_table(job, positive_class, scale)
     job.progress("write")
     with job.connect() as connection:
         connection.register("sqlbayes_points", table)
-        return output.write_rows(connection, "from sqlbayes_points", path, job.folder)
+        return output.write_rows(connection, "from sqlbayes_points", path)
 
 
 def read_rules(path: Path) -> Any:

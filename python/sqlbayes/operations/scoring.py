@@ -128,11 +128,11 @@ def build_results(job: Job, staged: Mapping[str, Any], question: Question) -> No
 def to_file(job: Job, data: Data, question: Question, options: FileOptions, path: Path | None) -> int:
     if path:
         # The data's own file is allowed, which adds the predictions to it.
-        output.check_destination(path, [job.database], has_format=True)
+        output.check_destination(path, has_format=True)
     query = answer(job, data, question, options)
     job.progress("write")
     with job.connect() as connection:
-        count = output.write_rows(connection, query, path, job.folder)
+        count = output.write_rows(connection, query, path)
     if path and question.keep is not None and any(paths.is_same_file(path, file) for file in files(data)):
         job.notify(f"{path} was the data, and of its columns it now has only those of {option('keep')}.")
     return count
