@@ -25,6 +25,7 @@ LONG = (
     "macros/test_boost_soundness.py",
     "macros/test_drift_gate.py",
     "macros/test_held_out.py",
+    "macros/test_learner_tables.py",
     "macros/test_real_tables.py",
     "macros/test_real_text.py",
     "macros/test_scale.py",
@@ -35,8 +36,10 @@ LONG = (
     "wrapper/test_check.py",
     "wrapper/test_export_property.py",
     "wrapper/test_holding_out.py",
+    "wrapper/test_kinds.py",
     "wrapper/test_reuse.py",
     "wrapper/test_signals.py",
+    "wrapper/test_types.py",
 )
 
 # These need environments or minutes of their own, and each has its target in the Makefile.
