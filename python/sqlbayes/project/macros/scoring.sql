@@ -31,9 +31,8 @@
 {% endmacro %}
 
 
-{# The model's column of weights, if it has one and `rows` do too. #}
-{% macro weight_in(rows) %}
-    {% set weight = sqlbayes.describe(model_table()).sample_weight %}
+{# The model's column of weights, `weight`, if it has one and `rows` do too. #}
+{% macro weight_in(rows, weight) %}
     {% do return(weight if weight and match_column(weight, sqlbayes.describe_table(rows)) else none) %}
 {% endmacro %}
 

@@ -9,7 +9,8 @@
         'select sqlbayes_label as label, count(*) as row_count from ' ~ rows
         ~ ' where sqlbayes_label is not null group by 1 order by 2 desc, 1 limit 10000'
     )) %}
-    {% do send('weight', {'trained': sqlbayes.describe(trained).sample_weight, 'in_data': weight_in(rows)}) %}
+    {% set weight = sqlbayes.describe(trained).sample_weight %}
+    {% do send('weight', {'trained': weight, 'in_data': weight_in(rows, weight)}) %}
     {% do send('metrics', sqlbayes.fetch(sqlbayes.evaluate(trained, rows))) %}
 {% endif %}
 select 1 as done

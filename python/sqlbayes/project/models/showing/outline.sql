@@ -19,7 +19,8 @@
     {% do send('outline', dict(
         summary, label=trained.label, tuned=trained.tuned, group_by=trained.group_by, versions=versions,
         constraints=trained.constraints, overrides=trained.overrides, sample_weight=trained.sample_weight,
-        held_out_weight=weight_in(rows) if request().labelled else trained.sample_weight, **figures
+        held_out_weight=weight_in(rows, trained.sample_weight) if request().labelled else trained.sample_weight,
+        **figures
     )) %}
 {% endif %}
 select 1 as done
