@@ -16,8 +16,8 @@ import click
 from .classifier import NaiveBayes
 from .command import display, event_flags, flags, signals
 from .common import paths
-from .common.output import check_destination, replacing
-from .errors import ON_COMMAND_LINE, SqlbayesError, UsageError
+from .common.output import check_destination, is_standard_output, replacing
+from .errors import ON_COMMAND_LINE, SqlbayesError, UsageError, option
 from .operations import boosting, methods, scorecards
 from .operations import examples as event_examples
 from .operations.events import OVERWRITTEN
@@ -30,6 +30,19 @@ def _model(arguments: flags.Arguments, notes: list[str]) -> Iterator[NaiveBayes]
     place = {name: arguments.pop(name) for name in ("db", "name", "profile", "target", "profiles_dir", "dbt")}
     with display.progress() as progress:
         yield NaiveBayes(**place, notify=notes.append, progress=progress)
+
+
+def _check_standard_output(as_json: bool, **outputs: str | None) -> None:
+    """Only one thing may be printed there, or no program could read it."""
+    printed = [option(name, path) for name, path in outputs.items() if path and is_standard_output(path)]
+    printed += ["--json"] * as_json
+    if len(printed) > 1:
+        raise UsageError(f"{printed[0]} and {printed[1]} would share standard output. Name a file.")
+
+
+def _wrote(what: str, destination: str | None) -> str | None:
+    """What is printed needs no closing line."""
+    return f"Wrote {what}." if destination and not is_standard_output(destination) else None
 
 
 def _finish(as_json: bool, outcome: dict[str, Any], notes: list[str], closing_line: str | None) -> None:
@@ -119,11 +132,12 @@ def predict(data: str, output: str | None, keep: list[str], as_json: bool, **arg
         raise UsageError(
             "--json needs --output or --into, since the predictions would share standard output."
         )
+    _check_standard_output(as_json, output=output)
     notes: list[str] = []
     with _model(arguments, notes) as model:
         options = flags.take_file_options(arguments)
         count = model.write_predictions(data, output, keep=keep or None, options=options, **arguments)
-    written = f"Wrote {count:,} prediction{'s' * (count != 1)} to {destination}." if destination else None
+    written = _wrote(f"{count:,} prediction{'s' * (count != 1)} to {destination}", destination)
     _finish(as_json, {"row_count": count, "output": destination}, notes, written)
 
 
@@ -164,10 +178,11 @@ def report(data: str | None, output: str, monitor: str | None, as_json: bool, **
       sqlbayes report churn_holdout --profile warehouse --name churn_model
       sqlbayes report --profile warehouse --name churn_registry --monitor churn_monitor
     """
+    _check_standard_output(as_json, output=output)
     notes: list[str] = []
     with _model(arguments, notes) as model:
         model.report(output, data, monitor=monitor, options=flags.take_file_options(arguments))
-    _finish(as_json, {"output": output}, notes, f"Wrote {output}.")
+    _finish(as_json, {"output": output}, notes, _wrote(output, output))
 
 
 @commands.command()
@@ -189,9 +204,10 @@ def points(
     """
     if as_json and not output:
         raise UsageError("--json needs --output, since the points would share standard output.")
+    _check_standard_output(as_json, output=output)
     with _model(arguments, []) as model:
         count = model.write_points_table(positive_class, output, scale=scale)
-    written = f"Wrote {count:,} rows of points to {output}." if output else None
+    written = _wrote(f"{count:,} rows of points to {output}", output)
     _finish(as_json, {"row_count": count, "output": output}, [], written)
 
 
@@ -236,6 +252,7 @@ def export(
     \b
       sqlbayes export --dialect sqlite --table prospects --keep customer_id > score.sql
     """
+    _check_standard_output(as_json, output=output)
     if output:
         check_destination(paths.expanded(output))
     with _model(arguments, []) as model:
@@ -243,7 +260,7 @@ def export(
     if output:
         with replacing(paths.expanded(output)) as partial:
             partial.write_bytes(f"{query}\n".encode())
-        _finish(as_json, {"output": output}, [], f"Wrote {output}.")
+        _finish(as_json, {"output": output}, [], _wrote(output, output))
     elif as_json:
         _finish(as_json, {"sql": query}, [], None)
     else:
@@ -276,6 +293,7 @@ def examples(file: str, output: str, to_score: str | None, as_json: bool, **argu
       sqlbayes examples orders.csv --key customer_id --time ordered_at --horizon 30 --every 7 --active 90 \\
           --events tickets=tickets.xlsx:opened_at --exclude status --output rows.csv --to-score today.csv
     """
+    _check_standard_output(as_json, output=output, to_score=to_score)
     key, time, exclude = (arguments.pop(name) for name in ("key", "time", "exclude"))
     question = event_flags.take_question(arguments, event_flags.FILES, file, key, time, exclude)
     options, dbt = flags.take_file_options(arguments), runner.find_dbt(arguments["dbt"])

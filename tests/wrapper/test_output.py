@@ -1,12 +1,13 @@
 from __future__ import annotations
 
+import json
 from pathlib import Path
 
 import duckdb
 import pytest
 from sqlbayes.common import output, sql
 
-from .helpers import read_csv
+from .helpers import read_csv, sqlbayes
 
 AS_TYPED = ["-17.5", "+3", "-1,5", "-1e-3", "-$4.50", "-5%", "007", "Yes", "-", "a=b", "two\nlines"]
 FORMULAS = ["=1+1", "+A1", "-2+3", "-2e3+A1", "@SUM(A1)", '=HYPERLINK("x")', " =1", "\tx"]
@@ -40,3 +41,19 @@ def test_standard_output_keeps_what_is_written_around_the_rows(capfd, name):
     output.write_rows(duckdb.connect(), "select 1 as n", Path(name))
     print("after")
     assert capfd.readouterr().out == "before\nn\n1\nafter\n"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "predict new.csv --output -",
+        "points --positive-class Yes --output /dev/stdout",
+        "export --dialect sqlite --output -",
+        "report --output -",
+        "examples log.csv --key id --time at --horizon 30 --output rows.csv --to-score -",
+    ],
+)
+def test_json_shares_standard_output_with_nothing(tmp_path, command):
+    result = sqlbayes(tmp_path, *command.split(), "--json")
+    assert result.returncode == 2
+    assert json.loads(result.stdout)["error"].endswith("and --json would share standard output. Name a file.")

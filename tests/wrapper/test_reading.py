@@ -38,6 +38,8 @@ SAME_AS_CLEAN = {
     "title": "Customers, March\n\n" + CLEAN,
     "title padded with cells": "Customers,,,\n,,,\n" + CLEAN,
     "excel's delimiter line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "excel's line for a rare delimiter": "sep=^\r\n" + CLEAN.replace(",", "^"),
+    "a delimiter line that the rows ignore": "sep=^\n" + CLEAN,
     "empty rows": CLEAN.replace("Yes\n", "Yes\n\n,,,\n   \n") + "\n\n",
     "padded cells": CLEAN.replace(",", " , "),
     "padded quoted cells": CLEAN.replace("Zürich", ' "Zürich" '),
@@ -124,6 +126,13 @@ def test_json_keys_that_differ_only_in_case_lose_no_value_silently(tmp_path: Pat
             read(path, columns, summary=trained)
     assert read(path, {"label": "text"}, notes=notes, summary=summary) == [("a",), ("b",)]
     assert notes == ["a.jsonl has both the keys 'size' and 'Size'. Only the first was read."]
+
+
+@pytest.mark.parametrize("objects", [[{"size": 1, "Size": 2}], [{"size": 1}, {"Size": 2}]])
+def test_keys_of_an_inner_object_that_differ_only_in_case_are_named(tmp_path, objects):
+    (tmp_path / "a.jsonl").write_text("\n".join(json.dumps({"label": "a", "box": box}) for box in objects))
+    with pytest.raises(SqlbayesError, match="has the key 'Size', and also has it in another case"):
+        read(tmp_path / "a.jsonl")
 
 
 def test_utf8_that_goes_on_in_another_encoding_is_refused_as_a_mix() -> None:

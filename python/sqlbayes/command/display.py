@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from ..common.names import printable
+from ..common.output import is_standard_output
 from ..findings.metrics import METRICS, rows_measured
 from ..running.job import Listener
 
@@ -124,7 +125,8 @@ def _show_metrics(
 
 def show_examples(summary: Mapping[str, Any]) -> None:
     """What `examples` wrote."""
-    say(f"Wrote {summary['output']}, with {len(summary['features']):,} columns of history.")
+    written = "the rows" if is_standard_output(summary["output"]) else summary["output"]
+    say(f"Wrote {written}, with {len(summary['features']):,} columns of history.")
     share = summary["positive_share"]
     positive = "" if share is None else f", of which {share:.1%} have {summary['label']} = true"
     left_out = ", ".join(f"{column} ({reason})" for column, reason in summary["left_out"].items())

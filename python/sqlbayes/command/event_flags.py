@@ -12,6 +12,7 @@ from pathlib import Path
 import click
 
 from ..common import names
+from ..common.output import is_standard_output
 from ..errors import UsageError, option
 from ..operations import arguments as fit_arguments
 from ..operations.events import Events, Question
@@ -166,8 +167,8 @@ def take_question_of_init(arguments: Arguments, table: str, of_fit: Arguments) -
 def next_commands(question: Question, output: str, to_score: str | None) -> list[str]:
     """The commands that train on what `examples` wrote, and score it."""
     key, horizon = question.source.key, str(question.options["horizon"])
-    train = ["train", output, "--label", question.label, "--key", _joined(key), "--time", "as_of"]
-    predict = ["predict", to_score or output, "--keep", _joined([*key, "as_of"]), "--probabilities"]
+    train = ["train", _as_data(output), "--label", question.label, "--key", _joined(key), "--time", "as_of"]
+    predict = ["predict", _as_data(to_score or output), "--keep", _joined([*key, "as_of"]), "--probabilities"]
     return [shlex.join(["sqlbayes", *words]) for words in ([*train, "--horizon", horizon], predict)]
 
 
@@ -177,6 +178,11 @@ def pinning(values: Mapping[str, Sequence[str]]) -> list[str]:
     for column, listed in values.items():
         words += ["--values", f"{column}={_joined(listed)}"]
     return words
+
+
+def _as_data(output: str) -> str:
+    """What was printed is read from a pipe."""
+    return "-" if is_standard_output(output) else output
 
 
 def _joined(texts: Sequence[str]) -> str:

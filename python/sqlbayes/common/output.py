@@ -27,11 +27,15 @@ FORMULA_START = r"^\s*[-+=@]|^[\t\r]"
 HARMLESS = r"[-+]\p{Sc}?[\d., ]*([eE][-+]?\d+)?( ?[%\p{Sc}])?|[-+=@]+|-inf(inity)?"
 
 
+def is_standard_output(path: str | Path) -> bool:
+    return Path(path) in STANDARD_OUTPUT
+
+
 def check_destination(
     path: Path, others: Iterable[Path] = (), *, has_format: bool = False, argument: str = "output"
 ) -> None:
     """`others` are the call's other files, which must survive it."""
-    if path in STANDARD_OUTPUT:
+    if is_standard_output(path):
         return
     if _is_database(path):
         raise UsageError(f"{option(argument, str(path))} would replace a DuckDB database. Name a new file.")
@@ -58,7 +62,7 @@ def _is_database(path: Path) -> bool:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` if the block succeeds."""
-    if path in STANDARD_OUTPUT:
+    if is_standard_output(path):
         with _printing() as partial:
             yield partial
         return

@@ -14,6 +14,8 @@ from . import body, rows, text
 from .options import MAX_CELL, UNDIVIDED, Task, cell_too_long, flag, stray_quote
 
 DELIMITERS = ",;\t|"
+# Excel takes the delimiter from such a first line.
+DECLARED = re.compile(r'"?sep=([^\w\s"])"?\s*', re.IGNORECASE)
 # Tab-separated files often leave quotes as they are. It shows in a quote that opens a cell and does not
 # close it, or only after both a tab and a line end: reading that as quoting would swallow rows.
 LOOSE_QUOTE = re.compile(r'(?<![^\t\r\n])"(?:(?:(?:[^"\r\n]|"")*|(?:[^"\t]|"")*)" *(?![^\t\r\n])|())')
@@ -49,7 +51,8 @@ def load(connection: sql.Connection, path: Path, task: Task) -> rows.Header:
 def _delimiter(lines: Sequence[str], task: Task) -> str:
     """That of training, or else one of the marks in the lines that name a column."""
     trained, wanted = task.trained.file, set(map(names.key, task.expected))
-    known = DELIMITERS + (trained.delimiter or "")
+    declared = DECLARED.fullmatch(lines[0])
+    known = DELIMITERS + (trained.delimiter or "") + (declared[1] if declared else "")
     cell = f'[^"\r\n{re.escape(known)}]+'
     headings = "".join(line for line in lines if wanted & set(map(names.key, re.findall(cell, line))))
     # Without its label, a headerless file of two columns has one, whatever punctuation it holds.
@@ -59,7 +62,7 @@ def _delimiter(lines: Sequence[str], task: Task) -> str:
     ):
         return trained.delimiter
     sample = "".join(lines)
-    marks = [mark for mark in known if mark in (headings or sample)] or [UNDIVIDED]
+    marks = [mark for mark in dict.fromkeys(known) if mark in (headings or sample)] or [UNDIVIDED]
     return marks[0] if len(marks) == 1 else _most_consistent(sample[:50_000], marks)
 
 

@@ -19,6 +19,7 @@ from .rows import Header
 
 MICROSECONDS = {"s": 1e6, "ms": 1e3, "us": 1, "ns": 1e-3}
 MALFORMED = re.compile(r"Malformed JSON .* in (line|record/value) (?P<number>\d+): (?P<reason>[^.]+)")
+REPEATED_FIELD = re.compile(r'Duplicate name "(?P<key>.*)" in struct', re.DOTALL)
 
 
 def load_json(connection: sql.Connection, path: Path, task: Task) -> Header:
@@ -39,6 +40,13 @@ def load_json(connection: sql.Connection, path: Path, task: Task) -> Header:
         # DuckDB counts one too many, and says line when it means record.
         record = f"record {int(found['number']) - 1:,} of {task.where}"
         raise SqlbayesError(f"{record} cannot be read as JSON: {found['reason']}.") from error
+    except duckdb.NotImplementedException as error:
+        if not (found := REPEATED_FIELD.search(str(error))):
+            raise
+        raise SqlbayesError(
+            f"an object in {task.where} has the key {names.shown(found['key'])}, and also has it in another "
+            "case. Spell them alike, or rename one."
+        ) from error
     # Strings stay strings, even those that look like dates.
     columns = ", ".join(
         f"{sql.literal(name)}: '{type_name if type_name in objects.JSON_TYPES else 'VARCHAR'}'"
