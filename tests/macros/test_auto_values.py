@@ -46,6 +46,7 @@ def run(project):
         "large": rows(
             "'p' || i % 20000 as product, i % 20000 as item_id, 'u' || i as u, i % 3 as y", 400_000
         ),
+        **{f"of_{size}": rows("i / 7 as x, i % 3 as y", size) for size in (20_000, 20_001, 39_000)},
         "copied": f"select {NOISE}, y * 10 + x / 1e5 as leak from ({rows('i // 5 as j', 3000)})",
     }
     sources = {name: project.model(name, sql) for name, sql in tables.items()}
@@ -76,6 +77,12 @@ def test_kind_and_warning(run, name):
 
 def test_json_text_has_its_reason(run):
     assert "JSON" in suggested(run, "varied")["document"]["reason"]
+
+
+def test_a_count_of_values_is_the_tables_or_says_that_it_is_not(run):
+    assert suggested(run, "of_20000")["x"]["reason"] == "numbers, 20000 values"
+    for name in ("of_20001", "of_39000"):
+        assert suggested(run, name)["x"]["reason"].endswith(" values in a sample")
 
 
 def test_repeats_are_judged_in_the_table(run):

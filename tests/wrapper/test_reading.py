@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import gzip
 import json
+import re
+import zipfile
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any
@@ -39,6 +41,7 @@ SAME_AS_CLEAN = {
     "title padded with cells": "Customers,,,\n,,,\n" + CLEAN,
     "excel's delimiter line": "sep=;\n" + CLEAN.replace(",", ";"),
     "excel's line for a rare delimiter": "sep=^\r\n" + CLEAN.replace(",", "^"),
+    "excel's line for spaces": "sep= \n" + CLEAN.replace(",,", ',"",').replace(",", " "),
     "a delimiter line that the rows ignore": "sep=^\n" + CLEAN,
     "empty rows": CLEAN.replace("Yes\n", "Yes\n\n,,,\n   \n") + "\n\n",
     "padded cells": CLEAN.replace(",", " , "),
@@ -133,6 +136,35 @@ def test_keys_of_an_inner_object_that_differ_only_in_case_are_named(tmp_path, ob
     (tmp_path / "a.jsonl").write_text("\n".join(json.dumps({"label": "a", "box": box}) for box in objects))
     with pytest.raises(SqlbayesError, match="has the key 'Size', and also has it in another case"):
         read(tmp_path / "a.jsonl")
+
+
+def test_plain_text_with_a_control_character_draws_no_note_on_its_encoding():
+    notes = []
+    assert len(read("size,label\r\n" + "1,a\r\n2,b\r\n" * 200 + "\x1a", notes=notes)) == 400
+    assert notes == []
+
+
+def test_a_gzipped_file_under_another_name_is_named_as_such():
+    with pytest.raises(SqlbayesError, match=r"file\.csv is gzipped"):
+        read(gzip.compress(CLEAN.encode()))
+
+
+@pytest.mark.parametrize(("results", "is_reported"), [((0, 0), True), ((0, 2), False)])
+def test_formulas_whose_results_are_placeholders_are_reported(tmp_path, results, is_reported):
+    book, notes = openpyxl.Workbook(), []
+    for row in [["size", "label"], ["=1-1", "a"], ["=1+1", "b"]]:
+        book.active.append(row)
+    book.save(tmp_path / "empty.xlsx")
+    with (
+        zipfile.ZipFile(tmp_path / "empty.xlsx") as empty,
+        zipfile.ZipFile(tmp_path / "a.xlsx", "w") as filled,
+    ):
+        stored = iter(results)
+        for name in empty.namelist():
+            xml = re.sub(r"<v ?/>|<v></v>", lambda _: f"<v>{next(stored)}</v>", empty.read(name).decode())
+            filled.writestr(name, xml)
+    assert read(tmp_path / "a.xlsx", notes=notes) == list(zip(results, "ab", strict=True))
+    assert ["never calculated" in note for note in notes] == [True] * is_reported
 
 
 def test_utf8_that_goes_on_in_another_encoding_is_refused_as_a_mix() -> None:

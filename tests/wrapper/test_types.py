@@ -115,6 +115,53 @@ def test_objects_become_columns(source, tmp_path):
     assert read(source(frame[3:], tmp_path), FIELDS, summary=summary) == rows[3:]
 
 
+def nested(value, path):
+    for key in reversed(path.split(".")):
+        value = {key: value}
+    return value
+
+
+@pytest.mark.parametrize("path", ["job", "job.pay", "job.pay.usual"])
+@pytest.mark.parametrize(
+    ("odd", "example"),
+    [
+        ("", None),
+        ("N/A", None),
+        ([], None),
+        (None, None),
+        (7, "7"),
+        ("ask", "ask"),
+        ([{"a": 1}], '[{"a":1}]'),
+    ],
+)
+def test_another_value_among_objects_costs_only_its_own_row(tmp_path, path, odd, example):
+    rows = [nested(value, path) | {"label": "a"} for value in ({"wage": 1}, odd, {"wage": 3})]
+    file, wage, summary = json_lines(pd.DataFrame(rows), tmp_path), {f"{path}.wage": "number"}, {}
+    expected = f"Row 2 of rows.jsonl has {example!r} in {path!r}, where other rows have an object."
+    for _ in ("training", "scoring"):
+        notes = []
+        assert read(file, wage, notes=notes, summary=summary) == [(1,), (None,), (3,)]
+        assert [note.startswith(expected) for note in notes] == [True] * bool(example)
+    notes = []
+    read(file, {"label": "text"}, notes=notes, summary=summary)
+    assert notes == []
+
+
+@pytest.mark.parametrize("flat", [{"job.pay.wage": 2}, {"job": {"pay.wage": 2}}])
+def test_a_field_that_is_written_in_two_ways_is_reported(tmp_path, flat):
+    notes, path = [], tmp_path / "rows.jsonl"
+    path.write_text("\n".join(map(json.dumps, [nested(1, "job.pay.wage"), flat])))
+    assert read(path, {"job.pay.wage": "number"}, notes=notes) == [(None,), (2,)]
+    assert len(notes) == 1 and "'job.pay.wage' both as one key" in notes[0] and "row 1." in notes[0]
+
+
+@pytest.mark.parametrize("source", [*SOURCES.values(), json_lines], ids=[*SOURCES, "json"])
+def test_an_object_beside_a_copy_of_its_field_is_not_reported(source, tmp_path):
+    frame, notes = pd.DataFrame({"job": [{"wage": 1}, {"wage": 2}], "job.wage": [1, 2]}), []
+    assert read(source(frame, tmp_path), {"job.wage": "number"}, notes=notes) == [(1,), (2,)]
+    assert notes == []
+
+
 def test_times_of_day():
     cells = ["09:05", "21:30:15", "12:10 am", "1:00 PM", "NA"]
     assert column(cells) == [time(9, 5), time(21, 30, 15), time(0, 10), time(13), None]

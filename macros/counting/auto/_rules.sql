@@ -12,7 +12,7 @@
     {% endif %}
     {% set filled, different = profile.filled, profile.different %}
     {% set values = different ~ ' value' ~ ('s' if different != 1 else '')
-        ~ (' in a sample' if profile.rows < profile.table_rows / 2 else '') %}
+        ~ (' in a sample' if profile.step > 1 else '') %}
 
     {% if not filled %}
         {% set kind, reason = none, 'it is empty' %}

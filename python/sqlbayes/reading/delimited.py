@@ -15,7 +15,7 @@ from .options import MAX_CELL, UNDIVIDED, Task, cell_too_long, flag, stray_quote
 
 DELIMITERS = ",;\t|"
 # Excel takes the delimiter from such a first line.
-DECLARED = re.compile(r'"?sep=([^\w\s"])"?\s*', re.IGNORECASE)
+DECLARED = re.compile(r'"?sep=([^\w\r\n"])"?\s*', re.IGNORECASE)
 # Tab-separated files often leave quotes as they are. It shows in a quote that opens a cell and does not
 # close it, or only after both a tab and a line end: reading that as quoting would swallow rows.
 LOOSE_QUOTE = re.compile(r'(?<![^\t\r\n])"(?:(?:(?:[^"\r\n]|"")*|(?:[^"\t]|"")*)" *(?![^\t\r\n])|())')

@@ -104,11 +104,13 @@ def _load(connection: sql.Connection, data: Path | Table | Any, task: Task) -> H
         connection.execute(f"drop table {data.identifier}")
         return header
     if not isinstance(data, Path):
-        return typed.load_frame(connection, data, task.where)
+        return typed.load_frame(connection, data, task)
     with data.open("rb") as file:
         start, suffix = file.read(4), Path(data.name.lower().removesuffix(".gz")).suffix
     if not start:
         raise SqlbayesError(f"{task.where} is empty.")
+    if start.startswith(b"\x1f\x8b") and data.suffix.lower() != ".gz":
+        raise SqlbayesError(f"{task.where} is gzipped. Unpack it, or give a file whose name ends in .gz.")
     if start == b"PAR1":
         return typed.load_parquet(connection, data, task)
     if suffix in JSON or start.startswith(b'{"'):

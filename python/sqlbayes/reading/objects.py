@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 from ..common import names, sql
+from .cells import MISSING
 from .options import MAX_COLUMNS, Task
 from .rows import Header
 
 # JSON's other values stay text, even those that look like dates.
 JSON_TYPES = ("BIGINT", "UBIGINT", "HUGEINT", "DOUBLE", "BOOLEAN")
+
+# What follows the column's name, such as `.plan`, and the SQL for the value.
+Field = tuple[str, str]
 
 
 def unfold(connection: sql.Connection, header: Header, task: Task) -> None:
@@ -22,9 +27,9 @@ def unfold(connection: sql.Connection, header: Header, task: Task) -> None:
         if number in header.categories or number in header.objects or number in header.fields:
             continue
         if data_type.id == "struct":
-            add(connection, header, number, dict(_struct_fields(column, data_type, "")))
+            add(connection, header, number, _struct_fields(column, data_type, ""), task)
         elif data_type.id == "map" or str(data_type) == "JSON":
-            unfold_json(connection, header, number, f"to_json({column})")
+            unfold_json(connection, header, number, f"to_json({column})", task)
     for name in task.expected:
         if names.find(name, header.cells):
             continue
@@ -34,31 +39,58 @@ def unfold(connection: sql.Connection, header: Header, task: Task) -> None:
                 or not sql.one_row(connection, f"select count(c{number}) from raw")[0]
             ):
                 # In training, a name that no row has is a slip.
-                add(
-                    connection,
-                    header,
-                    number,
-                    {name[len(cell) :]: "null::varchar"} if task.is_scoring else {},
-                )
+                empty = [(name[len(cell) :], "null::varchar")] if task.is_scoring else []
+                add(connection, header, number, empty, task)
                 break
 
 
-def unfold_json(connection: sql.Connection, header: Header, number: int, document: str) -> None:
+def unfold_json(connection: sql.Connection, header: Header, number: int, document: str, task: Task) -> None:
     """`document` is the column as JSON."""
-    only = f"case when json_type({document}) = 'OBJECT' then {document} end"
-    (structure,) = sql.one_row(connection, f"select json_group_structure({only}) from raw")
-    if isinstance(structure := json.loads(structure or "null"), dict):
-        add(connection, header, number, dict(_json_fields(only, structure, "", "")))
+    name = header.cells[number]
+
+    def structure_at(path: str, pointer: str) -> dict[str, Any] | None:
+        """The keys and types of the objects there. Other values among them are reported."""
+        value = f"json_extract({document}, {sql.literal(pointer or '$')})"
+        query = f"select json_group_structure({value}) from raw where json_type({value}) = 'OBJECT'"
+        structure = json.loads(sql.one_row(connection, query)[0] or "null")
+        if not isinstance(structure, dict):
+            return None
+        _report_other_values(connection, name + path, value, task)
+        return structure
+
+    def fields(structure: Mapping[str, Any], path: str, pointer: str) -> Iterator[Field]:
+        for key, own_type in structure.items():
+            own_path, own_pointer = f"{path}.{key}", f"{pointer}/{key.replace('~', '~0').replace('/', '~1')}"
+            if not isinstance(own_type, dict):
+                type_name = own_type if own_type in JSON_TYPES else "VARCHAR"
+                yield own_path, f"json_extract_string({document}, {sql.literal(own_pointer)})::{type_name}"
+            # JSON is the type of a key whose values differ in kind, and some of them may be objects.
+            inner = structure_at(own_path, own_pointer) if own_type == "JSON" else own_type
+            if isinstance(inner, dict):
+                yield from fields(inner, own_path, own_pointer)
+
+    if (structure := structure_at("", "")) is not None:
+        add(connection, header, number, islice(fields(structure, "", ""), MAX_COLUMNS), task)
 
 
 def add(
-    connection: sql.Connection, header: Header, number: int, fields: Mapping[str, str], source: str = "raw"
+    connection: sql.Connection,
+    header: Header,
+    number: int,
+    fields: Iterable[Field],
+    task: Task,
+    source: str = "raw",
 ) -> None:
-    """Append {path: expression} as the fields of a column, unless they are more than a table may have."""
-    taken = set(map(str.lower, header.cells))
-    named = {header.cells[number] + path: value for path, value in sorted(fields.items())}
-    # A column that already has a field's name stands before it.
-    named = {name: value for name, value in named.items() if name.lower() not in taken}
+    """Append the fields of a column to `raw`, unless they are more than a table may have."""
+    columns = {cell.lower(): f"c{place}" for place, cell in enumerate(header.cells)}
+    named: dict[str, str] = {}
+    for path, value in sorted(fields):
+        name = header.cells[number] + path
+        # A column that already has a field's name stands before it.
+        if standing := columns.get(name.lower()) or named.get(name):
+            _report_passed_over(connection, name, f"{source} where {standing} is null", value, task)
+        else:
+            named[name] = value
     fits = len(header.cells) + len(named) <= MAX_COLUMNS
     header.objects.add(number)
     if named and fits:
@@ -69,23 +101,41 @@ def add(
         header.fields.update(dict.fromkeys(range(first, len(header.cells)), number))
 
 
-def _struct_fields(value: str, data_type: Any, path: str) -> Iterator[tuple[str, str]]:
+def _report_other_values(connection: sql.Connection, name: str, value: str, task: Task) -> None:
+    """A list or a number in an object's place has none of its fields."""
+    if task.is_scoring and not any(each.lower().startswith(f"{name.lower()}.") for each in task.expected):
+        return
+    text, markers = f"json_extract_string({value}, '$')", ["", "[]", *MISSING, *task.options.missing]
+    row, example, count = sql.one_row(
+        connection,
+        f"""
+        select min(rowid) + 1, arg_min({text}, rowid), count(*) from raw
+        where json_type({value}) <> 'OBJECT' and trim({text}) not in ({sql.literals(markers)})
+        """,
+    )
+    if count:
+        task.notify(
+            f"Row {row:,} of {task.where} has {names.shown(example)} in {names.shown(name)}, where other "
+            f"rows have an object. Its fields are missing in {count:,} such row{'s' * (count != 1)}."
+        )
+
+
+def _report_passed_over(connection: sql.Connection, name: str, gaps: str, value: str, task: Task) -> None:
+    """`gaps` are the rows in which the column that is read has no value, though the other's `value` may."""
+    if task.is_scoring and not names.find(name, task.expected):
+        return
+    (row,) = sql.one_row(connection, f"select min(raw.rowid) + 1 from {gaps} and {value} is not null")
+    if row:
+        task.notify(
+            f"{task.where} has {names.shown(name)} both as one key and as keys within keys. Only one was "
+            f"read, so it is missing in rows such as row {row:,}. Write it in one way."
+        )
+
+
+def _struct_fields(value: str, data_type: Any, path: str) -> Iterator[Field]:
     for key, own_type in data_type.children:
         own = f"struct_extract({value}, {sql.literal(key)})"
         if own_type.id == "struct":
             yield from _struct_fields(own, own_type, f"{path}.{key}")
         else:
             yield f"{path}.{key}", own + ("::varchar" if own_type.id == "enum" else "")
-
-
-def _json_fields(
-    document: str, structure: Mapping[str, Any], path: str, pointer: str
-) -> Iterator[tuple[str, str]]:
-    for key, own_type in structure.items():
-        own = f"{pointer}/{key.replace('~', '~0').replace('/', '~1')}"
-        if isinstance(own_type, dict):
-            yield from _json_fields(document, own_type, f"{path}.{key}", own)
-        else:
-            type_name = own_type if own_type in JSON_TYPES else "VARCHAR"
-            text = f"json_extract_string({document}, {sql.literal(own)})"
-            yield f"{path}.{key}", f"{text}::{type_name}"

@@ -64,6 +64,11 @@ def load(connection: sql.Connection, path: Path, task: Task) -> rows.Header:
         )
     rows.load(connection, header, partial(_write_body, _records(sheets[title], header, task), header), task)
     header.settled.update(sheet=title)
+    if zipfile.is_zipfile(path) and _has_uncalculated_zeros(path):
+        task.notify(
+            f"{where} has formulas that were never calculated, and they are read as 0. "
+            "Calculate and save it in a spreadsheet, or write values in their place."
+        )
     return header
 
 
@@ -74,9 +79,23 @@ def _write_body(records: Iterable[rows.Record], header: rows.Header, path: Path)
     return Body(path, ",", is_quoted=True, has_numbers_in_cells=False)
 
 
+def _sheets_xml(archive: zipfile.ZipFile) -> Iterator[bytes]:
+    return (archive.read(name) for name in archive.namelist() if "worksheets/" in name)
+
+
+def _has_uncalculated_zeros(path: Path) -> bool:
+    """XlsxWriter, which pandas and Polars use, stores 0 as each result and asks Excel to calculate it."""
+    with zipfile.ZipFile(path) as archive:
+        return (
+            "xl/workbook.xml" in archive.namelist()
+            and b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
+            and any(0 < xml.count(b"</f><v>0</v>") == xml.count(b"</f>") for xml in _sheets_xml(archive))
+        )
+
+
 def _refuse_far_cells(path: Path, where: str) -> None:
     with zipfile.ZipFile(path) as archive:
-        for xml in (archive.read(name) for name in archive.namelist() if "worksheets/" in name):
+        for xml in _sheets_xml(archive):
             lowest = {
                 cell[1].decode(): int(cell[2]) for cell in re.finditer(rb'<c r="([A-Z]+)(\d+)"[^>/]*>', xml)
             }

@@ -27,7 +27,8 @@ def opened(path: Path, task: Task) -> Iterator[TextIO]:
     with opener(path, "rb") as file:
         sample = file.read(SAMPLE_BYTES)
     found = chardet.detect(sample, max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS)["encoding"]
-    encoding = task.options.encoding or (found if found and found != "ascii" else "utf-8")
+    is_plain = not found or (sample.isascii() and not is_unicode(found))
+    encoding = task.options.encoding or ("utf-8" if is_plain else str(found))
     if not task.options.encoding and not is_unicode(encoding):
         # Unicode shows itself. Other encodings look alike, so that of training counts, and it is reported.
         encoding = task.trained.file.encoding or encoding

@@ -56,7 +56,8 @@ def load_json(connection: sql.Connection, path: Path, task: Task) -> Header:
     _check_case_of_keys(connection, plain, header, task)
     for number, type_name in enumerate(detected.values()):
         if type_name == "JSON" or (type_name.startswith(("STRUCT", "MAP")) and not type_name.endswith("]")):
-            objects.unfold_json(connection, header, number, f"try_cast(c{number} as json)")
+            document = f"coalesce(try_cast(c{number} as json), to_json(c{number}))"
+            objects.unfold_json(connection, header, number, document, task)
     header.settled.update(encoding=encoding)
     plain.unlink()
     # JSON has no type for dates or amounts, so its strings are read as cells.
@@ -102,7 +103,7 @@ def load_parquet(connection: sql.Connection, path: Path, task: Task) -> Header:
     return header
 
 
-def load_frame(connection: sql.Connection, frame: Any, where: str) -> Header:
+def load_frame(connection: sql.Connection, frame: Any, task: Task) -> Header:
     prepared = frames.prepared(frame)
     try:
         connection.register("frame", prepared.data)
@@ -111,13 +112,13 @@ def load_frame(connection: sql.Connection, frame: Any, where: str) -> Header:
         raise UsageError(
             f"the data must be a file, a table's name or a data frame, not this {kind}."
         ) from error
-    header = load_query(connection, "from frame", where)
+    header = load_query(connection, "from frame", task.where)
     header.categories.update(prepared.categories)
     for number, fields in prepared.fields.items():
         if fields:
             connection.register("fields", frames.side_by_side(fields.values()))
-            paths = {path: f"fields.f{place}" for place, path in enumerate(fields)}
-            objects.add(connection, header, number, paths, "raw positional join fields")
+            paths = [(path, f"fields.f{place}") for place, path in enumerate(fields)]
+            objects.add(connection, header, number, paths, task, "raw positional join fields")
     return header
 
 
