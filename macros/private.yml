@@ -881,6 +881,7 @@ macros:
   - {name: _unseen_count, docs: {show: false}}
   - {name: _unspaced, docs: {show: false}}
   - {name: _unsupported, docs: {show: false}}
+  - {name: _untestable_features, docs: {show: false}}
   - {name: _untrained, docs: {show: false}}
   - {name: _upper_bound, docs: {show: false}}
   - {name: _usable_weight, docs: {show: false}}

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from support import events, scored, shapes
 from support.project import Jinja, Project, macro, ref
-from support.tables import crossed, signups
+from support.tables import crossed, in_shops, signups
 
 from . import faults, tables
 
@@ -31,7 +31,7 @@ TABLES: dict[str, Callable[[], pa.Table]] = {
     "new_messages": lambda: tables.messages(tables.prospects().take([0, 1, 2, 4, 8, 9, 11, 12, 13, 14])),
     "awkward": tables.awkward,
     "signups": lambda: pa.Table.from_pylist(signups(1, 80)).select(SIGNUP_COLUMNS),
-    "crossed": lambda: pa.Table.from_pylist(crossed(1, 300)),
+    "crossed": lambda: pa.Table.from_pylist(in_shops(crossed(1, 300), 10)),
     "two_classes": lambda: pa.Table.from_pylist(crossed(2, 400, [False, True])),
     "repeats": tables.repeats,
     "disguised": tables.disguised,
@@ -150,9 +150,9 @@ MODELS = {
     ),
     "planned_decisions": macro("predict", ref("planned_cutoffs"), PROSPECTS, keep="id"),
     "crossed_model": macro(
-        "fit", CROSSED, "y", categorical="side", binned="depth", bins=8, sample_weight="w"
+        "fit", CROSSED, "y", categorical="side", binned=["depth", "rent"], bins=8, sample_weight="w"
     ),
-    "crossed_boosted": macro("boost", ref("crossed_model"), CROSSED, rounds=2, key="row_id"),
+    "crossed_boosted": macro("boost", ref("crossed_model"), CROSSED, rounds=2, key="shop"),
     "banded_counts": macro(
         "fit", source("two_classes"), "y", categorical="plan", binned=["depth", "age"], bins=6
     ),

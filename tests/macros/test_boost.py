@@ -8,7 +8,7 @@ import pytest
 from support.cases import assert_close, by_class, column, in_order, probabilities
 from support.oracle import boosting
 from support.project import macro, ref
-from support.tables import FEATURES, crossed
+from support.tables import FEATURES, crossed, in_shops
 
 KINDS = {
     "categorical": ["plan", "side"],
@@ -19,10 +19,15 @@ KINDS = {
     "bins": 24,
 }
 CASES = {
-    "three": (crossed(201, 700), KINDS),
-    "two": (crossed(202, 700, [False, True]), KINDS | {"sample_weight": "w"}),
+    "three": (crossed(201, 700), "row_id", KINDS),
+    "two": (crossed(202, 700, [False, True]), "row_id", KINDS | {"sample_weight": "w"}),
+    "shops": (
+        in_shops(crossed(206, 700), 20),
+        "shop",
+        KINDS | {"binned": ["depth", "rent"], "sample_weight": "w"},
+    ),
 }
-SCORE = crossed(203, 40)
+SCORE = in_shops(crossed(203, 40), 40)
 SEGMENTED = FEATURES | {
     "categorical": ["plan", "side"],
     "binned": ["depth"],
@@ -43,10 +48,10 @@ def opposed(rows):
 @pytest.fixture(scope="module")
 def run(project):
     score = project.load("score", SCORE)
-    for name, (rows, options) in CASES.items():
+    for name, (rows, key, options) in CASES.items():
         train = project.load(f"{name}_train", rows)
         model = project.model(f"{name}_model", macro("fit", train, "y", **options))
-        boosted = project.model(name, macro("boost", model, train, rounds=4, key="row_id"))
+        boosted = project.model(name, macro("boost", model, train, rounds=4, key=key))
         for shape in ("wide", "narrow"):
             scoring = macro("predict", boosted, score, keep="row_id", probabilities=True, shape=shape)
             project.model(f"{name}_{shape}", scoring)
@@ -73,8 +78,8 @@ def run(project):
 
 @pytest.mark.parametrize("name", CASES)
 def test_the_rounds_are_the_oracles(run, name):
-    rows, options = CASES[name]
-    history = boosting.rounds(rows, SCORE, "y", "row_id", 4, **options)
+    rows, key, options = CASES[name]
+    history = boosting.rounds(rows, SCORE, "y", key, 4, **options)
     best = min(history, key=lambda each: each["doubted"])
     for shape in ("wide", "narrow"):
         found = probabilities(run.rows(f"{name}_{shape}"))

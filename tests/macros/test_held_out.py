@@ -19,6 +19,8 @@ BOOSTED = [
     ("flags", 300_000),
     ("counts", 20_000),
     ("idle_rows", 1000),
+    ("forty_stores", 3000),
+    ("by_time", 20_000),
 ]
 TUNED = [(name, 1000) for name in ("noise", "related_flags", "reposted", "visits", "by_time", "four_rows")]
 LEARNED = [(*case, "boost") for case in BOOSTED] + [(*case, "tune") for case in TUNED]
@@ -91,6 +93,14 @@ def test_rows_of_zeros_are_learned_from(run):
 
 def test_three_stores_are_enough_to_learn(run):
     assert fresh_loss(run, "three_stores", 1000, "boost") < 1.03 * fresh_loss(run, "different", 1000, "boost")
+
+
+@pytest.mark.parametrize(("name", "size"), [("forty_stores", 3000), ("by_time", 20_000)])
+def test_a_number_that_only_tells_the_store_or_the_day_is_not_learned_by_heart(run, name, size):
+    pattern = rf"log loss of {name}_{size}_fit is [\d.]+ when plain, ([\d.]+) when tuned, ([\d.]+) after"
+    logged = min(map(float, re.search(pattern, run.output).groups()))
+    assert fresh_loss(run, name, size, "boost") == pytest.approx(logged, abs=0.04)
+    assert fresh_loss(run, name, size, "boost") < 0.95 * fresh_loss(run, name, size, "priors")
 
 
 def test_copies_are_counted_in_the_log(run):

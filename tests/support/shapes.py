@@ -103,6 +103,17 @@ def _by_time(random: np.random.Generator, size: int) -> pd.DataFrame:
     return frame.assign(at=pd.Timestamp("2025-01-01") + pd.to_timedelta(day + random.random(size), "D"))
 
 
+def _forty_stores(random: np.random.Generator, size: int) -> pd.DataFrame:
+    """Each store has a label rate of its own, and a number that says nothing about it."""
+    store = random.integers(40, size=size)
+    frame = numbers(random, size).assign(f=random.normal(size=40)[store], store=store)
+    return _labelled(random, frame, frame.a + random.normal(size=40)[store])
+
+
+def _of_many_worlds(frames: Frames) -> Frames:
+    return lambda random, size: pd.concat([frames(random, size // 100) for _ in range(100)])
+
+
 def _four_rows(random: np.random.Generator, size: int) -> pd.DataFrame:
     return numbers(random, size).assign(y=(np.arange(size) < 4).astype(int))
 
@@ -143,11 +154,8 @@ SHAPES = {
     ),
     "visits": Shape(visits, BINNED | {"key": "customer"}, numbers),
     "three_stores": Shape(_stores, BINNED | {"key": "store"}),
-    "by_time": Shape(
-        _by_time,
-        BINNED | {"time": "at"},
-        lambda random, size: pd.concat([_by_time(random, size // 100) for _ in range(100)]),
-    ),
+    "forty_stores": Shape(_forty_stores, BINNED | {"key": "store"}, _of_many_worlds(_forty_stores)),
+    "by_time": Shape(_by_time, BINNED | {"time": "at"}, _of_many_worlds(_by_time)),
     "by_label": Shape(lambda random, size: numbers(random, size).sort_values("y"), fresh=numbers),
     "counts": Shape(
         lambda random, size: flags(random, size).value_counts().reset_index(name="w"),

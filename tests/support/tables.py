@@ -85,6 +85,12 @@ def crossed(seed: int, size: int, classes: Sequence[Any] = ("a", "b", "c")) -> l
     return rows
 
 
+def in_shops(rows: list[Row], count: int) -> list[Row]:
+    """The rows with a `shop`, and its `rent`, which a tenth of the shops lack."""
+    rents = [None if shop % 10 == 9 else 100.0 + shop * 37 % 101 for shop in range(count)]
+    return [row | {"shop": place % count, "rent": rents[place % count]} for place, row in enumerate(rows)]
+
+
 PHRASES = [
     "返金してください",
     "ありがとう、OK です",

@@ -2,7 +2,8 @@
     How corrections are smoothed: cell, term, level, knot, share and penalty, from a table of `_cells_to_fit_query`. At
     each of a term's four levels, its bins have evenly spaced knots, and a bin is shared between the two beside it (for
     a pair, the four around it). Any other code, and a missing cell, is a knot by itself. With a table of `bands`,
-    each band is one knot. Levels and knots are numbered within their term.
+    each band is one knot. Levels and knots are numbered within their term. A feature of `_untestable_features`, and any
+    pair that has one, lacks the two finest levels.
 #}
 {% macro _knots_query(job, model, dictionary, bands=none) %}
     {% set method = job.method.pair if model.pairs else job.method.single %}
@@ -10,18 +11,25 @@
     {% set corners = {'side_1': [0, 0, 1, 1], 'side_2': [0, 1, 0, 1]} %}
     {% set share = '(1 - abs(at_1 - floor(at_1) - side_1)) * (1 - abs(at_2 - floor(at_2) - side_2))' %}
 
+    {% set smooth = job.untestable | list %}
+    {% for pair in model.pairs if pair.sides | selectattr('index', 'in', job.untestable) | list %}
+        {% do smooth.append(pair.index) %}
+    {% endfor %}
+
     {% set query %}{% call sqlbayes._query('knots') %}
 sqlbayes_axes as (
 {% if bands %}
     select
-        cells.cell, term,
+        cells.cell, term, feature_index,
         case when feature_index in ({{ sqlbayes._banded_indexes(job) | join(', ') }}) then coalesce(band, -1)
             else id end as place_1,
         0 as last_1, 0 as place_2, 0 as last_2
     from {{ dictionary }} as cells
     left join {{ bands }} as bands on bands.cell = cells.cell
 {% else %}
-    select cell, term, {{ sqlbayes._axes_of_pairs(model) if model.pairs else sqlbayes._axes_of_features(model) }}
+    select
+        cell, term, feature_index,
+        {{ sqlbayes._axes_of_pairs(model) if model.pairs else sqlbayes._axes_of_features(model) }}
     from {{ dictionary }} as cells
 {% endif %}
     {{ sqlbayes._fence() }}
@@ -41,6 +49,9 @@ sqlbayes_positions as (
         {% endfor %}
     from sqlbayes_axes
     inner join ({{ sqlbayes._constant_rows(levels) }}) as levels on smoothing = 0 or last_1 > 1 or last_2 > 1
+    {% if smooth %}
+    where smoothing >= 2 or feature_index not in ({{ smooth | join(', ') }}) or (last_1 <= 1 and last_2 <= 1)
+    {% endif %}
     {{ sqlbayes._fence() }}
 ),
 
@@ -54,6 +65,33 @@ cross join ({{ sqlbayes._constant_rows(corners) }}) as corners
 where {{ share }} > 1e-9
     {% endcall %}{% endset %}
     {% do return(query) %}
+{% endmacro %}
+
+
+{#
+    The indexes of the binned features that have most of their known cells in bins that one fold has to itself, as
+    the rent has in forty shops. No path both learns such a bin and is judged on it, yet new shops will fall in it.
+#}
+{% macro _untestable_features(task, rows) %}
+    {% set binned = task.model.features | selectattr('type.is_binned') | list %}
+    {% if rows.group_count is none or not binned %}
+        {% do return([]) %}
+    {% endif %}
+    {% set query %}
+        select feature_index
+        from (
+            select
+                {{ sqlbayes._index_by_name(binned) }} as feature_index,
+                sum(n) as weight, count(distinct batch) as folds
+            from {{ task.scratch.counts }}
+            where feature in ({{ binned | map(attribute='literal') | join(', ') }})
+                and category <> '{{ binned[0].type.missing_code }}' and n > 0
+            group by feature, category
+        ) as bins
+        group by feature_index
+        having sum(case when folds = 1 then weight else 0 end) > 0.500001 * sum(weight)
+    {% endset %}
+    {% do return(sqlbayes._run(query).rows | map('first') | map('int') | sort) %}
 {% endmacro %}
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
 from math import ceil
@@ -54,7 +55,16 @@ def _axis(codes: list[Any], known: list[Any], widths: tuple[float, ...], ordered
     return Term(cells, [_hats(len(known), width) if ordered else np.eye(len(known) + 1) for width in widths])
 
 
-def _terms(train: Rows, rows: Rows, weights: np.ndarray, options: dict[str, Any]) -> tuple[list, list]:
+def _is_untestable(codes: list[Any], weights: np.ndarray, folds: list[int]) -> bool:
+    """Whether most of the training rows' known cells are in bins that one fold has to itself."""
+    cells = [cell for cell in zip(codes, weights, folds, strict=False) if cell[0] is not None]
+    spread = Counter(code for code, _ in {(code, fold) for code, _, fold in cells})
+    return sum(weight if spread[code] == 1 else -weight for code, weight, _ in cells) > 0
+
+
+def _terms(
+    train: Rows, rows: Rows, weights: np.ndarray, folds: list[int], options: dict[str, Any]
+) -> tuple[list, list]:
     """The features' terms, and the coarse axes that pairs are made of."""
     single, paired = (0, 0.06, 0.2, 1), (0, 0.2, 0.5, 1)
     terms, axes = [], []
@@ -66,10 +76,11 @@ def _terms(train: Rows, rows: Rows, weights: np.ndarray, options: dict[str, Any]
     for name in options["binned"]:
         edges = likelihoods.quantile_edges(likelihoods.numbers(train, name), weights, options["bins"])
         codes = likelihoods.bin_numbers(rows, name, edges)
-        terms.append(_axis(codes, list(range(len(edges) + 1)), single, ordered=True))
+        finest = 2 * _is_untestable(codes, weights, folds)
+        terms.append(_axis(codes, list(range(len(edges) + 1)), single[finest:], ordered=True))
         cuts = likelihoods.quantile_edges(np.array(codes[: len(train)], dtype=float), weights, 16)
         parts = [None if code is None else np.searchsorted(cuts, code, "right") for code in codes]
-        axes.append(_axis(parts, list(range(len(cuts) + 1)), paired, ordered=True))
+        axes.append(_axis(parts, list(range(len(cuts) + 1)), paired[finest:], ordered=True))
     for name, degree in [*((n, 2) for n in options["gaussian"]), *((n, 1) for n in options["poisson"])]:
         x = likelihoods.numbers(rows, name)
         seen = ~np.isnan(x[: len(train)])
@@ -87,20 +98,22 @@ def _terms(train: Rows, rows: Rows, weights: np.ndarray, options: dict[str, Any]
 
 def _pair(first: Term, second: Term) -> Term:
     cells = np.einsum("ra,rb->rab", first.cells, second.cells).reshape(len(first.cells), -1)
-    return Term(cells, [np.kron(*knots) for knots in zip(first.levels, second.levels, strict=True)], 0.9)
+    shared = zip(first.levels[::-1], second.levels[::-1], strict=False)
+    return Term(cells, [np.kron(*knots) for knots in shared], 0.9)
 
 
 def rounds(train: Rows, score: Rows, label: str, key: str, count: int, **options: Any) -> list[dict]:
     """Each round's `fitted`, `held_out` and `doubted` loss, and the scored rows' `probabilities`."""
     train = [row for row in train if row.get(options.get("sample_weight"), 1) > 0]
     weights = np.array([row.get(options.get("sample_weight"), 1) for row in train], dtype=float)
-    singles, axes = _terms(train, [*train, *score], weights, options)
+    dealt = dealing.folds([row[key] for row in train])
+    singles, axes = _terms(train, [*train, *score], weights, dealt, options)
     classes = sorted({row[label] for row in train})
     truth = np.array([[row.get(label) == each for each in classes] for row in [*train, *score]], dtype=float)
     free = np.arange(len(classes)) >= (len(classes) == 2)
 
     weights = np.append(weights / weights.mean(), np.zeros(len(score)))
-    folds = np.array(dealing.folds([row[key] for row in train]) + [0] * len(score))
+    folds = np.array(dealt + [0] * len(score))
     fitted = np.array([weights * (folds != path) for path in range(6)])[..., None]
     held_out = weights[:, None] - fitted
     scores = np.tile(np.log(weights @ truth), (6, len(truth), 1))
