@@ -386,6 +386,7 @@ macros:
   - {name: _integrated_information, docs: {show: false}}
   - {name: _is_always_drawn, docs: {show: false}}
   - {name: _is_base_table, docs: {show: false}}
+  - {name: _is_bin_of, docs: {show: false}}
   - {name: _is_chosen, docs: {show: false}}
   - {name: _is_compared_as_text, docs: {show: false}}
   - {name: _is_counted_raw, docs: {show: false}}

@@ -52,8 +52,8 @@
 
 
 {#
-    Stores the dealt rows and the model of each fold, and returns the `_dealt_source`. It refuses rows that did not
-    train the model, and a key that leaves nothing to validate on.
+    Stores the dealt rows and the model of each fold, and returns the `_dealt_source` with its `untestable` features.
+    It refuses rows that did not train the model, and a key that leaves nothing to validate on.
 #}
 {% macro _deal(task, sizes, folds, sample) %}
     {% set model, scratch = task.model, task.scratch %}
@@ -84,8 +84,43 @@
         {% set difference = "the column '" ~ differing ~ "' has other values there" %}
         {% do sqlbayes._refuse_other_rows(model, task.source, difference) %}
     {% endif %}
-    {% do sqlbayes._store(scratch, 'models', sqlbayes._fold_models(model, scratch.counts, folds)) %}
-    {% do return(rows) %}
+    {% set untestable = sqlbayes._untestable_features(model, scratch.counts) if groups.fold else [] %}
+    {% do sqlbayes._store(scratch, 'models', sqlbayes._fold_models(model, scratch.counts, folds, untestable)) %}
+    {% do return(dict(rows, untestable=untestable)) %}
+{% endmacro %}
+
+
+{#
+    The binned features that have most of their known cells in bins that one fold has to itself, as the rent has among
+    forty shops. No fold's model both learns such a bin and is judged on it, yet new shops will fall in it.
+#}
+{% macro _untestable_features(model, counts) %}
+    {% set binned = model.features | selectattr('type.is_binned') | list %}
+    {% if not binned %}
+        {% do return([]) %}
+    {% endif %}
+    {% set query %}
+        select feature_index
+        from (
+            select
+                {{ sqlbayes._index_by_name(binned) }} as feature_index,
+                sum(n) as weight, count(distinct batch) as folds
+            from {{ counts }}
+            where {{ sqlbayes._is_bin_of(binned) }} and n > 0
+            group by feature, category
+        ) as bins
+        group by feature_index
+        having sum(case when folds = 1 then weight else 0 end) > 0.500001 * sum(weight)
+    {% endset %}
+    {% set indexes = sqlbayes._run(query).rows | map('first') | map('int') | list %}
+    {% do return(binned | selectattr('index', 'in', indexes) | list) %}
+{% endmacro %}
+
+
+{# SQL for whether a row of statistics is that of a bin of one of the `features`, and not of their missing cells. #}
+{% macro _is_bin_of(features) %}
+    {% set names = features | map(attribute='literal') | join(', ') %}
+    {% do return('feature in (' ~ names ~ ") and category <> '" ~ features[0].type.missing_code ~ "'") %}
 {% endmacro %}
 
 

@@ -23,6 +23,7 @@ BOOSTED = [
     ("by_time", 20_000),
 ]
 TUNED = [(name, 1000) for name in ("noise", "related_flags", "reposted", "visits", "by_time", "four_rows")]
+TUNED += [("forty_stores", 20_000)]
 LEARNED = [(*case, "boost") for case in BOOSTED] + [(*case, "tune") for case in TUNED]
 
 
@@ -38,6 +39,11 @@ def run(project):
     keyed = project.model("keyed", macro("fit", training, "y", auto=True, key="id", categorical=["b", "c"]))
     project.model("keyed_boost", macro("boost", keyed, training))
     project.model("keyed_metrics", macro("evaluate", ref("keyed_boost"), project.source("flags_fresh")))
+
+    stores = project.source("forty_stores_20000_rows")
+    spared = project.model("spared", macro("fit", stores, "y", binned=list("abcde"), bins=64, key="store"))
+    spared = project.model("spared_tuned", macro("tune", spared, stores))
+    project.model("spared_metrics", macro("evaluate", spared, project.source("forty_stores_fresh")))
 
     visits = project.source("visits_1000_rows")
     automatic = project.model("automatic", macro("fit", visits, "y", auto=True, key="customer"))
@@ -101,6 +107,11 @@ def test_a_number_that_only_tells_the_store_or_the_day_is_not_learned_by_heart(r
     logged = min(map(float, re.search(pattern, run.output).groups()))
     assert fresh_loss(run, name, size, "boost") == pytest.approx(logged, abs=0.04)
     assert fresh_loss(run, name, size, "boost") < 0.95 * fresh_loss(run, name, size, "priors")
+
+
+def test_such_a_number_costs_the_tuned_model_under_one_percent(run):
+    without = run.rows("spared_metrics")[0]["log_loss"]
+    assert fresh_loss(run, "forty_stores", 20_000, "tune") < 1.01 * without
 
 
 def test_copies_are_counted_in_the_log(run):

@@ -36,7 +36,6 @@
     max_pairs, max_rounds   the arguments of `boost`
     constraints        see `_constraints`, or none
     signs              see `_monotone_signs`
-    untestable         see `_untestable_features`
     chosen             the indexes of each path's features, once `_select_features` has chosen them. None for all.
     all_classes        the layout, for `_each_class`, of all classes,
     fitted_classes     and of those that get points
@@ -64,7 +63,6 @@
         'max_rounds': max_rounds,
         'constraints': constraints,
         'signs': sqlbayes._monotone_signs(model, constraints),
-        'untestable': sqlbayes._untestable_features(task, rows),
         'chosen': none,
         'all_classes': sqlbayes._learner_layout(classes, is_wide),
         'fitted_classes': sqlbayes._learner_layout(sqlbayes._classes_with_points(model), is_wide),

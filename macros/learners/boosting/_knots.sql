@@ -11,8 +11,8 @@
     {% set corners = {'side_1': [0, 0, 1, 1], 'side_2': [0, 1, 0, 1]} %}
     {% set share = '(1 - abs(at_1 - floor(at_1) - side_1)) * (1 - abs(at_2 - floor(at_2) - side_2))' %}
 
-    {% set smooth = job.untestable | list %}
-    {% for pair in model.pairs if pair.sides | selectattr('index', 'in', job.untestable) | list %}
+    {% set smooth = job.rows.untestable | map(attribute='index') | list %}
+    {% for pair in model.pairs if pair.sides | selectattr('index', 'in', smooth) | list %}
         {% do smooth.append(pair.index) %}
     {% endfor %}
 
@@ -65,33 +65,6 @@ cross join ({{ sqlbayes._constant_rows(corners) }}) as corners
 where {{ share }} > 1e-9
     {% endcall %}{% endset %}
     {% do return(query) %}
-{% endmacro %}
-
-
-{#
-    The indexes of the binned features that have most of their known cells in bins that one fold has to itself, as
-    the rent has in forty shops. No path both learns such a bin and is judged on it, yet new shops will fall in it.
-#}
-{% macro _untestable_features(task, rows) %}
-    {% set binned = task.model.features | selectattr('type.is_binned') | list %}
-    {% if rows.group_count is none or not binned %}
-        {% do return([]) %}
-    {% endif %}
-    {% set query %}
-        select feature_index
-        from (
-            select
-                {{ sqlbayes._index_by_name(binned) }} as feature_index,
-                sum(n) as weight, count(distinct batch) as folds
-            from {{ task.scratch.counts }}
-            where feature in ({{ binned | map(attribute='literal') | join(', ') }})
-                and category <> '{{ binned[0].type.missing_code }}' and n > 0
-            group by feature, category
-        ) as bins
-        group by feature_index
-        having sum(case when folds = 1 then weight else 0 end) > 0.500001 * sum(weight)
-    {% endset %}
-    {% do return(sqlbayes._run(query).rows | map('first') | map('int') | sort) %}
 {% endmacro %}
 
 

@@ -65,9 +65,10 @@ having sum(n) < -1e-9 * sum(abs(n))
 
 {#
     A folded model: for each fold, the model's statistics less the `counts` of that fold's rows. A kind's bins are
-    joined by its `fold_coarsening`, since every fold and segment pays for their points again.
+    joined by its `fold_coarsening`, since every fold and segment pays for their points again. The bins of
+    an `untestable` feature change places in twos, so that held-out shops get another shop's points, as new ones will.
 #}
-{% macro _fold_models(model, counts, folds) %}
+{% macro _fold_models(model, counts, folds, untestable) %}
     {% set segments = model.segments | map(attribute='sql') | list %}
     {% set keys = ['fold', 'kind', 'feature', 'category', 'class_label'] + segments %}
     {% set slots = '(' ~ sqlbayes._integers(0, folds - 1) ~ ') as slots' %}
@@ -78,8 +79,8 @@ sqlbayes_sides as (
     union all
     {{ sqlbayes._spelled_statistics(sqlbayes._as_dealt(model), counts, '-') }}
 ),
-{% if coarsened %}
-sqlbayes_coarse as (
+{% if coarsened or untestable %}
+sqlbayes_recoded as (
     select
         {{ keys | reject('eq', 'category') | join(', ') }}, n, mean, m2, minimum, maximum,
         case
@@ -87,12 +88,17 @@ sqlbayes_coarse as (
             {% set bin = 'floor(' ~ sqlbayes._cast('category', 'double') ~ ' / ' ~ group.fold_coarsening ~ ')' %}
             when {{ group.filter }} then {{ sqlbayes._cast(sqlbayes._cast(bin, 'integer'), 'text') }}
             {% endfor %}
+            {% if untestable %}
+            {% set bin = sqlbayes._cast('category', 'integer') %}
+            when {{ sqlbayes._is_bin_of(untestable) }}
+                then {{ sqlbayes._cast(bin ~ ' + 1 - 2 * mod(' ~ bin ~ ', 2)', 'text') }}
+            {% endif %}
             else category
         end as category
     from sqlbayes_sides
 ),
 {% endif %}
-{{ sqlbayes._merged('sqlbayes_left', 'sqlbayes_coarse' if coarsened else 'sqlbayes_sides', keys) }}
+{{ sqlbayes._merged('sqlbayes_left', 'sqlbayes_recoded' if coarsened or untestable else 'sqlbayes_sides', keys) }}
 select {{ keys | join(', ') }}, n, mean, m2, minimum, maximum, {{ sqlbayes._cast('null', 'double') }} as value
 from sqlbayes_left
 where n > 0
