@@ -151,6 +151,11 @@ def test_the_warning_of_guessing_counts_independent_rows(auc, units, warns):
         "held_out": {"metrics": metrics | {"roc_auc": auc}},
     }
     assert any("than guessing" in warning for warning in remarks.on_training(summary)) == warns
+    metrics = summary["held_out"]["metrics"]
+    for excess in (-0.01, 0.01):
+        metrics["log_loss"] = metrics["baseline_log_loss"] + excess
+        is_excused = any("too few to tell" in warning for warning in remarks.on_training(summary))
+        assert is_excused == (warns and excess < 0)
 
 
 def test_train_holds_out_the_latest_rows_of_a_file_after_a_gap(model, chance, tmp_path):

@@ -147,19 +147,23 @@ def test_another_value_among_objects_costs_only_its_own_row(tmp_path, path, odd,
     assert notes == []
 
 
-@pytest.mark.parametrize("flat", [{"job.pay.wage": 2}, {"job": {"pay.wage": 2}}])
-def test_a_field_that_is_written_in_two_ways_is_reported(tmp_path, flat):
-    notes, path = [], tmp_path / "rows.jsonl"
-    path.write_text("\n".join(map(json.dumps, [nested(1, "job.pay.wage"), flat])))
-    assert read(path, {"job.pay.wage": "number"}, notes=notes) == [(None,), (2,)]
-    assert len(notes) == 1 and "'job.pay.wage' both as one key" in notes[0] and "row 1." in notes[0]
+@pytest.mark.parametrize("wage", [2, 2.125, "2"])
+@pytest.mark.parametrize("flat", ["job.pay.wage", "job/pay.wage", "job.pay/wage"])
+def test_a_field_may_be_written_in_two_ways(tmp_path, flat, wage):
+    """In `flat` a slash stands between keys, and a dot within one."""
+    odd, notes, path = wage, [], tmp_path / "rows.jsonl"
+    for key in reversed(flat.split("/")):
+        odd = {key: odd}
+    path.write_text("\n".join(map(json.dumps, [nested(1, "job.pay.wage"), odd, nested(3, "job.pay.wage")])))
+    assert read(path, {"job.pay.wage": "number"}, notes=notes) == [(1,), (float(wage),), (3,)]
+    assert notes == []
 
 
 @pytest.mark.parametrize("source", [*SOURCES.values(), json_lines], ids=[*SOURCES, "json"])
-def test_an_object_beside_a_copy_of_its_field_is_not_reported(source, tmp_path):
-    frame, notes = pd.DataFrame({"job": [{"wage": 1}, {"wage": 2}], "job.wage": [1, 2]}), []
-    assert read(source(frame, tmp_path), {"job.wage": "number"}, notes=notes) == [(1,), (2,)]
-    assert notes == []
+def test_a_column_stands_before_the_field_of_its_name(source, tmp_path):
+    plans = pd.Series(["c", None], dtype=object)
+    frame = pd.DataFrame({"job": [{"plan": "a"}, {"plan": "b"}], "job.plan": plans})
+    assert read(source(frame, tmp_path), {"job.plan": "category"}) == [("c",), ("b",)]
 
 
 def test_times_of_day():
@@ -254,6 +258,17 @@ def test_a_model_of_a_frame_scores_its_csv_alike(tmp_path):
     assert list(typed)[: frame.shape[1] + 1] == [*frame, "predicted_class"]
     assert list(saved["p_na"]) == pytest.approx(list(typed["p_na"]), abs=1e-12)
     assert not typed["unseen_features"].any()
+
+
+def test_an_object_whose_fields_are_columns_too_draws_no_warning(tmp_path):
+    frame, labels = shipments()
+    flat = {"account.plan": [each["plan"] for each in frame["account"]], "y": labels}
+    notes = []
+    model = NaiveBayes(tmp_path / "m.duckdb", notify=notes.append)
+    model.fit(frame[["account"]].assign(**flat), "y", method="plain")
+    kinds = {each["name"]: each["kind"] for each in model.summary["columns"]}
+    assert kinds == {"account": None, "account.plan": "categorical"}
+    assert not any("left out" in note for note in notes)
 
 
 def test_the_estimator_warns_of_columns():

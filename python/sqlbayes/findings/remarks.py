@@ -14,6 +14,7 @@ Summary = Mapping[str, Any]
 
 # Chance passes this many standard errors once in a hundred times.
 BEYOND_CHANCE = 2.33
+TOO_FEW = " Its log loss is lower, but the independent rows or keys are too few to tell that from luck."
 
 
 def on_plan(summary: Summary) -> list[str]:
@@ -121,7 +122,7 @@ def _on_score(summary: Summary) -> list[str]:
     if not beats_guessing(summary):
         return [
             "The model does no better on held-out rows than guessing from the classes' shares, "
-            "allowing for chance."
+            "allowing for chance." + (TOO_FEW if metrics["log_loss"] < metrics["baseline_log_loss"] else "")
         ]
     if metrics["log_loss"] <= metrics["baseline_log_loss"] / 20 or (metrics["roc_auc"] or 0) >= 0.999:
         return [

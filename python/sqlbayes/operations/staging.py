@@ -130,7 +130,11 @@ def _stage(
         readings = choose(loaded)
         decided, unread = reading.interpret(connection, loaded, readings)
     for name in loaded.objects:
-        if name not in loaded.fields.values() and readings.get(name) == "infer":
+        if name in loaded.fields.values() or readings.get(name) != "infer":
+            continue
+        if any(column.startswith(f"{name}.") for column in loaded.columns):
+            unread[name] = "its fields are columns of their own"
+        else:
             unread[name] = "its objects have no keys, or more than a table may have columns"
             job.notify(f"{names.shown(name)} is left out, since {unread[name]}.")
     return loaded, decided, {"table": INPUT, "where": loaded.where, "unread": unread}

@@ -104,7 +104,7 @@ def _load(connection: sql.Connection, data: Path | Table | Any, task: Task) -> H
         connection.execute(f"drop table {data.identifier}")
         return header
     if not isinstance(data, Path):
-        return typed.load_frame(connection, data, task)
+        return typed.load_frame(connection, data, task.where)
     with data.open("rb") as file:
         start, suffix = file.read(4), Path(data.name.lower().removesuffix(".gz")).suffix
     if not start:

@@ -12,8 +12,9 @@ from .cells import MISSING
 from .options import MAX_COLUMNS, Task
 from .rows import Header
 
+JSON_NUMBERS = ("BIGINT", "UBIGINT", "HUGEINT", "DOUBLE")
 # JSON's other values stay text, even those that look like dates.
-JSON_TYPES = ("BIGINT", "UBIGINT", "HUGEINT", "DOUBLE", "BOOLEAN")
+JSON_TYPES = (*JSON_NUMBERS, "BOOLEAN")
 
 # What follows the column's name, such as `.plan`, and the SQL for the value.
 Field = tuple[str, str]
@@ -27,7 +28,7 @@ def unfold(connection: sql.Connection, header: Header, task: Task) -> None:
         if number in header.categories or number in header.objects or number in header.fields:
             continue
         if data_type.id == "struct":
-            add(connection, header, number, _struct_fields(column, data_type, ""), task)
+            add(connection, header, number, _struct_fields(column, data_type, ""))
         elif data_type.id == "map" or str(data_type) == "JSON":
             unfold_json(connection, header, number, f"to_json({column})", task)
     for name in task.expected:
@@ -40,7 +41,7 @@ def unfold(connection: sql.Connection, header: Header, task: Task) -> None:
             ):
                 # In training, a name that no row has is a slip.
                 empty = [(name[len(cell) :], "null::varchar")] if task.is_scoring else []
-                add(connection, header, number, empty, task)
+                add(connection, header, number, empty)
                 break
 
 
@@ -70,35 +71,41 @@ def unfold_json(connection: sql.Connection, header: Header, number: int, documen
                 yield from fields(inner, own_path, own_pointer)
 
     if (structure := structure_at("", "")) is not None:
-        add(connection, header, number, islice(fields(structure, "", ""), MAX_COLUMNS), task)
+        add(connection, header, number, islice(fields(structure, "", ""), MAX_COLUMNS))
 
 
 def add(
-    connection: sql.Connection,
-    header: Header,
-    number: int,
-    fields: Iterable[Field],
-    task: Task,
-    source: str = "raw",
+    connection: sql.Connection, header: Header, number: int, fields: Iterable[Field], source: str = "raw"
 ) -> None:
-    """Append the fields of a column to `raw`, unless they are more than a table may have."""
+    """Append the fields of a column to `raw`, unless they are more than a table may have.
+
+    A field fills the gaps of a column or another field with its name, since rows may write it in either way.
+    """
     columns = {cell.lower(): f"c{place}" for place, cell in enumerate(header.cells)}
+    values = {f"c{place}": f"c{place}" for place in range(len(header.cells))}
     named: dict[str, str] = {}
     for path, value in sorted(fields):
         name = header.cells[number] + path
-        # A column that already has a field's name stands before it.
-        if standing := columns.get(name.lower()) or named.get(name):
-            _report_passed_over(connection, name, f"{source} where {standing} is null", value, task)
+        if column := columns.get(name.lower()) or named.get(name):
+            values[column] = _filled(connection, values[column], value, source)
         else:
-            named[name] = value
-    fits = len(header.cells) + len(named) <= MAX_COLUMNS
+            named[name] = f"c{len(values)}"
+            values[named[name]] = value
     header.objects.add(number)
-    if named and fits:
-        first = len(header.cells)
-        added = ", ".join(f"{value} as c{place}" for place, value in enumerate(named.values(), first))
-        connection.execute(f"create or replace table raw as select raw.*, {added} from {source}")
+    if len(values) <= MAX_COLUMNS and any(column != value for column, value in values.items()):
+        selected = ", ".join(f"{value} as {column}" for column, value in values.items())
+        connection.execute(f"create or replace table raw as select {selected} from {source}")
+        header.fields.update(dict.fromkeys(range(len(header.cells), len(values)), number))
         header.cells.extend(named)
-        header.fields.update(dict.fromkeys(range(first, len(header.cells)), number))
+
+
+def _filled(connection: sql.Connection, first: str, second: str, source: str) -> str:
+    """SQL for the first value or else the second, as text if no other type holds both."""
+    if not sql.one_row(connection, f"select count({second}) from {source} where {first} is null")[0]:
+        return first
+    types = set(sql.column_types(connection, f"select {first} as a, {second} as b from {source}").values())
+    cast = "" if len(types) == 1 or types <= set(JSON_NUMBERS) else "::varchar"
+    return f"coalesce({first}{cast}, {second}{cast})"
 
 
 def _report_other_values(connection: sql.Connection, name: str, value: str, task: Task) -> None:
@@ -117,18 +124,6 @@ def _report_other_values(connection: sql.Connection, name: str, value: str, task
         task.notify(
             f"Row {row:,} of {task.where} has {names.shown(example)} in {names.shown(name)}, where other "
             f"rows have an object. Its fields are missing in {count:,} such row{'s' * (count != 1)}."
-        )
-
-
-def _report_passed_over(connection: sql.Connection, name: str, gaps: str, value: str, task: Task) -> None:
-    """`gaps` are the rows in which the column that is read has no value, though the other's `value` may."""
-    if task.is_scoring and not names.find(name, task.expected):
-        return
-    (row,) = sql.one_row(connection, f"select min(raw.rowid) + 1 from {gaps} and {value} is not null")
-    if row:
-        task.notify(
-            f"{task.where} has {names.shown(name)} both as one key and as keys within keys. Only one was "
-            f"read, so it is missing in rows such as row {row:,}. Write it in one way."
         )
 
 

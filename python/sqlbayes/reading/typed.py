@@ -103,7 +103,7 @@ def load_parquet(connection: sql.Connection, path: Path, task: Task) -> Header:
     return header
 
 
-def load_frame(connection: sql.Connection, frame: Any, task: Task) -> Header:
+def load_frame(connection: sql.Connection, frame: Any, where: str) -> Header:
     prepared = frames.prepared(frame)
     try:
         connection.register("frame", prepared.data)
@@ -112,13 +112,13 @@ def load_frame(connection: sql.Connection, frame: Any, task: Task) -> Header:
         raise UsageError(
             f"the data must be a file, a table's name or a data frame, not this {kind}."
         ) from error
-    header = load_query(connection, "from frame", task.where)
+    header = load_query(connection, "from frame", where)
     header.categories.update(prepared.categories)
     for number, fields in prepared.fields.items():
         if fields:
             connection.register("fields", frames.side_by_side(fields.values()))
             paths = [(path, f"fields.f{place}") for place, path in enumerate(fields)]
-            objects.add(connection, header, number, paths, task, "raw positional join fields")
+            objects.add(connection, header, number, paths, "raw positional join fields")
     return header
 
 
