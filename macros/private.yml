@@ -232,6 +232,7 @@ macros:
   - {name: _doubles, docs: {show: false}}
   - {name: _downhill, docs: {show: false}}
   - {name: _draw, docs: {show: false}}
+  - {name: _draw_of, docs: {show: false}}
   - {name: _draw_range, docs: {show: false}}
   - {name: _drawn, docs: {show: false}}
   - {name: _draws_by_key, docs: {show: false}}
@@ -360,6 +361,7 @@ macros:
   - {name: _has_known_label, docs: {show: false}}
   - {name: _has_private_tables, docs: {show: false}}
   - {name: _has_room_for_pairs, docs: {show: false}}
+  - {name: _hash_for, docs: {show: false}}
   - {name: _hash_integer, docs: {show: false}}
   - {name: _hashed_rows, docs: {show: false}}
   - {name: _held_out_numbers, docs: {show: false}}

@@ -51,6 +51,9 @@ REFUSALS = {
     "label_key": ({"key": "y"}, "cannot be the key"),
 }
 
+# So many rows that some of their draws are equal by chance.
+CROWD = 200_000
+
 
 def shape(name, size):
     """Shuffled, and with an id that differs even between copies."""
@@ -90,6 +93,10 @@ def run(project):
     project.model("rare", macro("split", rare, "y"))
     guests = project.load("guests_rows", shape("different", 2000).assign(person=[None, "a"] * 1000))
     project.model("guests", macro("split", guests, "y", key="person"))
+    crowd = project.load("crowd", shape("different", CROWD))
+    for name, key in {"crowd_by_row": "none", "crowd_by_key": "'row_id'"}.items():
+        figures = f"sqlbayes.split_figures({crowd}, 'y', key={key})"
+        project.model(name, f"select {{{{ sqlbayes.literal(tojson({figures})) }}}} as figures")
     return project.dbt("run")
 
 
@@ -133,6 +140,13 @@ def test_copies_stay_on_one_side_and_are_counted(run, name):
     assert sets.nunique().max() == 1
     assert (sets.first() == "holdout").mean() == pytest.approx(0.2, abs=0.025)
     assert f"{sets.size().sum() - len(sets)} are copies of another row" in run.output
+
+
+@pytest.mark.parametrize(("name", "copies"), [("crowd_by_row", 0), ("crowd_by_key", None)])
+def test_rows_that_only_share_a_draw_are_counted_apart(run, name, copies):
+    figures = json.loads(run.rows(name)[0]["figures"])
+    assert figures["copies"] == copies
+    assert sum(each["train_units"] + each["holdout_units"] for each in figures["classes"]) == CROWD
 
 
 @pytest.mark.parametrize("name", APART)

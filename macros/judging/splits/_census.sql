@@ -89,7 +89,7 @@ select
     ':' || {{ sqlbayes._cast('min(min(first_moment)) over (partition by side)', 'text') }} as first_time,
     sum(undated) as undated
     {% else %}
-    min(unit) as lowest, max(unit) as highest
+    min({{ sqlbayes._draw_of('unit') }}) as lowest, max({{ sqlbayes._draw_of('unit') }}) as highest
     {% endif %}
 from sqlbayes_units
 group by class_text, side

@@ -11,8 +11,18 @@
 
 {# A whole number below `_draw_range`, from the text expressions. It is NULL if any of them is. #}
 {% macro _draw(purpose, texts) %}
-    {% set text = (["'" ~ purpose ~ "'"] + texts) | join(" || ':' || ") %}
-    {% do return('mod(' ~ sqlbayes._hash_integer(text) ~ ', ' ~ sqlbayes._draw_range() ~ ')') %}
+    {% do return(sqlbayes._draw_of(sqlbayes._hash_for(purpose, texts))) %}
+{% endmacro %}
+
+
+{# The hash behind a draw. Among 50,000 draws two are usually equal by chance, so only this tells units apart. #}
+{% macro _hash_for(purpose, texts) %}
+    {% do return(sqlbayes._hash_integer((["'" ~ purpose ~ "'"] + texts) | join(" || ':' || "))) %}
+{% endmacro %}
+
+
+{% macro _draw_of(hash) %}
+    {% do return('mod(' ~ hash ~ ', ' ~ sqlbayes._draw_range() ~ ')') %}
 {% endmacro %}
 
 

@@ -34,7 +34,7 @@
     {% endif %}
     {% set query %}{% call sqlbayes._query('draws') %}
 {{ sqlbayes._sides(plan) }}
-select distinct unit from sqlbayes_sides where class_text is not null
+select distinct {{ sqlbayes._draw_of('unit') }} as draw from sqlbayes_sides where class_text is not null
     {% endcall %}{% endset %}
     {% set draws = run_query(plan.source.opening ~ query).rows | map('first') | map('int') | sort %}
     {% set count = [[(plan.share * draws | length) | round | int, 1] | max, draws | length - 1] | min %}

@@ -3,7 +3,7 @@
 
     sqlbayes_column_<n>   its columns, under names that cannot clash with ours
     side, class_text      where it goes, and its label
-    unit                  equal for rows that are not independent of each other. Without a time it is their draw.
+    unit                  equal for rows that are not independent of each other. Without a time it gives their draw.
     units                 how many independent observations the unit is: 1, but in a table of counts
     is_counted            true in a table of counts
     moment                its time
@@ -93,7 +93,7 @@ sqlbayes_sides as (
 {% set key = sqlbayes._key_text(plan.source, plan.key) %}
 {% set group = 'coalesce(' ~ key ~ ', ' ~ sqlbayes._row_text(plan.source) ~ ')' %}
 -- A row without a key is drawn by its cells.
-{{ sqlbayes._split_source(plan, {'unit': sqlbayes._draw('split', [group])}) }}
+{{ sqlbayes._split_source(plan, {'unit': sqlbayes._hash_for('split', [group])}) }}
 sqlbayes_drawn as (
     select source.*, 1 as units, false as is_counted from sqlbayes_source as source
 ),
@@ -120,8 +120,8 @@ sqlbayes_drawn as (
 {% endfor %}
 {% set cells = cells or [{'name': "''", 'form': 'code'}] %}
 {% set observation = sqlbayes._cast('floor(place / rows_per_observation + 1e-9)', 'integer') %}
-{% set shared_draw = sqlbayes._draw('split', [sqlbayes._cast('pattern', 'text')]) %}
-{% set own_draw = sqlbayes._draw(
+{% set shared_hash = sqlbayes._hash_for('split', [sqlbayes._cast('pattern', 'text')]) %}
+{% set own_hash = sqlbayes._hash_for(
     'split', [sqlbayes._cast('row_hash', 'text'), 'class_text', sqlbayes._cast(observation, 'text')],
 ) %}
 {{ sqlbayes._split_source(plan, added) }}
@@ -146,8 +146,8 @@ sqlbayes_placed as (
 sqlbayes_drawn as (
     select
         placed.*,
-        case when is_one_observation then {{ shared_draw }}
-            else {{ own_draw }}
+        case when is_one_observation then {{ shared_hash }}
+            else {{ own_hash }}
         end as unit
     from sqlbayes_placed as placed
 ),
@@ -155,6 +155,7 @@ sqlbayes_drawn as (
 
 
 {% macro _sides_by_draw(plan) %}
+{% set draw = sqlbayes._draw_of('unit') %}
 sqlbayes_sides as (
     select
         drawn.*,
@@ -162,13 +163,13 @@ sqlbayes_sides as (
             when class_text is null then 'unlabelled'
             {% if plan.trained %}
             -- Otherwise a class would have nothing to train on.
-            when unit in ({{ plan.trained | join(', ') }}) then 'train'
+            when {{ draw }} in ({{ plan.trained | join(', ') }}) then 'train'
             {% endif %}
             {% if plan.held %}
             -- Otherwise a class would not be measured.
-            when unit in ({{ plan.held | join(', ') }}) then 'holdout'
+            when {{ draw }} in ({{ plan.held | join(', ') }}) then 'holdout'
             {% endif %}
-            when unit < {{ plan.limit }} then 'holdout'
+            when {{ draw }} < {{ plan.limit }} then 'holdout'
             else 'train'
         end as side
     from sqlbayes_drawn as drawn
@@ -177,7 +178,8 @@ sqlbayes_sides as (
 
 
 {% macro _sides_by_shared_count(plan) %}
-{% set held = 'units * ' ~ sqlbayes._share_of_set(sqlbayes._number(plan.share), 'unit < ' ~ plan.limit, 'units') %}
+{% set is_chosen = sqlbayes._draw_of('unit') ~ ' < ' ~ plan.limit %}
+{% set held = 'units * ' ~ sqlbayes._share_of_set(sqlbayes._number(plan.share), is_chosen, 'units') %}
 {% set columns = sqlbayes._each('sqlbayes_column_#', range(1, plan.source.columns | length + 1)) %}
 -- Each count is shared by the sides. The last digits of its draw round the part that is held out.
 sqlbayes_shared as (
