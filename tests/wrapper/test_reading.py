@@ -149,6 +149,20 @@ def test_a_gzipped_file_under_another_name_is_named_as_such():
         read(gzip.compress(CLEAN.encode()))
 
 
+@pytest.mark.parametrize("is_empty_text", [False, True])
+def test_formulas_without_a_result_are_reported(tmp_path, is_empty_text):
+    book, notes = openpyxl.Workbook(), []
+    for row in [["size", "label"], ['=""', "a"], [2, "b"]]:
+        book.active.append(row)
+    book.save(tmp_path / "bare.xlsx")
+    with zipfile.ZipFile(tmp_path / "bare.xlsx") as bare, zipfile.ZipFile(tmp_path / "a.xlsx", "w") as saved:
+        for name in bare.namelist():
+            xml = bare.read(name).decode()
+            saved.writestr(name, xml.replace('<c r="A2"', '<c r="A2" t="str"') if is_empty_text else xml)
+    assert read(tmp_path / "a.xlsx", notes=notes) == [(None, "a"), (2, "b")]
+    assert ["they are read as missing" in note for note in notes] == ([] if is_empty_text else [True])
+
+
 @pytest.mark.parametrize(("results", "is_reported"), [((0, 0), True), ((0, 2), False)])
 def test_formulas_whose_results_are_placeholders_are_reported(tmp_path, results, is_reported):
     book, notes = openpyxl.Workbook(), []

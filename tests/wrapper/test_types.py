@@ -147,6 +147,14 @@ def test_another_value_among_objects_costs_only_its_own_row(tmp_path, path, odd,
     assert notes == []
 
 
+def test_another_value_among_objects_that_are_written_in_two_ways_is_reported_once(tmp_path):
+    rows = [nested({"wage": 1}, "job.pay"), nested("withheld", "job.pay"), {"job.pay": {"wage": 3}}]
+    notes, path = [], tmp_path / "rows.jsonl"
+    path.write_text("\n".join(map(json.dumps, rows)))
+    assert read(path, {"job.pay.wage": "number"}, notes=notes) == [(1,), (None,), (3,)]
+    assert len(notes) == 1 and notes[0].startswith("Row 2 of rows.jsonl has 'withheld'")
+
+
 @pytest.mark.parametrize("wage", [2, 2.125, "2"])
 @pytest.mark.parametrize("flat", ["job.pay.wage", "job/pay.wage", "job.pay/wage"])
 def test_a_field_may_be_written_in_two_ways(tmp_path, flat, wage):

@@ -6,6 +6,7 @@ import gzip
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -73,7 +74,8 @@ def load(
 ) -> Loaded:
     """`expected` are the names that the header must have."""
     where = data.name if isinstance(data, Path | Table) else "the data frame"
-    task = Task(where, expected, trained.added_to(options), trained, folder, notify)
+    # A field that rows write in two ways is read twice, and each remark is worth making once.
+    task = Task(where, expected, trained.added_to(options), trained, folder, cache(notify))
     try:
         header = _load(connection, data, task)
         objects.unfold(connection, header, task)

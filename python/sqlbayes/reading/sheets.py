@@ -22,6 +22,8 @@ from .options import MAX_COLUMNS, Task, flag
 
 # A sheet is held as a full grid, so an empty cell costs as much as any other.
 MAX_EMPTY_AREA = 2_000_000
+# A formula without a result, as openpyxl writes it. One whose result is empty text has the type `str`.
+BARE_FORMULA = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(<v ?/>|<v></v>)?</c>')
 
 
 def load(connection: sql.Connection, path: Path, task: Task) -> rows.Header:
@@ -64,9 +66,9 @@ def load(connection: sql.Connection, path: Path, task: Task) -> rows.Header:
         )
     rows.load(connection, header, partial(_write_body, _records(sheets[title], header, task), header), task)
     header.settled.update(sheet=title)
-    if zipfile.is_zipfile(path) and _has_uncalculated_zeros(path):
+    if zipfile.is_zipfile(path) and (placeholder := _uncalculated_result(path)):
         task.notify(
-            f"{where} has formulas that were never calculated, and they are read as 0. "
+            f"{where} has formulas that were never calculated, and they are read as {placeholder}. "
             "Calculate and save it in a spreadsheet, or write values in their place."
         )
     return header
@@ -83,14 +85,18 @@ def _sheets_xml(archive: zipfile.ZipFile) -> Iterator[bytes]:
     return (archive.read(name) for name in archive.namelist() if "worksheets/" in name)
 
 
-def _has_uncalculated_zeros(path: Path) -> bool:
-    """XlsxWriter, which pandas and Polars use, stores 0 as each result and asks Excel to calculate it."""
+def _uncalculated_result(path: Path) -> str | None:
+    """What the formulas that a script wrote are read as, if the workbook has any."""
     with zipfile.ZipFile(path) as archive:
-        return (
-            "xl/workbook.xml" in archive.namelist()
-            and b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
-            and any(0 < xml.count(b"</f><v>0</v>") == xml.count(b"</f>") for xml in _sheets_xml(archive))
-        )
+        book = archive.read("xl/workbook.xml") if "xl/workbook.xml" in archive.namelist() else b""
+        for xml in _sheets_xml(archive):
+            formulas = xml.count(b"</f>")
+            if formulas and BARE_FORMULA.search(xml):
+                return "missing"
+            # XlsxWriter, which pandas and Polars use, stores 0 as each result and asks Excel to calculate it.
+            if formulas and xml.count(b"</f><v>0</v>") == formulas and b'fullCalcOnLoad="1"' in book:
+                return "0"
+    return None
 
 
 def _refuse_far_cells(path: Path, where: str) -> None:
